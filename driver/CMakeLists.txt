@@ -1,0 +1,16 @@
+find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+add_library(grundy_driver STATIC ${sources})
+target_compile_definitions(grundy_driver PUBLIC GRUNDY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(grundy_driver PUBLIC grundy_kernels HDF5::HDF5 CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+# CLI11 is slow to optimise, and runs once.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+add_executable(grundy main.cpp)
+target_link_libraries(grundy PRIVATE grundy_driver)
+set_target_properties(grundy PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

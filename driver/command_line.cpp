@@ -1,0 +1,95 @@
+#include "driver/command_line.h"
+
+#include <iostream>
+
+#include <CLI/CLI.hpp>
+
+#include "driver/commands/command.h"
+#include "kernels/mex/simd_target.h"
+#include "kernels/sequence/settings.h"
+
+namespace grundy {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  grundy values kayles --to 100        the values of heaps 0..100
+  grundy run grundy --to 2^26          a run that the same command resumes
+  grundy info runs/grundy              what that run has proved
+  grundy run --help                    more about one command
+
+Exit codes: 0 done, 1 failed, 2 bad usage or input, 75 stopped early and saved.)";
+
+class CliArguments : public Arguments {
+ public:
+  explicit CliArguments(CLI::App& app) : app_(app) {}
+
+  void required(const std::string& name, const std::string& placeholder, std::string& text,
+                const std::string& help) override {
+    app_.add_option(name, text, help)->type_name(placeholder)->required();
+  }
+  void optional(const std::string& name, const std::string& placeholder, std::optional<std::string>& text,
+                const std::string& help) override {
+    const auto store = [&text](const std::string& given) { text = given; };
+    app_.add_option_function<std::string>(name, store, help)->type_name(placeholder);
+  }
+  void list(const std::string& name, std::vector<std::string>& texts, const std::string& help) override {
+    app_.add_option(name, texts, help)->type_name("");
+  }
+  void flag(const std::string& name, bool& given, const std::string& help) override {
+    app_.add_flag(name, given, help);
+  }
+
+ private:
+  CLI::App& app_;
+};
+
+int fail(const std::string& message, ExitCode code) {
+  std::cerr << "grundy: " + message + '\n';
+  return code;
+}
+
+int parse_and_run(int argc, char** argv) {
+  CLI::App app("Sprague-Grundy sequences of Grundy's Game and octal games.", "grundy");
+  app.footer(kExamples);
+  app.set_version_flag("--version", "grundy " GRUNDY_VERSION " (SIMD target: " + simd_target() + ")");
+  app.require_subcommand(0, 1);
+
+  const auto commands = all_commands();
+  for (const auto& command : commands) {
+    const Command::Help help = command->help();
+    CliArguments arguments(*app.add_subcommand(help.name, help.summary)->footer("Examples:\n" + help.examples));
+    command->declare(arguments);
+  }
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& done) {
+    return app.exit(done);
+  } catch (const CLI::ParseError& error) {
+    return fail(std::string(error.what()) + "; see --help", kBadInput);
+  }
+  for (const auto& command : commands) {
+    if (app.got_subcommand(command->help().name)) return command->run();
+  }
+  std::cerr << app.help();
+  return kBadInput;
+}
+
+}  // namespace
+
+int run_command_line(int argc, char** argv) {
+  try {
+    const int code = parse_and_run(argc, argv);
+    return std::cout.flush() ? code : fail("cannot write to standard output", kFailed);
+  } catch (const InputError& error) {
+    return fail(error.what(), kBadInput);
+  } catch (const Interrupted& error) {
+    return fail(error.what(), kStoppedEarly);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory", kFailed);
+  } catch (const std::exception& error) {
+    return fail(error.what(), kFailed);
+  }
+}
+
+}  // namespace grundy

@@ -1,0 +1,48 @@
+// A subcommand of the program. Commands declare their arguments through this thin layer, so that only one file
+// compiles CLI11.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace grundy {
+
+enum ExitCode : int { kDone = 0, kFailed = 1, kBadInput = 2, kStoppedEarly = 75 };
+
+// Names are spelt as CLI11 takes them: "GAME" for a positional, "--to" or "-o,--output" for an option.
+class Arguments {
+ public:
+  virtual ~Arguments() = default;
+
+  virtual void required(const std::string& name, const std::string& placeholder, std::string& text,
+                        const std::string& help) = 0;
+  virtual void optional(const std::string& name, const std::string& placeholder, std::optional<std::string>& text,
+                        const std::string& help) = 0;
+  // Any number of positionals, each as it was typed.
+  virtual void list(const std::string& name, std::vector<std::string>& texts, const std::string& help) = 0;
+  virtual void flag(const std::string& name, bool& given, const std::string& help) = 0;
+};
+
+class Command {
+ public:
+  struct Help {
+    std::string name;
+    std::string summary;   // one line
+    std::string examples;  // indented lines
+  };
+
+  virtual ~Command() = default;
+
+  virtual Help help() const = 0;
+  virtual void declare(Arguments& arguments) = 0;
+
+  // InputError becomes exit 2, Interrupted 75 and any other exception 1, each with its message on standard error.
+  virtual ExitCode run() = 0;
+};
+
+// Every command, in the order of --help.
+std::vector<std::unique_ptr<Command>> all_commands();
+
+}  // namespace grundy

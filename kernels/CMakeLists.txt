@@ -1,0 +1,14 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(hwy REQUIRED)
+find_path(BOOST_INCLUDE_DIR boost/dynamic_bitset.hpp REQUIRED)
+find_path(DEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
+find_library(DEFLATE_LIBRARY deflate REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(grundy_kernels STATIC ${sources})
+target_compile_features(grundy_kernels PUBLIC cxx_std_20)
+target_include_directories(grundy_kernels PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                                                 $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_include_directories(grundy_kernels SYSTEM PUBLIC $<BUILD_INTERFACE:${BOOST_INCLUDE_DIR}>
+                                                        $<BUILD_INTERFACE:${DEFLATE_INCLUDE_DIR}>)
+target_link_libraries(grundy_kernels PUBLIC OpenMP::OpenMP_CXX hwy::hwy ${DEFLATE_LIBRARY})

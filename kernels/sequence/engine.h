@@ -1,0 +1,46 @@
+// An engine holds a game's history and proves more of it. Sequence is the only caller.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "grundy/game.h"
+#include "kernels/sequence/job_queue.h"
+#include "kernels/sequence/sequence_state.h"
+#include "kernels/sequence/settings.h"
+#include "kernels/sequence/value_source.h"
+
+namespace grundy {
+
+// How many heaps each kernel proved.
+struct KernelCounts {
+  Heap planes = 0;
+  Heap scan = 0;
+  Heap general = 0;
+  Heap rollbacks = 0;      // proposals that turned out to be rare heaps
+  Heap deep_searches = 0;  // witness searches that left memory
+};
+
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  virtual SequenceState state() const = 0;
+  virtual KernelCounts counts() const = 0;
+
+  // Proves at least one more heap below `end`, and returns within about half a second. Heaps from `keep_from` on
+  // stay in memory. Idle threads may take `side_jobs`, which call `copy`. On an exception, what was proved stands.
+  virtual void advance(Heap end, Heap keep_from, JobQueue& side_jobs) = 0;
+
+  // Copies proved values that are in memory. Any number of threads may call it at once.
+  virtual void copy(Heap first, std::span<Value> values) const = 0;
+
+  // True once the game has left this engine's reach. Its history is then whole, for a general engine to take over.
+  virtual bool outgrown() const { return false; }
+};
+
+// Any game, with 32-bit values and its whole history in memory. It starts with heaps 0..size-1 from `earlier`.
+std::unique_ptr<Engine> make_general_engine(const Game& game, const Settings& settings, Heap size,
+                                            ValueSource* earlier);
+
+}  // namespace grundy

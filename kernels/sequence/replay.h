@@ -1,0 +1,35 @@
+// Reads any proved range of a run: from the archive where it is stored, else recomputed from the waypoint before it.
+// The run has shown that no heap after the last rare one is rare, so a proposal needs no second witness.
+// Memory: a prefix and a window, once a read has needed them.
+#pragma once
+
+#include <memory>
+
+#include "grundy/game.h"
+#include "kernels/sequence/sequence_state.h"
+#include "kernels/sequence/settings.h"
+#include "kernels/sequence/value_source.h"
+
+namespace grundy {
+
+class Replay : public ValueSource {
+ public:
+  // `archive` must outlive this, and hold the prefix.
+  Replay(const Game& game, const SequenceState& state, Archive& archive, Settings settings);
+  ~Replay() override;
+
+  // The range must lie below state.size. Ascending reads carry on from each other; a step back starts again from a
+  // waypoint. Throws Error if the archive lacks the prefix, and Interrupted.
+  void read(Heap first, std::span<Value> values) override;
+
+ private:
+  class Cursor;
+
+  Game game_;
+  SequenceState state_;
+  Archive& archive_;
+  Settings settings_;
+  std::unique_ptr<Cursor> cursor_;
+};
+
+}  // namespace grundy

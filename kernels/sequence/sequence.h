@@ -1,0 +1,54 @@
+// A game's values, proved batch by batch and handed to sinks.
+// The sinks work on one batch while the engine proves the next, so they lag until `flush`.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "kernels/sequence/engine.h"
+#include "kernels/sequence/sink.h"
+
+namespace grundy {
+
+class Sequence : public ValueSource {
+ public:
+  // Starts at heap 0, or at `resume`, whose prefix and window `archive` must hold. The archive must outlive this; it
+  // may change between calls, and is read only on the calling thread. Throws MemoryError if `resume` does not fit.
+  explicit Sequence(const Game& game, Settings settings = {}, Archive* archive = nullptr,
+                    const SequenceState& resume = {});
+  ~Sequence() override;
+
+  // The sink gets every heap from delivered() on, and must outlive the calls that feed it.
+  void add_sink(Sink& sink) { sinks_.push_back(&sink); }
+
+  // Proves one more batch of heaps below `end`, in about half a second at most. After MemoryError or Interrupted,
+  // what was proved stands and can be flushed. After an exception from a sink, the sinks are out of step for good.
+  void advance(Heap end);
+
+  // Hands the sinks all that is proved.
+  void flush();
+
+  // Advances until size() is at least `end`, and flushes.
+  void extend_to(Heap end);
+
+  const Game& game() const { return game_; }
+  Heap size() const { return engine_->state().size; }  // heaps 0..size-1 are proved
+  Heap delivered() const { return delivered_; }        // the sinks have had heaps 0..delivered-1
+  SequenceState state() const { return engine_->state(); }
+  KernelCounts counts() const { return engine_->counts(); }
+
+  // Any proved range. Fast within the prefix and the window; elsewhere read from the archive or recomputed.
+  void read(Heap first, std::span<Value> values) override;
+
+ private:
+  void deliver(Heap end, const std::function<void(JobQueue&)>& meanwhile);
+
+  Game game_;
+  Settings settings_;
+  Archive* archive_;
+  std::unique_ptr<Engine> engine_;
+  std::vector<Sink*> sinks_;
+  Heap delivered_;
+};
+
+}  // namespace grundy

@@ -1,0 +1,37 @@
+// How a sequence is computed. No setting changes a value.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "grundy/errors.h"
+#include "grundy/types.h"
+
+namespace grundy {
+
+// Where the engine changes method. Tests lower these to reach every path within a few thousand heaps.
+struct Thresholds {
+  Heap planes_from = 1 << 13;            // the first heap that value planes may take
+  Heap whole_history = Heap{1} << 26;    // a game with a sparse space keeps every value until this heap,
+  Heap shortest_window = Heap{1} << 22;  // and then a prefix and a window, each at least this long
+  Value tuned_values = 1 << 15;          // a game that reaches this value leaves the 16-bit kernels
+  bool always_planes = false;            // use planes wherever they can run, whether or not they pay
+};
+
+struct Settings {
+  int threads = 1;
+  std::uint64_t memory_bytes = 0;  // a cap on the values held in memory; 0 for none
+
+  // Polled during work that may take over a second, which then throws Interrupted. May be empty.
+  std::function<bool()> interrupted;
+
+  Thresholds thresholds;
+};
+
+// Nothing is lost: the same call may be made again.
+class Interrupted : public Error {
+ public:
+  Interrupted() : Error("interrupted") {}
+};
+
+}  // namespace grundy
