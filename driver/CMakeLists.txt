@@ -8,6 +8,16 @@ add_library(grundy_driver STATIC ${sources})
 target_compile_definitions(grundy_driver PUBLIC GRUNDY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(grundy_driver PUBLIC grundy_kernels HDF5::HDF5 CLI11::CLI11 nlohmann_json::nlohmann_json)
 
+option(GRUNDY_MPI "Let survey and verify run on several nodes, if MPI is found" ON)
+if(GRUNDY_MPI)
+  find_package(MPI COMPONENTS C)
+endif()
+if(GRUNDY_MPI AND MPI_C_FOUND)
+  set_source_files_properties(cluster/mpi_link.cpp PROPERTIES
+                              COMPILE_DEFINITIONS "GRUNDY_HAS_MPI;OMPI_SKIP_MPICXX;MPICH_SKIP_MPICXX")
+  target_link_libraries(grundy_driver PRIVATE MPI::MPI_C)
+endif()
+
 # CLI11 is slow to optimise, and runs once.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
