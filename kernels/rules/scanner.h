@@ -1,0 +1,41 @@
+// A cursor over a user's text, for the parsers of games and numbers.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace grundy {
+
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+inline char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
+// The length in bytes of the UTF-8 character that starts `text`; 0 if there is no well-formed one.
+std::size_t character_length(std::string_view text);
+
+class Scanner {
+ public:
+  // Errors read: what "text": cause.
+  Scanner(std::string_view text, std::string_view what) : text_(text), rest_(text), what_(what) {}
+
+  std::string_view rest() const { return rest_; }
+  bool done() const { return rest_.empty(); }
+  char peek(std::size_t ahead = 0) const { return ahead < rest_.size() ? rest_[ahead] : '\0'; }
+  void skip(std::size_t bytes) { rest_.remove_prefix(bytes); }
+
+  // Passes over `token`, given in lower case, if it comes next in either case.
+  bool take(std::string_view token);
+  std::string_view take_digits();
+  void skip_spaces();
+
+  // The next character, in single quotes.
+  std::string next_character() const;
+
+  [[noreturn]] void fail(const std::string& cause) const;
+
+ private:
+  std::string_view text_;
+  std::string_view rest_;
+  std::string_view what_;
+};
+
+}  // namespace grundy
