@@ -2,7 +2,8 @@
 # The Debian packages that each script needs, and how they get installed. Sourced, not run.
 # shellcheck disable=SC2034  # each script uses some of the lists
 
-BUILD_PACKAGES=(g++ cmake make libhdf5-dev libboost-dev libhwy-dev libcli11-dev libdeflate-dev nlohmann-json3-dev)
+BUILD_PACKAGES=(g++ cmake make libhdf5-dev libboost-dev libhwy-dev libcli11-dev libdeflate-dev nlohmann-json3-dev
+  zlib1g-dev)
 TEST_PACKAGES=(libgtest-dev libbenchmark-dev python3-pytest python3-h5py)
 LINT_PACKAGES=(git clang-format clang-tidy libomp-dev shellcheck flake8 mypy)
 
