@@ -1,0 +1,52 @@
+#include "driver/machine.h"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <fstream>
+#include <string_view>
+
+#include "grundy/errors.h"
+#include "kernels/rules/numbers.h"
+
+namespace grundy {
+namespace {
+
+// The number that a variable starts with: OpenMP writes "8,2" for nested teams, and Slurm "8(x2)" for two nodes.
+std::optional<int> count_in(const char* variable) {
+  const char* value = std::getenv(variable);
+  std::string_view text = value != nullptr ? value : "";
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  int count = 0;
+  std::from_chars(text.data(), text.data() + text.size(), count);
+  return count > 0 ? std::optional(count) : std::nullopt;
+}
+
+}  // namespace
+
+int thread_count(const std::optional<std::string>& given) {
+  if (given) {
+    const Heap count = parse_count(*given, "--threads");
+    if (count >= 1 && count <= kMaxThreads) return static_cast<int>(count);
+    throw InputError("--threads " + quoted(*given) + ": give a number from 1 to " + with_commas(kMaxThreads));
+  }
+  if (const auto asked = count_in("OMP_NUM_THREADS")) return std::min(*asked, kMaxThreads);
+  const int granted = count_in("SLURM_CPUS_PER_TASK").value_or(count_in("SLURM_CPUS_ON_NODE").value_or(kMaxThreads));
+  return std::min({omp_get_num_procs(), granted, kMaxThreads});  // OpenMP counts the CPUs of the affinity mask
+}
+
+std::string processor_name() {
+  static const std::string name = [] {
+    std::ifstream file("/proc/cpuinfo");
+    for (std::string line; std::getline(file, line);) {
+      const std::size_t colon = line.find(": ");
+      if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+    }
+    return std::string("unknown");
+  }();
+  return name;
+}
+
+}  // namespace grundy

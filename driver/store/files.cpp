@@ -1,0 +1,169 @@
+#include "driver/store/files.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+#include <utility>
+
+namespace grundy {
+namespace {
+
+class Descriptor {
+ public:
+  Descriptor(const Path& path, int flags) : number_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {}
+  ~Descriptor() {
+    if (number_ >= 0) ::close(number_);
+  }
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+
+  int get() const { return number_; }
+  int release() { return std::exchange(number_, -1); }
+
+ private:
+  int number_;
+};
+
+void write_file(const Path& path, int flags, std::string_view content) {
+  Descriptor file(path, O_WRONLY | flags);
+  if (file.get() < 0) throw_file_error("write", path);
+  while (!content.empty()) {
+    const ssize_t written = ::write(file.get(), content.data(), content.size());
+    if (written < 0 && errno != EINTR) throw_file_error("write", path);
+    content.remove_prefix(std::max<ssize_t>(written, 0));
+  }
+  if (::close(file.release()) != 0) throw_file_error("write", path);
+}
+
+Path parent_of(const Path& path) { return path.has_parent_path() ? path.parent_path() : Path("."); }
+
+std::string printable(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
+  return text;
+}
+
+bool is_named(int descriptor, const Path& path) {
+  struct stat opened = {};
+  struct stat named = {};
+  return ::fstat(descriptor, &opened) == 0 && ::stat(path.c_str(), &named) == 0 && opened.st_dev == named.st_dev &&
+         opened.st_ino == named.st_ino;
+}
+
+std::string this_process() {
+  std::array<char, 256> host{};
+  ::gethostname(host.data(), host.size() - 1);
+  return "process " + std::to_string(::getpid()) + " on " + host.data();
+}
+
+}  // namespace
+
+DamagedFile::DamagedFile(const Path& path, const std::string& what) : Error(shown(path) + " " + what) {}
+
+std::string shown(const Path& path) { return printable(path.string()); }
+
+void throw_file_error(const std::string& verb, const Path& path) {
+  const int cause = errno;
+  throw Error("cannot " + verb + " " + shown(path) + ": " + std::generic_category().message(cause));
+}
+
+std::optional<std::string> read_file(const Path& path) {
+  const Descriptor file(path, O_RDONLY);
+  if (file.get() < 0 && (errno == ENOENT || errno == ENOTDIR)) return std::nullopt;
+  if (file.get() < 0) throw_file_error("read", path);
+  std::string content;
+  std::array<char, 1 << 16> buffer;
+  while (const ssize_t count = ::read(file.get(), buffer.data(), buffer.size())) {
+    if (count < 0 && errno != EINTR) throw_file_error("read", path);
+    content.append(buffer.data(), std::max<ssize_t>(count, 0));
+  }
+  return content;
+}
+
+Path temporary_name(const Path& path) { return path.string() + ".tmp"; }
+
+void write_file_atomically(const Path& path, std::string_view content) {
+  const Path temporary = temporary_name(path);
+  try {
+    write_file(temporary, O_CREAT | O_TRUNC, content);
+    commit_file(temporary, path);
+  } catch (const Error&) {
+    ::unlink(temporary.c_str());
+    throw;
+  }
+}
+
+void write_file_start(const Path& path, std::string_view content) { write_file(path, 0, content); }
+
+void commit_file(const Path& temporary, const Path& path) {
+  sync_path(temporary);
+  if (::rename(temporary.c_str(), path.c_str()) != 0) throw_file_error("rename", temporary);
+  sync_path(parent_of(path));
+}
+
+void sync_path(const Path& path) {
+  const Descriptor file(path, O_RDONLY);
+  // EINVAL: this file system has nothing to sync for a file of this kind.
+  if (file.get() < 0 || (::fsync(file.get()) != 0 && errno != EINVAL)) throw_file_error("sync", path);
+}
+
+void make_folder(const Path& folder) {
+  std::error_code ignored;
+  if (std::filesystem::is_directory(folder, ignored)) return;
+  const Path parent = parent_of(folder);
+  if (parent != folder) make_folder(parent);
+  if (::mkdir(folder.c_str(), 0777) != 0) {
+    const int cause = errno;
+    if (std::filesystem::is_directory(folder, ignored)) return;
+    errno = cause;
+    throw_file_error("make the folder", folder);
+  }
+  // A parent may allow writing but not reading, and then cannot be opened.
+  if (::access(parent.c_str(), R_OK) == 0) sync_path(parent);
+}
+
+void remove_file(const Path& path) {
+  if (::unlink(path.c_str()) != 0 && errno != ENOENT) throw_file_error("remove", path);
+}
+
+std::optional<std::uint64_t> free_bytes(const Path& folder) {
+  std::error_code error;
+  const std::filesystem::space_info space = std::filesystem::space(folder, error);
+  if (!error) return space.capacity > 0 ? std::optional<std::uint64_t>(space.available) : std::nullopt;
+  return parent_of(folder) != folder ? free_bytes(parent_of(folder)) : std::nullopt;
+}
+
+FolderLock::FolderLock(const Path& folder, const std::string& name) : path_(folder / name) {
+  while (descriptor_ < 0) {
+    Descriptor file(path_, O_RDWR | O_CREAT);
+    if (file.get() < 0) throw_file_error("write", path_);
+    if (::flock(file.get(), LOCK_EX | LOCK_NB) != 0) {
+      if (errno == EWOULDBLOCK) {
+        const std::string holder = printable(read_file(path_).value_or("").substr(0, 300));
+        throw Error(shown(folder) + " is in use by " + (holder.empty() ? "another process" : holder));
+      }
+      if (errno != ENOSYS && errno != ENOLCK && errno != EOPNOTSUPP) throw_file_error("lock", path_);
+      held_ = false;
+    }
+    // The last holder may have removed the file between the open and the lock.
+    if (is_named(file.get(), path_)) descriptor_ = file.release();
+  }
+  // The name is a courtesy, and a full disk is no reason to refuse the lock.
+  const std::string holder = this_process();
+  [[maybe_unused]] const bool named =
+      ::ftruncate(descriptor_, 0) == 0 && ::write(descriptor_, holder.data(), holder.size()) > 0;
+}
+
+FolderLock::~FolderLock() {
+  ::unlink(path_.c_str());
+  ::close(descriptor_);
+}
+
+}  // namespace grundy

@@ -1,0 +1,73 @@
+// Files that survive a crash. Every failure throws an Error that names the file and the cause.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "grundy/errors.h"
+
+namespace grundy {
+
+using Path = std::filesystem::path;
+
+// A file of a run that is missing, cut, altered, or from another run.
+class DamagedFile : public Error {
+ public:
+  DamagedFile(const Path& path, const std::string& what);
+};
+
+// A path as it is shown in a one-line message.
+std::string shown(const Path& path);
+
+// Throws "cannot VERB PATH: cause", the cause from errno.
+[[noreturn]] void throw_file_error(const std::string& verb, const Path& path);
+
+// Nothing if there is no such file.
+std::optional<std::string> read_file(const Path& path);
+
+// Writes PATH.tmp, syncs it, renames it and syncs the folder: a crash leaves the old content or the new.
+void write_file_atomically(const Path& path, std::string_view content);
+
+// The last three of those steps, for a file that is written and closed.
+void commit_file(const Path& temporary, const Path& path);
+
+// The name that a file has while it is written.
+Path temporary_name(const Path& path);
+
+// Overwrites the start of a file that exists.
+void write_file_start(const Path& path, std::string_view content);
+
+// Forces a file, or a folder's entries, to the disk.
+void sync_path(const Path& path);
+
+// Makes a folder and its parents, durably. It may exist.
+void make_folder(const Path& folder);
+
+// The file need not exist.
+void remove_file(const Path& path);
+
+// The bytes that can still be written under a folder, or under its nearest parent that exists.
+std::optional<std::uint64_t> free_bytes(const Path& folder);
+
+// Keeps other writers, in this process or another, out of a folder. The system releases it if the process dies.
+class FolderLock {
+ public:
+  // Throws an Error that names the holder.
+  explicit FolderLock(const Path& folder, const std::string& name = "lock");
+  ~FolderLock();
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+
+  // False on a file system without locks.
+  bool held() const { return held_; }
+
+ private:
+  Path path_;
+  int descriptor_ = -1;
+  bool held_ = true;
+};
+
+}  // namespace grundy

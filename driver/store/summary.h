@@ -1,0 +1,54 @@
+// What a run has proved, as of one checkpoint.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "grundy/game.h"
+#include "kernels/sequence/sequence_state.h"
+#include "kernels/sequence/statistics.h"
+
+namespace grundy {
+
+enum class Keep { kAll, kWaypoints };
+
+// kNot: the checkpoint was made on the way, so the run is still going, or it was killed or failed.
+enum class Stopped { kNot, kReached, kPeriod, kTime, kSignal };
+
+std::string name_of(Keep keep);
+std::string name_of(Stopped stopped);  // empty for kNot
+
+// Of the process that made the checkpoint, except for `seconds`.
+struct Provenance {
+  std::string version;
+  std::string processor;
+  std::string simd_target;
+  int threads = 1;
+  double seconds = 0;  // by the wall clock, over all resumes
+};
+
+// G(n + period) = G(n) for all n >= preperiod, proved, and each the smallest.
+struct RunPeriod {
+  Heap period = 0;
+  Heap preperiod = 0;
+};
+
+struct RunSummary {
+  explicit RunSummary(Game played) : game(std::move(played)) {}
+
+  Game game;
+  Keep keep = Keep::kAll;
+  Stopped stopped = Stopped::kNot;
+  Statistics statistics;  // of at least one heap
+  SequenceState state;
+  std::optional<RunPeriod> period;
+  Provenance provenance;
+
+  Heap last_heap() const { return statistics.size - 1; }
+};
+
+// Eight lower-case hex digits.
+std::string signature_text(std::uint32_t signature);
+
+}  // namespace grundy

@@ -1,0 +1,199 @@
+#include "kernels/sequence/statistics.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include <libdeflate.h>
+
+#include "kernels/rules/octal_rules.h"
+
+namespace grundy {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "signatures and stored values are little-endian");
+
+// The product of two polynomials modulo that of CRC-32. The top bit is the constant term.
+std::uint32_t multiply(std::uint32_t a, std::uint32_t b) {
+  std::uint32_t product = 0;
+  for (; a != 0; a <<= 1) {
+    product ^= b & -(a >> 31);
+    b = (b >> 1) ^ (0xedb88320 & -(b & 1));
+  }
+  return product;
+}
+
+// One value in one block.
+struct Found {
+  Value value;
+  Occurrences where;  // `first` is left out where an earlier batch has it
+};
+
+// A cell holds a count above the place of the last occurrence, so that a heap costs one load and one store.
+constexpr int kPlaceBits = 32;
+constexpr std::uint64_t kPlace = (std::uint64_t{1} << kPlaceBits) - 1;
+constexpr std::size_t kLanes = 4;  // cells for each value, so that a run of one value does not wait on one cell
+
+std::pair<Value, Value> bounds(std::span<const Value> values) {
+  Value bits = 0;
+  for (const Value value : values) bits |= value;
+  if (bits < 2048) return {0, bits};
+  const auto [least, most] = std::ranges::minmax(values);
+  return {least, most};
+}
+
+std::vector<Found> survey(const Block& block, const std::vector<Occurrences>& known) {
+  const std::span<const Value> values = block.values;
+  const auto [least, most] = bounds(values);
+  std::vector<std::uint64_t> cells((std::size_t{most} - least + 1) * kLanes);
+  const auto mark = [&cells, offset = std::size_t{least}, values](std::size_t place, std::size_t lane) {
+    std::uint64_t& cell = cells[(values[place] - offset) * kLanes + lane];
+    cell = (cell | kPlace) + 1 + place;
+  };
+  std::size_t place = 0;
+  for (; place + kLanes <= values.size(); place += kLanes) {
+    for (std::size_t lane = 0; lane < kLanes; ++lane) mark(place + lane, lane);
+  }
+  for (; place < values.size(); ++place) mark(place, place % kLanes);
+
+  std::vector<Found> found;
+  bool any_new = false;
+  for (std::size_t value = least; value <= most; ++value) {
+    Occurrences where;
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      const std::uint64_t cell = cells[(value - least) * kLanes + lane];
+      if (cell == 0) continue;
+      const Heap last = block.first + static_cast<Heap>(cell & kPlace);
+      where.count[last & 1] += cell >> kPlaceBits;
+      where.last[last & 1] = std::max(where.last[last & 1], last);
+      any_new |= value >= known.size() || known[value].count[last & 1] == 0;
+    }
+    if (where.total() > 0) found.push_back({static_cast<Value>(value), where});
+  }
+  if (!any_new) return found;
+
+  for (Heap heap = block.first + std::ssize(values) - 1; heap >= block.first; --heap) {
+    cells[(values[heap - block.first] - least) * kLanes + (heap & 1)] = heap;
+  }
+  for (auto& [value, where] : found) {
+    for (const int parity : {0, 1}) {
+      if (where.count[parity] > 0) where.first[parity] = static_cast<Heap>(cells[(value - least) * kLanes + parity]);
+    }
+  }
+  return found;
+}
+
+void add_to_bin(std::vector<std::uint64_t>& row, std::size_t bin, std::uint64_t count) {
+  if (row.size() <= bin) row.resize(bin + 1);
+  row[bin] += count;
+}
+
+void halve(RangeHistograms& ranges, int heap_shift, int value_shift) {
+  std::vector<std::vector<std::uint64_t>> rows((ranges.rows.size() + heap_shift) >> heap_shift);
+  for (std::size_t row = 0; row < ranges.rows.size(); ++row) {
+    for (std::size_t bin = ranges.rows[row].size(); bin-- > 0;) {
+      add_to_bin(rows[row >> heap_shift], bin >> value_shift, ranges.rows[row][bin]);
+    }
+  }
+  ranges = {ranges.heap_shift + heap_shift, ranges.value_shift + value_shift, std::move(rows)};
+}
+
+void take_in(Statistics& statistics, Heap first, const std::vector<Found>& found) {
+  const std::size_t most = found.back().value;
+  if (statistics.values.size() <= most) statistics.values.resize(most + 1);
+
+  RangeHistograms& ranges = statistics.ranges;
+  while (std::cmp_greater_equal(first >> ranges.heap_shift, RangeHistograms::kMaxRows)) halve(ranges, 1, 0);
+  while (most >> ranges.value_shift >= RangeHistograms::kMaxBins) halve(ranges, 0, 1);
+  ranges.rows.resize((first >> ranges.heap_shift) + 1);
+  add_to_bin(ranges.rows.back(), most >> ranges.value_shift, 0);
+
+  for (const auto& [value, where] : found) {
+    ranges.rows.back()[value >> ranges.value_shift] += where.total();
+    Occurrences& all = statistics.values[value];
+    for (const int parity : {0, 1}) {
+      if (all.count[parity] == 0) all.first[parity] = where.first[parity];
+      all.count[parity] += where.count[parity];
+      all.last[parity] = std::max(all.last[parity], where.last[parity]);
+    }
+  }
+}
+
+// The signature of a stretch of a block. A stretch ends at each power of two.
+struct Stretch {
+  Heap size;
+  std::uint32_t signature;
+};
+
+std::vector<Stretch> sign(const Block& block) {
+  std::vector<Stretch> stretches;
+  for (Heap done = 0; done < std::ssize(block.values); done += stretches.back().size) {
+    const auto power = static_cast<Heap>(std::bit_ceil(static_cast<std::uint64_t>(block.first + done)));
+    const Heap size = std::min(power + 1 - block.first, std::ssize(block.values)) - done;
+    stretches.push_back({size, extend_signature(0, block.values.subspan(done, size))});
+  }
+  return stretches;
+}
+
+}  // namespace
+
+std::uint32_t extend_signature(std::uint32_t signature, std::span<const Value> values) {
+  return values.empty() ? signature : libdeflate_crc32(signature, values.data(), values.size_bytes());
+}
+
+std::uint32_t join_signatures(std::uint32_t first, std::uint32_t second, Heap second_size) {
+  // [k] is x to the power of the number of bits in 2^k values.
+  static const std::array<std::uint32_t, 63> shifts = [] {
+    std::array<std::uint32_t, 63> powers{0xedb88320};
+    for (std::size_t k = 1; k < powers.size(); ++k) powers[k] = multiply(powers[k - 1], powers[k - 1]);
+    return powers;
+  }();
+  for (auto rest = static_cast<std::uint64_t>(second_size); rest != 0; rest &= rest - 1) {
+    first = multiply(first, shifts[std::countr_zero(rest)]);
+  }
+  return first ^ second;
+}
+
+Heap Occurrences::first_heap() const {
+  return count[0] > 0 && count[1] > 0 ? std::min(first[0], first[1]) : std::max(first[0], first[1]);
+}
+
+Heap Occurrences::last_heap() const { return std::max(last[0], last[1]); }
+
+std::optional<RareHeaps> Statistics::rare(const Game& game) const {
+  std::vector<CountByParity> counts(values.size());
+  std::ranges::transform(values, counts.begin(), &Occurrences::count);
+  const std::optional<OctalRules> rules = as_octal(game);
+  const MaskChoice best = best_mask(counts, rules ? allowed_phase(*rules) : std::nullopt);
+  if (std::cmp_greater(best.rare_count, size / 4)) return std::nullopt;
+
+  RareHeaps heaps{best.mask, best.rare_count};
+  for (std::size_t value = 0; value < values.size(); ++value) {
+    for (const Heap last : values[value].last) {
+      if (last > heaps.last && !best.mask.is_common(last, value)) heaps.last = last;
+    }
+  }
+  return heaps;
+}
+
+void Statistics::append(std::span<const Value> next) {
+  while (!next.empty()) {
+    const Heap count = std::min(std::ssize(next), kBlockHeaps - size % kBlockHeaps);
+    StatisticsSink(*this).prepare({size, next.first(count)})();
+    next = next.subspan(count);
+  }
+}
+
+Sink::Step StatisticsSink::prepare(const Block& block) {
+  if (block.values.empty()) return {};
+  return [&all = statistics_, found = survey(block, statistics_.values), stretches = sign(block)] {
+    take_in(all, all.size, found);
+    for (const Stretch& stretch : stretches) {
+      all.signature = join_signatures(all.signature, stretch.signature, stretch.size);
+      all.size += stretch.size;
+      if (std::has_single_bit(static_cast<std::uint64_t>(all.size - 1))) all.signatures.push_back(all.signature);
+    }
+  };
+}
+
+}  // namespace grundy
