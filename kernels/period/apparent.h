@@ -1,0 +1,23 @@
+// A pattern in a run's last values. It proves nothing, and must always be shown as apparent.
+#pragma once
+
+#include <optional>
+
+#include "kernels/sequence/value_source.h"
+
+namespace grundy {
+
+// G(n + period) = G(n) + saltus from heap `from` on, as far as the values go.
+struct ApparentPeriod {
+  Heap period = 0;
+  Value saltus = 0;
+  Heap from = 0;
+
+  friend bool operator==(const ApparentPeriod&, const ApparentPeriod&) = default;
+};
+
+// Reads at most the last 2^22 heaps of `heaps`, once. The pattern must repeat three times, and fill at least an eighth
+// of them. For a run, pass its window: {state.whole() ? 0 : state.window_first, state.size}.
+std::optional<ApparentPeriod> apparent_period(ValueSource& values, Range heaps);
+
+}  // namespace grundy

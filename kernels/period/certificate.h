@@ -1,0 +1,52 @@
+// What a proof of a period claims. docs/periods.md states and proves the theorems.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "kernels/sequence/value_source.h"
+
+namespace grundy {
+
+enum class Theorem {
+  kGuySmith,      // for moves that leave at most h heaps; subtraction games have h = 1
+  kUnequalParts,  // its form for Grundy's Game
+  kWindow,
+};
+
+struct SignedRange {
+  Range heaps;
+  std::uint32_t signature = 0;  // CRC-32 of their values
+
+  friend bool operator==(const SignedRange&, const SignedRange&) = default;
+};
+
+// The mask and the W of the window theorem.
+struct WindowTerms {
+  Value mask = 0;
+  std::optional<int> phase;
+  Heap length = 0;
+
+  friend bool operator==(const WindowTerms&, const WindowTerms&) = default;
+};
+
+struct Certificate {
+  Theorem theorem = Theorem::kGuySmith;
+
+  // The smallest of each with G(n + period) = G(n) for all n >= preperiod.
+  Heap period = 0;
+  Heap preperiod = 0;
+
+  // How many heaps, from heap 0 on, differ from the period carried backwards. Absent if they were not counted.
+  std::optional<Heap> exceptions;
+
+  // Two ranges with equal values, one period apart. The run must hold both.
+  SignedRange earlier;
+  SignedRange later;
+
+  std::optional<WindowTerms> window;  // exactly for Theorem::kWindow
+
+  friend bool operator==(const Certificate&, const Certificate&) = default;
+};
+
+}  // namespace grundy
