@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "driver/verify/team.h"
+#include "driver/cluster/team.h"
 #include "kernels/sequence/settings.h"
 
 namespace grundy {
