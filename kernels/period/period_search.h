@@ -7,7 +7,7 @@
 //   search.finish(sequence, sequence.state());
 //
 // Proofs come only at stops and in `finish`, so where a run ends does not depend on the sizes of its batches.
-// Memory: under 1 MB whatever the period, and 8 MB more during a proof.
+// Memory: under 5 MB whatever the period, and up to 25 MB more during a proof.
 #pragma once
 
 #include <cstdint>
@@ -40,7 +40,7 @@ class PeriodSearch {
 
   const std::optional<Certificate>& proof() const;
 
-  // Under 200 kB, and a few words for short runs. It leaves out the proof, which the certificate's file holds.
+  // About 100 kB, or a few words for a short run. It leaves out the proof, which the caller keeps.
   std::vector<std::int64_t> save() const;
 
  private:

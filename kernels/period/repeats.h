@@ -1,0 +1,61 @@
+// Exact string matching on a sequence that is read a piece at a time. It knows nothing of games.
+// A search indexes the grams, runs of a few values, at every offset in one stride of the pattern. It then needs to look
+// at only one gram in each stride of the text.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "kernels/sequence/value_source.h"
+
+namespace grundy {
+
+inline constexpr Heap kGram = 32;
+inline constexpr Heap kLongestRead = Heap{1} << 20;
+
+// The offsets at which each gram starts in some values. Memory: 28 bytes a value at most.
+class GramIndex {
+ public:
+  GramIndex(std::span<const Value> values, Heap gram);
+
+  static std::uint64_t hash(std::span<const Value> gram);
+
+  // Ascending. An offset is never missed, but may be wrong.
+  std::vector<Heap> offsets(std::uint64_t wanted) const;
+
+ private:
+  std::size_t bucket(std::uint64_t hashed) const;
+
+  std::vector<std::uint64_t> hashes_;
+  std::vector<std::int32_t> next_;
+  std::vector<std::int32_t> heads_;
+};
+
+// One value of a pattern, `depth` heaps before its end. Where a pattern is nearly periodic, its grams occur all over,
+// and the value that breaks the period tells the places apart.
+struct Spot {
+  Heap depth = 1;
+  Value value = 0;
+};
+
+Spot spot_at(ValueSource& values, Heap end, Heap depth);
+
+// Keeps those `ends` that have the spot before them. They must be in descending order.
+void keep_matching(ValueSource& values, const Spot& spot, std::vector<Heap>& ends);
+
+// How many of the heaps just before `end`, at most `limit`, have the value of the heap `shift` before them.
+// Reads double in length. Where a step back is costly, start with a long one.
+Heap match_length(ValueSource& values, Heap end, Heap shift, Heap limit, Heap first_read = kGram);
+
+// The smallest shift from 1 to `max_shift` at which all `length` heaps before `end` match.
+// Needs length >= 1 and length + max_shift <= end. Time: about sqrt(max_shift), or linear on nearly periodic values.
+std::optional<Heap> smallest_shift(ValueSource& values, Heap end, Heap length, Heap max_shift);
+
+std::uint32_t signature_of(ValueSource& values, Range heaps);
+
+// In one ascending pass, though the ranges may overlap and come in any order.
+std::vector<std::uint32_t> signatures_of(ValueSource& values, std::span<const Range> ranges);
+
+}  // namespace grundy
