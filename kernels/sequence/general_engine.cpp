@@ -1,44 +1,142 @@
+// The engine for every game off the tuned path. A heap's value is the first that neither its taking moves nor its
+// breaking moves reach. Memory: 4 bytes a heap, and the kernels' sets.
 #include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <new>
+#include <optional>
 
-#include "kernels/mex/definition.h"
+#include "kernels/mex/breaking_options.h"
+#include "kernels/mex/taking_options.h"
+#include "kernels/rules/numbers.h"
 #include "kernels/sequence/engine.h"
 
 namespace grundy {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
+constexpr auto kBatchTime = std::chrono::milliseconds(250);
+constexpr Heap kLargestBatch = Heap{1} << 22;
+constexpr Heap kStepsBetweenChecks = Heap{1} << 12;
+constexpr Value kValueLimit = Value{1} << 31;  // keeps every nim-sum, and the value after it, within 32 bits
+
+// Grows by realloc, which remaps a large block. A vector would copy it, and need twice the memory meanwhile.
+class WholeHistory {
+ public:
+  WholeHistory() = default;
+  WholeHistory(const WholeHistory&) = delete;
+  WholeHistory& operator=(const WholeHistory&) = delete;
+  ~WholeHistory() { std::free(values_); }
+
+  Heap size() const { return size_; }
+  std::span<const Value> values() const { return {values_, static_cast<std::size_t>(size_)}; }
+
+  // The caller must fill the new places.
+  std::span<Value> grow(Heap count) {
+    if (size_ + count > capacity_) {
+      const Heap capacity = size_ + count + size_ / 8 + 1024;
+      void* const moved = std::realloc(values_, capacity * sizeof(Value));
+      if (moved == nullptr) throw std::bad_alloc();
+      values_ = static_cast<Value*>(moved);
+      capacity_ = capacity;
+    }
+    size_ += count;
+    return {values_ + size_ - count, static_cast<std::size_t>(count)};
+  }
+
+ private:
+  Value* values_ = nullptr;
+  Heap size_ = 0;
+  Heap capacity_ = 0;
+};
+
 class GeneralEngine : public Engine {
  public:
-  GeneralEngine(const Game& game, Heap size, ValueSource* earlier) : rules_(as_octal(game).value()), values_(size) {
-    if (size > 0) earlier->read(0, values_);
+  GeneralEngine(Game game, Settings settings, Heap size, ValueSource* earlier)
+      : game_(std::move(game)), settings_(std::move(settings)), taking_(game_.rules(), [this] { pause(); }) {
+    if (game_.rules().most_parts() >= 2) breaking_.emplace(game_.rules(), settings_.threads, [this] { pause(); });
+    if (size > 0) require_memory(size);
+    while (history_.size() < size) {
+      pause();
+      const Heap first = history_.size();
+      earlier->read(first, history_.grow(std::min(size - first, kLargestBatch)));
+    }
   }
 
   SequenceState state() const override {
-    const Heap size = std::ssize(values_);
+    const Heap size = history_.size();
     return {size, std::nullopt, size, size, 0};
   }
 
   KernelCounts counts() const override { return counts_; }
 
   void advance(Heap end, Heap /*keep_from*/, JobQueue& /*side_jobs*/) override {
-    end = std::min(end, std::ssize(values_) + 256);
-    for (; std::ssize(values_) < end; ++counts_.general) values_.push_back(next_by_definition(rules_, values_));
+    started_ = Clock::now();
+    // Batches start small, so that a short period is noticed before much more is computed.
+    end = std::min(end, history_.size() + std::clamp<Heap>(history_.size(), 1024, kLargestBatch));
+    const Heap stride = breaking_ ? 1 : kStepsBetweenChecks / taking_.steps_per_heap() + 1;
+    do {
+      const Heap stop = std::min(end, history_.size() + stride);
+      require_memory(stop);
+      while (history_.size() < stop) {
+        const Value value = next_value();
+        history_.grow(1)[0] = value;
+        ++counts_.general;
+      }
+    } while (history_.size() < end && Clock::now() - started_ < kBatchTime);
   }
 
   void copy(Heap first, std::span<Value> values) const override {
-    std::copy_n(values_.begin() + first, values.size(), values.begin());
+    std::copy_n(history_.values().begin() + first, values.size(), values.begin());
   }
 
  private:
-  OctalRules rules_;
-  std::vector<Value> values_;
+  Value next_value() {
+    taking_.move_to(history_.values());
+    Value value = taking_.first_missing(0);
+    if (breaking_) {
+      const ValueSet& splits = breaking_->of(history_.values());
+      for (Value next = splits.first_missing(value); next != value; next = splits.first_missing(value)) {
+        value = taking_.first_missing(next);
+      }
+    }
+    if (value >= kValueLimit) throw Error("the value of heap " + with_commas(history_.size()) + " is past 2^31 - 1");
+    return value;
+  }
+
+  void require_memory(Heap heaps) const {
+    if (settings_.memory_bytes == 0) return;
+    const std::uint64_t needed = heaps * sizeof(Value) + taking_.bytes() + (breaking_ ? breaking_->bytes() : 0);
+    if (needed <= settings_.memory_bytes) return;
+    throw MemoryError("this game keeps its whole history: heap " + with_commas(heaps - 1) + " needs " +
+                          with_commas(static_cast<Heap>(needed)) + " bytes of memory, and the limit is " +
+                          with_commas(static_cast<Heap>(settings_.memory_bytes)),
+                      needed);
+  }
+
+  // One heap can take long: the first after a resume rebuilds the kernels' sets.
+  void pause() const {
+    if (history_.size() > 0) require_memory(history_.size());
+    if (settings_.interrupted && Clock::now() - started_ > 2 * kBatchTime && settings_.interrupted()) {
+      throw Interrupted();
+    }
+  }
+
+  Game game_;
+  Settings settings_;
+  Clock::time_point started_ = Clock::now();
+  WholeHistory history_;
+  TakingOptions taking_;
+  std::optional<BreakingOptions> breaking_;
   KernelCounts counts_;
 };
 
 }  // namespace
 
-std::unique_ptr<Engine> make_general_engine(const Game& game, const Settings& /*settings*/, Heap size,
+std::unique_ptr<Engine> make_general_engine(const Game& game, const Settings& settings, Heap size,
                                             ValueSource* earlier) {
-  return std::make_unique<GeneralEngine>(game, size, earlier);
+  return std::make_unique<GeneralEngine>(game, settings, size, earlier);
 }
 
 }  // namespace grundy
