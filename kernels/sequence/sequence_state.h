@@ -32,6 +32,8 @@ struct SequenceState {
   // It grows only when the prefix has taken in all earlier waypoints. 0 if the game needs its whole history.
   Heap waypoint_length = 0;
 
+  Value largest = 0;  // of the values so far; the engine needs it only where the history is not whole
+
   bool whole() const { return window_first <= prefix_end; }
   friend bool operator==(const SequenceState&, const SequenceState&) = default;
 };

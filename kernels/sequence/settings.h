@@ -16,6 +16,7 @@ struct Thresholds {
   Heap shortest_window = Heap{1} << 22;  // and then a prefix and a window, each at least this long
   Value tuned_values = 1 << 15;          // a game that reaches this value leaves the 16-bit kernels
   bool always_planes = false;            // use planes wherever they can run, whether or not they pay
+  bool oversubscribe = false;            // start every thread asked for, even with fewer processors
 };
 
 struct Settings {
