@@ -1,0 +1,78 @@
+#include "kernels/rules/standard_form.h"
+
+#include <gtest/gtest.h>
+
+#include <random>
+#include <set>
+
+#include "kernels/mex/definition.h"
+
+namespace grundy {
+namespace {
+
+std::string reduced(const std::string& code) {
+  const StandardForm form = standard_form(Game::parse(code));
+  return form.game.name() + " after " + std::to_string(form.shift);
+}
+
+std::vector<Value> values_of(const Game& game, Heap last) {
+  const std::optional<OctalRules> rules = as_octal(game);
+  return rules ? values_by_definition(*rules, last) : std::vector<Value>{};
+}
+
+void expect_same_values(const Game& game, Heap last) {
+  const StandardForm form = standard_form(game);
+  std::vector<Value> shifted = values_of(form.game, last - form.shift);
+  shifted.insert(shifted.begin(), form.shift, 0);
+  ASSERT_EQ(std::ssize(shifted), last + 1) << game.name();
+  EXPECT_EQ(values_of(game, last), shifted) << game.name();
+  EXPECT_EQ(standard_form(form.game).shift, 0) << game.name();
+}
+
+TEST(StandardForm, JoinsTheClassicalCousins) {
+  EXPECT_EQ(reduced("0.137"), "0.137 after 0");
+  EXPECT_EQ(reduced("0.07"), "0.137 after 1");
+  EXPECT_EQ(reduced("0.4"), "0.137 after 2");
+  EXPECT_EQ(reduced("0.6"), "0.37 after 1");
+  EXPECT_EQ(reduced("4.0"), "0.7 after 1");
+}
+
+TEST(StandardForm, KeepsApartGamesThatOnlyStartAlike) {
+  EXPECT_NE(standard_form(Game::parse("0.161")).game, standard_form(Game::parse("0.36")).game);
+}
+
+TEST(StandardForm, LeavesOtherGamesAlone) {
+  for (const std::string name : {"0.0", "grundy", "0.6[1]", "0.08", "0.6!", "sub:2,3", "couples", "8.0"}) {
+    EXPECT_EQ(reduced(name), name + " after 0");
+  }
+}
+
+TEST(StandardForm, AgreesWithTheDefinitionOnAllThreeDigitCodes) {
+  std::set<std::string> forms;
+  for (int number = 0; number < 1024; ++number) {
+    std::string code = number < 512 ? "0." : "4.";
+    for (const int place : {6, 3, 0}) code += static_cast<char>('0' + (number >> place & 7));
+    expect_same_values(Game::parse(code), 200);
+    forms.insert(standard_form(Game::parse(code)).game.name());
+  }
+  EXPECT_EQ(forms.size(), 560U);
+}
+
+TEST(StandardForm, AgreesWithTheDefinitionOnLongerCodes) {
+  std::mt19937 random(7);
+  for (int trial = 0; trial < 300; ++trial) {
+    std::string code = random() % 4 == 0 ? "4." : "0.";
+    for (auto digits = 4 + random() % 12; digits > 0; --digits) code += "00000001234567"[random() % 14];
+    expect_same_values(Game::parse(code), 150);
+  }
+}
+
+TEST(StandardForm, StopsAtTheLongestCode) {
+  const Game game = Game::parse("0." + std::string(1020, '0') + "7");
+  const StandardForm form = standard_form(game);
+  EXPECT_EQ(form.shift, 3);
+  expect_same_values(game, 2200);
+}
+
+}  // namespace
+}  // namespace grundy
