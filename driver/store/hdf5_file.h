@@ -8,17 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include "driver/store/chunk.h"
 #include "driver/store/files.h"
 
 namespace grundy {
-
-// Integers are little-endian in the file. An unsigned kind is numbered by its size in bytes.
-enum class Element { kUint8 = 1, kUint16 = 2, kUint32 = 4, kInt64 = 8 };
-
-inline std::size_t size_of(Element element) { return static_cast<std::size_t>(element); }
-
-// What HDF5's shuffle and deflate filters would make of these elements, by libdeflate and without the lock.
-std::string deflate_shuffled(std::string_view bytes, Element element);
 
 // Part of a virtual dataset: `count` elements from `first` on are those of another file's dataset from `offset` on.
 struct VirtualPart {
@@ -57,7 +50,7 @@ class Hdf5File {
   // A list that is written a chunk at a time. It starts empty.
   void create_chunked(const std::string& name, Element element, std::int64_t chunk_elements);
 
-  // `chunk` is deflate_shuffled() of a whole chunk, padded if need be. The list then has `new_size` elements.
+  // `chunk` holds the bytes of a Chunk. The list then has `new_size` elements.
   void write_chunk(const std::string& name, std::int64_t offset, std::string_view chunk, std::int64_t new_size);
   std::string read_chunk(const std::string& name, std::int64_t offset) const;
 
@@ -72,14 +65,17 @@ class Hdf5File {
   void check(std::int64_t status) const;
   Handle own(std::int64_t id) const;
   Handle access_list() const;
-  Handle create_dataset(const std::string& name, Element element, const Handle& space, const Handle& list);
+  Handle chunked_list(std::span<const std::int64_t> shape) const;
+  Handle make_space(std::span<const std::int64_t> shape, bool unlimited = false) const;
+  std::vector<std::int64_t> shape_of(const std::string& name) const;
+  std::int64_t create_dataset(const std::string& name, Element element, const Handle& space, const Handle& list);
   std::int64_t dataset(const std::string& name) const;
   bool release();
 
   Path path_;
   bool writing_;
   std::int64_t id_ = -1;
-  mutable std::vector<std::pair<std::string, std::int64_t>> datasets_;  // those that stay open
+  mutable std::vector<std::pair<std::string, std::int64_t>> datasets_;  // open until the file is closed
 };
 
 }  // namespace grundy

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "driver/store/files.h"
+#include "driver/store/retention.h"
 #include "driver/store/summary.h"
 #include "kernels/sequence/settings.h"
 
@@ -22,6 +23,10 @@ struct RunOptions {
   // Once settings.interrupted returns true, the run saves and returns with Stopped::kSignal.
   Settings settings;
 
+  // Tests lower these.
+  std::size_t most_segments = kMostSegments;
+  std::uint64_t segment_bytes = std::uint64_t{1} << 28;  // a checkpoint comes early rather than leave more to sync
+
   // Either may be empty. They are called on the calling thread.
   std::function<void(Heap proved)> progress;       // at the start, and after each batch
   std::function<void(const std::string&)> notice;  // one line, such as a fallback from a damaged file
@@ -29,7 +34,8 @@ struct RunOptions {
 
 // Returns the committed state. A run that has nothing left to do is not written to.
 // Throws InputError, with nothing changed, if the folder holds another game or something that is not a run;
-// MemoryError after it has saved the run; DamagedFile; and Error for a folder in use or a failed write.
+// MemoryError after it has saved the run; DamagedFile; and Error for a folder in use, a failed write, or a disk that
+// cannot hold the run.
 RunSummary run_game(const Game& game, const Path& folder, const RunOptions& options);
 
 }  // namespace grundy

@@ -3,9 +3,10 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "grundy/game.h"
+#include "kernels/period/apparent.h"
+#include "kernels/period/certificate.h"
 #include "kernels/sequence/sequence_state.h"
 #include "kernels/sequence/statistics.h"
 
@@ -28,12 +29,6 @@ struct Provenance {
   double seconds = 0;  // by the wall clock, over all resumes
 };
 
-// G(n + period) = G(n) for all n >= preperiod, proved, and each the smallest.
-struct RunPeriod {
-  Heap period = 0;
-  Heap preperiod = 0;
-};
-
 struct RunSummary {
   explicit RunSummary(Game played) : game(std::move(played)) {}
 
@@ -42,7 +37,8 @@ struct RunSummary {
   Stopped stopped = Stopped::kNot;
   Statistics statistics;  // of at least one heap
   SequenceState state;
-  std::optional<RunPeriod> period;
+  std::optional<Certificate> period;       // proved
+  std::optional<ApparentPeriod> apparent;  // looked for where a run stops without a proof
   Provenance provenance;
 
   Heap last_heap() const { return statistics.size - 1; }

@@ -1,0 +1,47 @@
+// Progress on standard error: a bar with the rate and the time left on a terminal, an occasional plain line in a log.
+// Work that ends within a moment shows nothing.
+#pragma once
+
+#include <chrono>
+#include <deque>
+#include <string>
+
+#include "grundy/types.h"
+
+namespace grundy {
+
+// Such as "42s", "5m 07s", "3h 20m" or "12d 04h".
+std::string duration_text(double seconds);
+
+class Progress {
+ public:
+  // `total` counts heaps, as `update` does. The label starts each line.
+  Progress(std::string label, Heap total);
+  ~Progress() { clear(); }
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+
+  // The first call marks the start, which for a resumed run is not 0.
+  void update(Heap done);
+
+  // Removes the bar, so that something else can be printed.
+  void clear();
+
+ private:
+  struct Sample {
+    double seconds;
+    Heap done;
+  };
+
+  std::string figures(Sample now) const;
+
+  std::string label_;
+  Heap total_;
+  bool terminal_;
+  bool drawn_ = false;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  double next_;                 // when to print again
+  std::deque<Sample> samples_;  // the rate is a recent one, since many games slow down
+};
+
+}  // namespace grundy

@@ -1,0 +1,49 @@
+// Which heaps a run keeps, and which of its files are merged. Arithmetic only.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "kernels/sequence/sequence_state.h"
+#include "kernels/sequence/value_source.h"
+
+namespace grundy {
+
+// Ascending and not empty, and no two touch.
+using Ranges = std::vector<Range>;
+
+// From any ranges, in any order.
+Ranges joined(std::vector<Range> ranges);
+Ranges intersection(const Ranges& a, const Ranges& b);
+Ranges difference(const Ranges& a, const Ranges& b);
+
+// The heaps without which a sequence cannot be resumed: its prefix and its window.
+Ranges needed_to_resume(const SequenceState& state);
+
+// A waypoint ends at each multiple of the spacing. The spacing doubles as the run grows, so that the waypoints of a
+// longer run are among those that it has stored on the way.
+class WaypointGrid {
+ public:
+  static constexpr Heap kSparseness = 128;  // waypoints hold at most one heap in this many
+  static constexpr Heap kMostWaypoints = 512;
+
+  WaypointGrid() = default;
+  explicit WaypointGrid(const SequenceState& state);
+
+  // The answer is the same throughout a block.
+  bool contains(Heap heap) const { return length_ > 0 && heap % spacing_ >= spacing_ - length_; }
+  Ranges below(Heap end) const;
+
+ private:
+  Heap length_ = 0;
+  Heap spacing_ = 0;
+};
+
+inline constexpr std::size_t kMostSegments = 128;
+
+// The places of some neighbouring files to merge, given the sizes of all; none while they are few enough.
+// The largest is at most two thirds of the result, so a byte is rewritten a logarithmic number of times.
+Range choose_merge(std::span<const std::uint64_t> sizes, std::size_t most_segments);
+
+}  // namespace grundy

@@ -1,0 +1,237 @@
+#include "driver/store/runner.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "driver/machine.h"
+#include "driver/store/disk_check.h"
+#include "driver/store/run_folder.h"
+#include "driver/store/value_store.h"
+#include "kernels/mex/simd_target.h"
+#include "kernels/period/period_search.h"
+#include "kernels/period/periodic_source.h"
+#include "kernels/rules/numbers.h"
+#include "kernels/sequence/sequence.h"
+
+namespace grundy {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// The first checkpoint comes early, while it is cheap, so that readers find a run.
+constexpr double kFirstCheckpointSeconds = 0.2;
+constexpr Heap kFirstCheckpointHeaps = Heap{1} << 22;
+
+constexpr double kTidySecondsAtStop = 1;
+
+Range window_of(const SequenceState& state) { return {state.whole() ? 0 : state.window_first, state.size}; }
+
+void notify(const RunOptions& options, const std::string& message) {
+  if (options.notice) options.notice(message);
+}
+
+// A run with a time limit may well stop before the disk is full.
+void report_shortage(const RunOptions& options, const std::optional<std::string>& shortage) {
+  if (shortage && !options.max_seconds) throw Error(*shortage);
+  if (shortage) notify(options, *shortage);
+}
+
+class InterruptibleSource : public ValueSource {
+ public:
+  InterruptibleSource(ValueSource& base, std::function<bool()> interrupted)
+      : base_(base), interrupted_(std::move(interrupted)) {}
+
+  void read(Heap first, std::span<Value> values) override {
+    if (interrupted_()) throw Interrupted();
+    base_.read(first, values);
+  }
+
+ private:
+  ValueSource& base_;
+  std::function<bool()> interrupted_;
+};
+
+class Runner {
+ public:
+  Runner(const Game& game, const Path& path, const RunOptions& options, Clock::time_point start)
+      : path_(path),
+        options_(options),
+        start_(start),
+        folder_(path, game, [&](const std::string& message) { notify(options, message); }),
+        index_(folder_.index()),
+        summary_(index_.summary),
+        keep_(options.keep.value_or(summary_.keep)),
+        first_new_(summary_.statistics.size),
+        committed_(first_new_),
+        earlier_seconds_(summary_.provenance.seconds),
+        statistics_(summary_.statistics),
+        store_(path, index_.layout, folder_.reader(), keep_, options.settings.threads) {}
+
+  RunSummary run();
+
+ private:
+  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+  bool searching() const { return options_.find_period && !summary_.period; }
+  bool has_period() const { return options_.find_period && summary_.period; }
+
+  Stopped early_stop() const;
+  Stopped compute(Sequence& sequence, PeriodSearch& search);
+  void take_proof(Sequence& sequence, const PeriodSearch& search);
+  bool checkpoint_due(Heap size) const;
+  void checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped stopped);
+  void tidy(double grace_seconds);
+
+  const Path& path_;
+  const RunOptions& options_;
+  Clock::time_point start_;
+  RunFolder folder_;
+  Index& index_;
+  RunSummary& summary_;
+  Keep keep_;
+  Heap first_new_;
+  Heap committed_;
+  double earlier_seconds_;
+  double last_checkpoint_ = 0;
+  StatisticsSink statistics_;
+  ValueStore store_;
+};
+
+Stopped Runner::early_stop() const {
+  if (options_.settings.interrupted && options_.settings.interrupted()) return Stopped::kSignal;
+  return options_.max_seconds && seconds() >= *options_.max_seconds ? Stopped::kTime : Stopped::kNot;
+}
+
+RunSummary Runner::run() {
+  if (has_period() || (committed_ > options_.to && (!searching() || index_.searched_size == committed_))) {
+    summary_.stopped = has_period() ? Stopped::kPeriod : Stopped::kReached;
+    return std::move(summary_);
+  }
+  if (committed_ > 0) {
+    if (keep_ == Keep::kAll) {
+      report_shortage(options_, disk_shortage(path_, options_.to, folder_.reader(), window_of(summary_.state)));
+    }
+    tidy(0);
+  }
+
+  // A checkpoint needs a heap, so a new run cannot be stopped before it has one.
+  bool may_stop = committed_ > 0;
+  Settings settings = options_.settings;
+  settings.interrupted = [&] { return may_stop && early_stop() != Stopped::kNot; };
+  PeriodSearch search(summary_.game, index_.period_search);
+  std::optional<Sequence> sequence;
+  try {
+    sequence.emplace(summary_.game, settings, &folder_.reader(), summary_.state);
+  } catch (const Interrupted&) {
+    summary_.stopped = early_stop() == Stopped::kTime ? Stopped::kTime : Stopped::kSignal;
+    return std::move(summary_);
+  }
+  sequence->add_sink(statistics_);
+  sequence->add_sink(store_);
+  if (options_.progress) options_.progress(committed_);
+  sequence->advance(1);
+  may_stop = true;
+
+  Stopped stopped = Stopped::kNot;
+  try {
+    stopped = compute(*sequence, search);
+  } catch (const Interrupted&) {
+    stopped = early_stop() == Stopped::kTime ? Stopped::kTime : Stopped::kSignal;
+  } catch (const MemoryError& error) {
+    checkpoint(*sequence, search, Stopped::kNot);
+    throw MemoryError(std::string(error.what()) + "; the run is saved to heap " + with_commas(committed_ - 1),
+                      error.needed_bytes());
+  }
+  checkpoint(*sequence, search, stopped);
+  return std::move(summary_);
+}
+
+Stopped Runner::compute(Sequence& sequence, PeriodSearch& search) {
+  const Heap end = options_.to + 1;
+  last_checkpoint_ = seconds();
+  for (bool advanced = false;; advanced = true) {
+    const SequenceState state = sequence.state();
+    store_.plan(state);
+    if (!state.whole()) store_.fill({{0, std::min(state.prefix_end, sequence.delivered())}}, sequence);  // for replays
+    if (searching()) {
+      search.update(sequence, state);
+      if (state.size >= end && !search.proof()) {
+        search.finish(sequence, state);
+        index_.searched_size = state.size;
+      }
+      take_proof(sequence, search);
+    }
+    if (has_period()) return Stopped::kPeriod;
+    if (state.size >= end) return Stopped::kReached;
+
+    // However short its time, a call makes some progress.
+    if (const Stopped stopped = early_stop(); advanced && stopped != Stopped::kNot) return stopped;
+    if (advanced && checkpoint_due(state.size)) checkpoint(sequence, search, Stopped::kNot);
+    sequence.advance(searching() ? std::min(end, PeriodSearch::next_stop(state.size)) : end);
+    if (options_.progress) options_.progress(sequence.size());
+  }
+}
+
+void Runner::take_proof(Sequence& sequence, const PeriodSearch& search) {
+  std::optional<Certificate> proof = search.proof();
+  if (!proof) return;
+  summary_.period = proof;
+  if (proof->exceptions) return;
+  // An interruption here costs only the count.
+  sequence.flush();
+  if (difference({{0, proof->preperiod + proof->period}}, index_.layout.stored()).empty()) {
+    InterruptibleSource stored(folder_.reader(), [&] { return early_stop() != Stopped::kNot; });
+    proof->exceptions = PeriodicSource(stored, proof->period, proof->preperiod).count_exceptions();
+    summary_.period = proof;
+  }
+}
+
+bool Runner::checkpoint_due(Heap size) const {
+  const double waited = seconds() - last_checkpoint_;
+  if (waited >= options_.checkpoint_seconds || store_.unsealed_bytes() >= options_.segment_bytes) return true;
+  return committed_ == 0 && size < options_.to / 4 && (waited >= kFirstCheckpointSeconds || size >= kFirstCheckpointHeaps);
+}
+
+void Runner::checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped stopped) {
+  sequence.flush();
+  const SequenceState state = sequence.state();
+  if (keep_ == Keep::kAll) {
+    index_.kept.push_back({first_new_, state.size});
+    index_.kept = joined(std::move(index_.kept));
+  }
+  std::vector<Range> wanted = needed_to_resume(state);
+  store_.fill(wanted, sequence);
+  wanted.insert(wanted.end(), index_.kept.begin(), index_.kept.end());
+  for (const Range& waypoint : WaypointGrid(state).below(state.size)) wanted.push_back(waypoint);
+  store_.seal(joined(std::move(wanted)));
+
+  summary_.keep = keep_;
+  summary_.stopped = stopped;
+  summary_.state = state;
+  summary_.apparent = stopped == Stopped::kNot || summary_.period ? std::nullopt : apparent_period(sequence, window_of(state));
+  summary_.provenance = {GRUNDY_VERSION, processor_name(), simd_target(), options_.settings.threads,
+                         earlier_seconds_ + seconds()};
+  index_.period_search = summary_.period ? std::vector<std::int64_t>{} : search.save();
+  folder_.commit();
+  committed_ = state.size;
+  tidy(stopped == Stopped::kNot ? 0 : kTidySecondsAtStop);
+  last_checkpoint_ = seconds();
+}
+
+// It comes after a commit, so that a long merge puts no work at risk.
+void Runner::tidy(double grace_seconds) {
+  const double grace_end = seconds() + grace_seconds;
+  const auto interrupted = [&] { return seconds() >= grace_end && early_stop() != Stopped::kNot; };
+  if (store_.tidy(options_.most_segments, window_of(summary_.state), interrupted)) folder_.commit_layout();
+}
+
+}  // namespace
+
+RunSummary run_game(const Game& game, const Path& folder, const RunOptions& options) {
+  const Clock::time_point start = Clock::now();
+  if (options.keep != Keep::kWaypoints && is_unstarted_folder(folder)) {
+    report_shortage(options, disk_shortage(folder, game, options));
+  }
+  return Runner(game, folder, options, start).run();
+}
+
+}  // namespace grundy
