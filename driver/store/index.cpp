@@ -202,6 +202,7 @@ Index IndexParser::index() const {
   summary.stopped = choice("stopped", Stopped::kSignal);
   summary.statistics = statistics();
   summary.state = state(summary.statistics.size);
+  summary.state.largest = summary.statistics.max_value();
   summary.period = certificate(summary);
   if (const Cells cells = table("apparent_period", 0); !cells.empty()) {
     expect(cells.size() == 3, "apparent_period");

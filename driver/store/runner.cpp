@@ -207,6 +207,7 @@ void Runner::checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped 
   summary_.keep = keep_;
   summary_.stopped = stopped;
   summary_.state = state;
+  summary_.state.largest = summary_.statistics.max_value();
   summary_.apparent = stopped == Stopped::kNot || summary_.period ? std::nullopt : apparent_period(sequence, window_of(state));
   summary_.provenance = {GRUNDY_VERSION, processor_name(), simd_target(), options_.settings.threads,
                          earlier_seconds_ + seconds()};

@@ -1,0 +1,93 @@
+#include <iostream>
+
+#include "driver/commands/all_commands.h"
+#include "driver/machine.h"
+#include "driver/progress.h"
+#include "driver/signals.h"
+#include "driver/store/runner.h"
+#include "driver/summary_output.h"
+#include "kernels/mex/simd_target.h"
+#include "kernels/rules/numbers.h"
+#include "kernels/rules/rules.h"
+
+namespace grundy {
+namespace {
+
+Keep parse_keep(const std::string& text) {
+  for (const Keep keep : {Keep::kAll, Keep::kWaypoints}) {
+    if (text == name_of(keep)) return keep;
+  }
+  throw InputError("--keep " + quoted(text) + ": choose all or waypoints");
+}
+
+class RunCommand : public Command {
+ public:
+  Help help() const override {
+    return {"run", "Compute a game into a folder, with checkpoints; the same command resumes or extends it",
+            "  grundy run grundy --to 2^26                    into runs/grundy\n"
+            "  grundy run 0.16 --to 1e9                       ends early, with a proved period\n"
+            "  grundy run 0.6 --to 2^40 --keep waypoints --max-time 12h --out officers"};
+  }
+
+  void declare(Arguments& arguments) override {
+    arguments.required("GAME", "", game_, "A code such as 0.77, or a name such as grundy");
+    arguments.required("--to", "N", to_, "The last heap, such as 1e9 or 2^35-1");
+    arguments.optional("--out", "DIR", out_, "The run's folder (default: named after the game, under runs/)");
+    arguments.optional("--threads", "T", threads_, "Default: the CPUs that this process may use");
+    arguments.optional("--keep", "all|waypoints", keep_,
+                       "Store every value, or enough to recompute any (default: as before; all for a new run)");
+    arguments.optional("--checkpoint-every", "TIME", checkpoint_every_, "Default: 5m");
+    arguments.optional("--max-time", "TIME", max_time_, "Save and exit with code 75 after this long, such as 12h");
+    arguments.optional("--memory", "SIZE", memory_, "A cap on the values held in memory, such as 4G");
+    arguments.flag("--no-period", no_period_, "Do not look for a period, nor stop at one");
+    arguments.optional("--simd", "TARGET", simd_, "The vector instructions to use, such as avx2 or scalar");
+    arguments.flag("--json", json_, "Print the summary as JSON");
+  }
+
+  ExitCode run() override {
+    const Game game = Game::parse(game_);
+    RunOptions options = parse_options();
+    if (simd_) choose_simd_target(*simd_);
+    const Path folder = out_ ? Path(*out_) : Path("runs") / folder_name(game);
+
+    Progress progress(game.name(), options.to + 1);
+    options.progress = [&](Heap proved) { progress.update(proved); };
+    options.notice = [&](const std::string& message) {
+      progress.clear();
+      std::cerr << "grundy: " + message + "\n";
+    };
+    catch_stop_signals();
+    options.settings.interrupted = stop_requested;
+    const RunSummary summary = run_game(game, folder, options);
+    progress.clear();
+
+    std::cout << (json_ ? summary_json(summary) : summary_text(summary) + "folder      " + shown(folder) + "\n");
+    if (summary.stopped == Stopped::kReached || summary.stopped == Stopped::kPeriod) return kDone;
+    options.notice("stopped early and saved to heap " + with_commas(summary.last_heap()));
+    return kStoppedEarly;
+  }
+
+ private:
+  RunOptions parse_options() const {
+    RunOptions options;
+    options.to = parse_count(to_, "--to");
+    if (keep_) options.keep = parse_keep(*keep_);
+    options.find_period = !no_period_;
+    if (checkpoint_every_) options.checkpoint_seconds = parse_duration(*checkpoint_every_, "--checkpoint-every");
+    if (max_time_) options.max_seconds = parse_duration(*max_time_, "--max-time");
+    options.settings.threads = thread_count(threads_);
+    options.settings.memory_bytes = memory_ ? parse_size(*memory_, "--memory") : usable_memory();
+    return options;
+  }
+
+  std::string game_, to_;
+  std::optional<std::string> out_, threads_, keep_, checkpoint_every_, max_time_, memory_, simd_;
+  bool no_period_ = false;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_run_command() { return std::make_unique<RunCommand>(); }
+
+}  // namespace grundy
