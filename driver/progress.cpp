@@ -63,7 +63,7 @@ Progress::Progress(std::string label, Heap total)
       terminal_(is_terminal()),
       next_(terminal_ ? kBarSeconds : kFirstLineSeconds) {
   constexpr std::size_t kLongestLabel = 16;
-  if (label_.size() > kLongestLabel) label_.replace(kLongestLabel - 3, label_.size(), "...");
+  if (label_.size() > kLongestLabel) label_ = label_.substr(0, kLongestLabel - 3) + "...";
 }
 
 std::string Progress::figures(Sample now) const {
@@ -93,7 +93,7 @@ void Progress::update(Heap done) {
   const int cells = std::clamp(width - static_cast<int>(label_.size() + text.size()) - 4, 5, 30);
   std::string bar(static_cast<std::size_t>(cells * (static_cast<double>(done) / total_)), '#');
   bar.resize(cells, '.');
-  std::cerr << "\r" + (label_ + " [" + bar + "] " + text).substr(0, width) + "\x1b[K";
+  std::cerr << '\r' << (label_ + " [" + bar + "] " + text).substr(0, width) + "\x1b[K";
   drawn_ = true;
 }
 

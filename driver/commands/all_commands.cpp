@@ -1,9 +1,12 @@
-#include "driver/commands/command.h"
+#include "driver/commands/all_commands.h"
 
 namespace grundy {
 
 std::vector<std::unique_ptr<Command>> all_commands() {
   std::vector<std::unique_ptr<Command>> commands;
+  commands.push_back(make_values_command());
+  commands.push_back(make_run_command());
+  commands.push_back(make_info_command());
   return commands;
 }
 

@@ -42,8 +42,8 @@ std::optional<std::string> disk_shortage(const Path& folder, const Game& game, c
   const std::optional<std::uint64_t> free = free_bytes(folder);
   if (!free || *free / sizeof(Value) > static_cast<std::uint64_t>(options.to)) return std::nullopt;
 
-  const auto deadline =
-      std::chrono::steady_clock::now() + std::chrono::duration<double>(std::min(1.0, options.max_seconds.value_or(10) / 10));
+  const auto deadline = std::chrono::steady_clock::now() +
+                        std::chrono::duration<double>(std::min(1.0, options.max_seconds.value_or(10) / 10));
   const Heap end = std::min<Heap>(options.to + 1, options.find_period ? 1 << 24 : 1 << 18);
   Sequence sequence(game, options.settings);
   PeriodSearch search(game);

@@ -160,8 +160,9 @@ RangeHistograms IndexParser::histograms(const Statistics& statistics) const {
   ranges.value_shift = static_cast<int>(heap("value_shift", 31));
   const Heap bins = Heap{statistics.max_value() >> ranges.value_shift} + 1;
   const Cells cells = table("range_histograms", bins);
-  expect(ranges.heap_shift >= least_shift && std::ssize(cells) / bins == ((statistics.size - 1) >> ranges.heap_shift) + 1,
-         "range_histograms");
+  expect(
+      ranges.heap_shift >= least_shift && std::ssize(cells) / bins == ((statistics.size - 1) >> ranges.heap_shift) + 1,
+      "range_histograms");
   for (auto first = cells.begin(); first != cells.end(); first += bins) {
     auto& row = ranges.rows.emplace_back(first, first + bins);
     while (!row.empty() && row.back() == 0) row.pop_back();
@@ -170,7 +171,8 @@ RangeHistograms IndexParser::histograms(const Statistics& statistics) const {
 }
 
 SequenceState IndexParser::state(Heap size) const {
-  SequenceState state{size, std::nullopt, heap("prefix_end", size), heap("window_first", size), heap("waypoint_length")};
+  SequenceState state{size, std::nullopt, heap("prefix_end", size), heap("window_first", size),
+                      heap("waypoint_length")};
   if (const Cells cells = table("sparse_space", 0, -1); !cells.empty()) {
     expect(cells.size() == 5 && cells[0] >> 32 == 0 && cells[1] <= 1 && cells[2] < size, "sparse_space");
     const Mask mask{static_cast<Value>(cells[0]), cells[1] < 0 ? std::nullopt : std::optional<int>(cells[1])};
@@ -238,10 +240,10 @@ void write_statistics(Hdf5File& file, const Statistics& statistics) {
   file.set_integer("max_value", statistics.max_value());
   file.set_integer("max_heap", statistics.max_heap());
   file.write_table("signatures", Cells(statistics.signatures.begin(), statistics.signatures.end()));
-  file.write_table("occurrences",
-                   {reinterpret_cast<const std::int64_t*>(statistics.values.data()),
-                    statistics.values.size() * kOccurrenceColumns},
-                   kOccurrenceColumns);
+  file.write_table(
+      "occurrences",
+      {reinterpret_cast<const std::int64_t*>(statistics.values.data()), statistics.values.size() * kOccurrenceColumns},
+      kOccurrenceColumns);
 
   const RangeHistograms& ranges = statistics.ranges;
   const std::size_t bins = (statistics.max_value() >> ranges.value_shift) + 1;

@@ -188,7 +188,8 @@ void Runner::take_proof(Sequence& sequence, const PeriodSearch& search) {
 bool Runner::checkpoint_due(Heap size) const {
   const double waited = seconds() - last_checkpoint_;
   if (waited >= options_.checkpoint_seconds || store_.unsealed_bytes() >= options_.segment_bytes) return true;
-  return committed_ == 0 && size < options_.to / 4 && (waited >= kFirstCheckpointSeconds || size >= kFirstCheckpointHeaps);
+  return committed_ == 0 && size < options_.to / 4 &&
+         (waited >= kFirstCheckpointSeconds || size >= kFirstCheckpointHeaps);
 }
 
 void Runner::checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped stopped) {
@@ -208,7 +209,8 @@ void Runner::checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped 
   summary_.stopped = stopped;
   summary_.state = state;
   summary_.state.largest = summary_.statistics.max_value();
-  summary_.apparent = stopped == Stopped::kNot || summary_.period ? std::nullopt : apparent_period(sequence, window_of(state));
+  summary_.apparent =
+      stopped == Stopped::kNot || summary_.period ? std::nullopt : apparent_period(sequence, window_of(state));
   summary_.provenance = {GRUNDY_VERSION, processor_name(), simd_target(), options_.settings.threads,
                          earlier_seconds_ + seconds()};
   index_.period_search = summary_.period ? std::vector<std::int64_t>{} : search.save();

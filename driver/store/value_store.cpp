@@ -60,7 +60,8 @@ void ValueStore::fill(const Ranges& wanted, ValueSource& source) {
       values.resize(part.size());
       source.read(part.first, values);
       std::vector<Chunk> chunks;
-      for (; rest.first < part.end; rest.first = chunks.back().heaps.end) chunks.emplace_back().heaps = first_block_of(rest);
+      for (; rest.first < part.end; rest.first = chunks.back().heaps.end)
+        chunks.emplace_back().heaps = first_block_of(rest);
       JobQueue(std::ssize(chunks), [&](std::int64_t number) {
         const Range heaps = chunks[number].heaps;
         const Block block{heaps.first, std::span(values).subspan(heaps.first - part.first, heaps.size())};

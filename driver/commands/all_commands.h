@@ -1,0 +1,12 @@
+// One maker for each command; each is defined in the file of that name.
+#pragma once
+
+#include "driver/commands/command.h"
+
+namespace grundy {
+
+std::unique_ptr<Command> make_values_command();
+std::unique_ptr<Command> make_run_command();
+std::unique_ptr<Command> make_info_command();
+
+}  // namespace grundy
