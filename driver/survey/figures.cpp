@@ -113,8 +113,8 @@ Heap last_rare_before(Heap end, const Mask& mask, ValueSource& source) {
 
 }  // namespace
 
-FormFigures::FormFigures(const RunSummary& run, ValueSource& values, Heap to)
-    : values_(values), to_(to), period_(run.period) {
+FormFigures::FormFigures(const RunSummary& run, ValueSource& values, Heap to) : values_(values), to_(to) {
+  if (run.period) period_ = RunPeriod{run.period->period, run.period->preperiod};
   const Heap size = to + 1;
   if (size > run.statistics.size) {
     statistics_ = period_ ? extended(run.statistics, values_, period_->period, size) : run.statistics;

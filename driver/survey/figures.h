@@ -9,6 +9,11 @@
 
 namespace grundy {
 
+struct RunPeriod {
+  Heap period = 0;
+  Heap preperiod = 0;
+};
+
 struct Figures {
   Heap last_heap = 0;
   std::optional<RunPeriod> period;

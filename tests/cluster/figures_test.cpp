@@ -45,7 +45,11 @@ Heap preperiod_of(const std::vector<Value>& values, Heap period) {
 RunSummary run_of(const Lasso& lasso, Heap size, std::optional<Heap> period) {
   RunSummary run(Game::parse("0.6"));
   run.statistics.append(lasso.shifted(0, size));
-  if (period) run.period = RunPeriod{*period, preperiod_of(lasso.shifted(0, 200), *period)};
+  if (period) {
+    Certificate& proof = run.period.emplace();
+    proof.period = *period;
+    proof.preperiod = preperiod_of(lasso.shifted(0, 200), *period);
+  }
   return run;
 }
 
