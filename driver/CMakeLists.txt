@@ -1,6 +1,7 @@
 find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(ZLIB REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -8,7 +9,7 @@ list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 add_library(grundy_driver STATIC ${sources})
 target_compile_definitions(grundy_driver PUBLIC GRUNDY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(grundy_driver PUBLIC grundy_kernels HDF5::HDF5 CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_link_libraries(grundy_driver PRIVATE ZLIB::ZLIB)
+target_link_libraries(grundy_driver PRIVATE OpenSSL::Crypto ZLIB::ZLIB)
 
 option(GRUNDY_MPI "Let survey and verify run on several nodes, if MPI is found" ON)
 if(GRUNDY_MPI)

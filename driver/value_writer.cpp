@@ -55,9 +55,8 @@ std::string header(ValueFormat format, const Game& game, Range heaps) {
   switch (format) {
     case ValueFormat::kCsv:
       return "heap,value\n";
-    case ValueFormat::kJson:  // a game's name has no character that JSON escapes
-      return R"({"game": ")" + game.name() + R"(", "first_heap": )" + std::to_string(heaps.first) +
-             R"(, "last_heap": )" + std::to_string(heaps.end - 1) + R"(, "values": [)";
+    case ValueFormat::kJson:
+      return json_opening(game, heaps, "values");
     case ValueFormat::kNpy:
       return npy_header(heaps.size());
     default:
@@ -99,6 +98,12 @@ std::string csv_cell(std::string_view text) {
   std::string cell = "\"";
   for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
   return cell + '"';
+}
+
+// A game's name has no character that JSON escapes.
+std::string json_opening(const Game& game, Range heaps, const std::string& field) {
+  return R"({"game": ")" + game.name() + R"(", "first_heap": )" + std::to_string(heaps.first) + R"(, "last_heap": )" +
+         std::to_string(heaps.end - 1) + R"(, ")" + field + R"(": [)";
 }
 
 ValueWriter::ValueWriter(ValueFormat format, const Game& game, Range heaps, ByteSink out)

@@ -30,6 +30,9 @@ void refuse_binary_on_terminal(ValueFormat format);
 // A cell of a CSV file, quoted if it needs to be.
 std::string csv_cell(std::string_view text);
 
+// The start of a JSON object that names the game and the range, up to the bracket of its last field, an array.
+std::string json_opening(const Game& game, Range heaps, const std::string& field);
+
 class ValueWriter {
  public:
   ValueWriter(ValueFormat format, const Game& game, Range heaps, ByteSink out);

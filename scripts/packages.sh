@@ -3,8 +3,9 @@
 # shellcheck disable=SC2034  # each script uses some of the lists
 
 BUILD_PACKAGES=(g++ cmake make libhdf5-dev libboost-dev libhwy-dev libcli11-dev libdeflate-dev nlohmann-json3-dev
-  zlib1g-dev)
-TEST_PACKAGES=(libgtest-dev libbenchmark-dev python3-pytest python3-h5py)
+  libssl-dev zlib1g-dev)
+TEST_PACKAGES=(libgtest-dev libbenchmark-dev python3-pytest python3-h5py python3-matplotlib
+  chromium chromium-driver python3-selenium)
 LINT_PACKAGES=(git clang-format clang-tidy libomp-dev shellcheck flake8 mypy)
 
 # Installs those of the packages that are missing, or names them. A failure is not fatal, since the libraries may

@@ -7,6 +7,8 @@ std::vector<std::unique_ptr<Command>> all_commands() {
   commands.push_back(make_values_command());
   commands.push_back(make_run_command());
   commands.push_back(make_info_command());
+  commands.push_back(make_export_command());
+  commands.push_back(make_compare_command());
   return commands;
 }
 

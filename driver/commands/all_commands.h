@@ -8,5 +8,7 @@ namespace grundy {
 std::unique_ptr<Command> make_values_command();
 std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_info_command();
+std::unique_ptr<Command> make_export_command();
+std::unique_ptr<Command> make_compare_command();
 
 }  // namespace grundy

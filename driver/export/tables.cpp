@@ -1,0 +1,197 @@
+#include "driver/export/tables.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <charconv>
+#include <utility>
+
+#include "driver/export/output_file.h"
+#include "driver/export/pieces.h"
+#include "driver/export/run_search.h"
+#include "driver/progress.h"
+#include "driver/store/values_file.h"
+#include "kernels/rules/numbers.h"
+
+namespace grundy {
+namespace {
+
+constexpr std::array<std::string_view, 5> kTableNames = {"values", "records", "zeros", "rare", "histogram"};
+
+struct FormatName {
+  std::string_view name;
+  std::string_view extension;
+  std::optional<ValueFormat> stream;
+};
+
+// The first entry with an extension owns it, and the first with a name gives its usual extension.
+constexpr std::array<FormatName, 10> kFormats = {{{"bfile", ".txt", ValueFormat::kBFile},
+                                                  {"bfile", ".bfile", ValueFormat::kBFile},
+                                                  {"list", ".list", ValueFormat::kList},
+                                                  {"csv", ".csv", ValueFormat::kCsv},
+                                                  {"json", ".json", ValueFormat::kJson},
+                                                  {"u32", ".u32", ValueFormat::kU32},
+                                                  {"u32", ".bin", ValueFormat::kU32},
+                                                  {"npy", ".npy", ValueFormat::kNpy},
+                                                  {"h5", ".h5", std::nullopt},
+                                                  {"hdf5", ".hdf5", std::nullopt}}};
+
+std::string lower_case(std::string text) {
+  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return text;
+}
+
+// The rows of any table but the values. Each row is two numbers, of which a format may show one.
+class RowWriter {
+ public:
+  RowWriter(const Game& game, Table table, Range heaps, ValueFormat format, const ByteSink& out)
+      : table_(table), format_(format), out_(out) {
+    if (format == ValueFormat::kJson) {
+      text_ = json_opening(game, heaps, name_of(table));
+    } else if (format == ValueFormat::kCsv) {
+      text_ = table == Table::kZeros ? "heap\n" : table == Table::kHistogram ? "value,count\n" : "heap,value\n";
+    }
+  }
+
+  void add(std::uint64_t left, std::uint64_t right) {
+    if (format_ == ValueFormat::kJson) {
+      const bool pair = table_ == Table::kRecords || table_ == Table::kRare;
+      if (!std::exchange(empty_, false)) text_ += ", ";
+      if (pair) append("{\"heap\": ", left, ", \"value\": ");
+      append("", right, pair ? "}" : "");
+    } else {
+      if (format_ == ValueFormat::kBFile || table_ != Table::kZeros) {
+        append("", left, format_ == ValueFormat::kCsv ? "," : " ");
+      }
+      append("", right, "\n");
+    }
+    if (text_.size() > kFlushBytes) {
+      out_(text_);
+      text_.clear();
+    }
+  }
+
+  void finish() { out_(text_ + (format_ == ValueFormat::kJson ? "]}\n" : "")); }
+
+ private:
+  static constexpr std::size_t kFlushBytes = std::size_t{1} << 16;
+
+  void append(std::string_view before, std::uint64_t number, std::string_view after) {
+    std::array<char, 20> digits{};
+    const char* end = std::to_chars(digits.begin(), digits.end(), number).ptr;
+    text_.append(before).append(digits.data(), end - digits.data()).append(after);
+  }
+
+  Table table_;
+  ValueFormat format_;
+  const ByteSink& out_;
+  std::string text_;
+  bool empty_ = true;
+};
+
+Mask mask_of(const RunReader& run) {
+  if (const std::optional<RareHeaps> rare = run.statistics().rare(run.game())) return rare->mask;
+  throw InputError("game " + run.game().name() +
+                   " has no rare heaps to list: under every mask, over a quarter of heaps 0.." +
+                   with_commas(run.last_heap()) + " are rare");
+}
+
+// A lower bound.
+double bytes_of_values(Range heaps, std::optional<ValueFormat> format) {
+  if (!format) return static_cast<double>(heaps.size()) / 1024;
+  if (format == ValueFormat::kU32 || format == ValueFormat::kNpy) return 4 * static_cast<double>(heaps.size());
+  double bytes = 3 * static_cast<double>(heaps.size());
+  if (format == ValueFormat::kBFile || format == ValueFormat::kCsv) {
+    for (Heap power = 1; power <= heaps.end / 10; power *= 10) {
+      bytes += static_cast<double>(heaps.end - std::max(heaps.first, power * 10));  // one more digit of each heap
+    }
+  }
+  return bytes;
+}
+
+}  // namespace
+
+Table parse_table(std::string_view name) {
+  const auto* found = std::ranges::find(kTableNames, name);
+  if (found == kTableNames.end()) {
+    throw InputError("cannot export " + quoted(name) + "; choose values, records, zeros, rare or histogram");
+  }
+  return static_cast<Table>(found - kTableNames.begin());
+}
+
+std::string name_of(Table table) { return std::string(kTableNames.at(static_cast<std::size_t>(table))); }
+
+ExportFormat choose_format(Table table, const std::optional<std::string>& name, const std::optional<Path>& file) {
+  const bool values = table == Table::kValues;
+  const std::string choices = values ? "list, bfile, csv, json, u32, npy or h5" : "csv, json or bfile";
+  const FormatName* found = nullptr;
+  if (file && !name) {
+    found = std::ranges::find(kFormats, lower_case(file->extension()), &FormatName::extension);
+    if (found == kFormats.end()) {
+      throw InputError("the extension of " + shown(*file) + " names no format; add --format with " + choices);
+    }
+  } else {
+    found = std::ranges::find(kFormats, lower_case(name.value_or(values ? "list" : "csv")), &FormatName::name);
+    if (found == kFormats.end()) throw InputError("--format " + quoted(name.value_or("")) + ": choose " + choices);
+  }
+  if (!values && found->name != "csv" && found->name != "json" && found->name != "bfile") {
+    throw InputError("only values can be written as " + std::string(found->name) + "; for " + name_of(table) +
+                     ", choose " + choices);
+  }
+  return {found->stream, std::string(found->name), std::string(found->extension)};
+}
+
+void write_table(RunReader& run, Table table, Range heaps, ValueFormat format, const ByteSink& out) {
+  run.require(heaps.end - 1);
+  if (table == Table::kValues) {
+    ValueWriter writer(format, run.game(), heaps, out);
+    writer.write_rest(run);
+    writer.finish();
+    return;
+  }
+
+  RowWriter rows(run.game(), table, heaps, format, out);
+  const Found add = [&](Heap heap, Value value) { rows.add(heap, value); };
+  if (table == Table::kRecords) {
+    find_records(run.statistics(), heaps, add);
+  } else if (table == Table::kRare) {
+    const Mask mask = mask_of(run);
+    const Wanted is_rare = [&](Heap heap, Value value) { return !mask.is_common(heap, value); };
+    find_heaps(run, heaps, is_rare, add);
+  } else if (table == Table::kZeros) {
+    // A b-file numbers the zeros from the game's first, wherever the range starts.
+    const bool numbered = format == ValueFormat::kBFile && heaps.first > 0;
+    std::uint64_t number = numbered ? count_values(run, {0, heaps.first}).at(0) : 0;
+    const Wanted is_zero = [](Heap, Value value) { return value == 0; };
+    find_heaps(run, heaps, is_zero, [&](Heap heap, Value) { rows.add(++number, heap); });
+  } else {
+    const std::vector<std::uint64_t> counts = count_values(run, heaps);
+    for (std::size_t value = 0; value < counts.size(); ++value) rows.add(value, counts[value]);
+  }
+  rows.finish();
+}
+
+void write_table_file(RunReader& run, Table table, Range heaps, const ExportFormat& format, const Path& file) {
+  run.require(heaps.end - 1);
+  OutputFile output(file, table == Table::kValues ? bytes_of_values(heaps, format.stream) : 0);
+  Progress progress(shown(file), heaps.size());
+  const auto feed = [&](auto& writer) {
+    read_in_pieces(run, heaps, [&](Heap first, std::span<const Value> values) {
+      progress.update(first - heaps.first);
+      writer.write(values);
+    });
+    writer.finish();
+  };
+  if (format.stream && table != Table::kValues) {
+    write_table(run, table, heaps, *format.stream, output.sink());
+  } else if (format.stream) {
+    ValueWriter writer(*format.stream, run.game(), heaps, output.sink());
+    feed(writer);
+  } else {
+    ValuesFile hdf5(output.temporary_path(), run.summary(), heaps);
+    feed(hdf5);
+  }
+  output.commit();
+}
+
+}  // namespace grundy

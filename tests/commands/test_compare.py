@@ -1,0 +1,140 @@
+import gzip
+import json
+import subprocess
+
+import pytest
+
+LAST = 5000
+
+
+@pytest.fixture(scope="module")
+def run(binary, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("runs") / "grundy"
+    subprocess.run([binary, "run", "grundy", "--to", str(LAST), "--threads", "1", "--out", folder], check=True)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def values(binary):
+    return json.loads("[" + subprocess.check_output([binary, "values", "grundy", "--to", str(LAST)], text=True) + "]")
+
+
+@pytest.fixture
+def compare(grundy, run, tmp_path):
+    def call(content, *arguments, code=0):
+        (tmp_path / "other").write_bytes(content if isinstance(content, bytes) else content.encode())
+        return grundy("compare", run, "other", *arguments, code=code)
+    return call
+
+
+def table(row, head=""):
+    return lambda values: head + "".join(row.format(n=n, g=g) for n, g in enumerate(values))
+
+
+def saved(form, encoding):
+    return lambda values: form(values).encode(encoding)
+
+
+def wrapped(values, between, width, end):
+    return end.join(between.join(map(str, values[first:first + width])) for first in range(0, len(values), width))
+
+
+CSV = table("{n},{g}\r\n", "heap,value\r\n")
+TABLES = {
+    "b-file": table("{n} {g}\n"),
+    "comments": table("{n} {g}  # a note, with a comma\n\n", "# A002188\n% one; two\n// 1 2\n"),
+    "aligned": table("{n:8}\t {g:4} \n", "heap size   Grundy value\n"),
+    "crlf": CSV,
+    "cr": table("{n},{g}\r"),
+    "bom": saved(table("{n},{g}\n"), "utf-8-sig"),
+    "utf-16": saved(table("{n}\t{g}\r\n", "n\tG(n)\r\n"), "utf-16"),
+    "utf-16 without a mark": saved(CSV, "utf-16-be"),
+    "utf-32": saved(CSV, "utf-32"),
+    "windows-1252": saved(table("{n};{g}\r\n", "Größe;Wert\r\n"), "cp1252"),
+    "gzip": lambda values: gzip.compress(CSV(values).encode()),
+    "sep=": table("{n}:{g}\n", "sep=:\n"),
+    "quotes": table('"{n}","{g}","a ""note"",\non two lines"\n', '"heap","value","note"\n'),
+    "titles and empty cells": table(",{n},{g},,\n,,,,\n", "Grundy's Game,,,,\n0.77,,,,\n2026-01-31\n,n,a(n),,\n"),
+    "swapped columns": table("{g},{n}\n", "Value,Heap\n"),
+    "more columns": table("grundy,7,{n},{g}\n", "game,rank,heap size,nim value\n"),
+    "pandas": table("9{n},{n},{g}.0\n", ",heap,value\n"),
+    "numpy": table("{n:.18e} {g:.18e}\n"),
+    "thousands": table('"{n:,}",{g}\n'),
+    "thousands with points": lambda values: table("{n:,};{g}\n")(values).replace(",", "."),
+    "decimal commas": table("{n},000;{g},000\n"),
+    "no-break spaces": lambda values: table("{n:,};{g}\u00a0\n")(values).replace(",", "\u202f"),
+    "colons and stars": table("{n}: *{g}\n"),
+    "markdown": table("| {n} | {g} |\n", "| heap | value |\n|---|---|\n"),
+    "descending": lambda values: "\n".join(table("{n} {g}\n")(values).splitlines()[::-1]),
+    "joined files": lambda values: CSV(values).replace("\n99,", "\n\ufeffheap,value\r\n99,") + "\x1a",
+}
+LISTS = {
+    "one line": lambda values: ", ".join(map(str, values)),
+    "blanks": lambda values: " ".join(map(str, values)) + " ...\n",
+    "semicolons": lambda values: ";".join(map(str, values)) + ";\r\n",
+    "wrapped": lambda values: "# from heap 0\n" + wrapped(values, ", ", 20, ",\n") + ".\n",
+    "wrapped at tabs": lambda values: wrapped(values, "\t", 12, "\n"),
+    "column": table("{g}\n", "value\n"),
+    "row numbers": table('"1{n}",{g}\n', '"","x"\n'),
+    "python": lambda values: f"G = {values}\n",
+    "mathematica": lambda values: "{" + wrapped(values, ",", 30, ",\n ") + "};",
+    "json": lambda values: json.dumps(values, indent=1),
+    "exported json": lambda values: json.dumps({"game": "grundy", "first_heap": 0, "values": values}),
+}
+
+
+@pytest.mark.parametrize("name", [*TABLES, *LISTS])
+def test_each_form_is_read_to_its_last_value(compare, values, name):
+    form, arguments = (TABLES[name], []) if name in TABLES else (LISTS[name], ["--from", 0])
+    result = json.loads(compare(form(values[:-1] + [999]), "--json", *arguments, code=1).stdout)
+    del result["line"]
+    assert result == {"equal": False, "first_heap": 0, "last_heap": LAST, "shared": LAST + 1, "unchecked": 0,
+                      "first_difference": LAST, "value": values[-1], "other_value": 999}
+
+
+@pytest.mark.parametrize("name", ["one line", "column", "row numbers"])
+def test_a_list_needs_its_first_heap(compare, values, name):
+    assert "fit --from 1" in compare(LISTS[name](values[1:]), code=2).stderr
+    assert f"heaps 1..{LAST}" in compare(LISTS[name](values[1:]), "--from", 1).stdout
+
+
+def test_the_least_heap_that_differs_is_named(compare):
+    assert compare("# x\n9 7\n3 1\n5 4\n6 6\n", code=1).stdout.endswith("has 2, other has 4 (line 4).\n")
+    assert "Equal: 1 value" in compare("9 7\n3 1\n2 5\n", "--from", 3, "--to", 8).stdout
+
+
+def test_it_says_what_was_left_out(compare):
+    assert compare(f"3 1\n5 2\n{LAST + 1} 0\n").stdout.startswith(
+        "Equal: 2 values, with gaps, among heaps 3..5.\nNot checked: 1 more")
+
+
+@pytest.mark.parametrize("content, cause", [
+    ("", "no values"), ("heap,value\n", "no values"), ("heap\n0\n1\n", "heaps but no values"),
+    ("0 x\n1 0\n", 'line 1: the value "x"'), ("0 0\r\n1 0\r\nTotal 0", 'line 3: the heap "Total"'),
+    ("0,0\n1,\n", "line 2: a value is missing"), ("0,,1,0", "a value is missing"), ("0\n#N/A\n0\n", "line 2"),
+    ("0 0\n1 -1\n", "whole number"), ("0 0\n1 0.5\n", "whole number"), ("0 4294967296\n", "limit"),
+    ("0 0\n99999999999999999999 0\n", "too large"), ("0,0\n1.23457E+11,0\n", "rounded"),
+    ("5;2\n2.000;1\n", "thousands"), ("999,1\n1,000,2\n", "3 cells"), ("0,0,7\n1,0,7\n2,0,7\n3,1,7\n", "header"),
+    ("0 0\n0 1\n0 2\n1 3\n", "header"), ("heap,value,value\n0,0,0\n", "several columns"),
+    ("A002188: 0, 0, 0, 1,\n0, 2, 1\n", "text and values"), ("(0, 0), (1, 0)", "end of the list"),
+    ('0,0\n1,"0\n', "line 2: a quote"), (f"{LAST + 1} 0\n", "as far as the run goes"),
+    (b"PK\x03\x04", "save it as CSV"), (b"\0\0\0\0\1\0\0\0", "not a text file"),
+    (gzip.compress(b"0 0\n1 0\n", mtime=0)[:-5], "cut short")])
+def test_what_cannot_be_read_safely_is_refused(compare, content, cause):
+    assert cause in compare(content, "--from", 0, code=2).stderr
+
+
+def test_a_line_may_be_longer_than_any_buffer(grundy):
+    grundy("run", "0.77", "--to", 1000, "--out", "kayles")
+    listed = grundy("values", "0.77", "--to", 1_100_000).stdout.encode("utf-16")
+    assert b"1100001 values" in grundy("compare", "kayles", "-", "--from", 0, input=listed, text=False).stdout
+
+
+def test_two_runs(grundy, run):
+    for game, last in (("0.161", 600), ("0.36", 700), ("grundy", 100)):
+        grundy("run", game, "--to", last, "--out", game)
+    assert "heap 519:" in grundy("compare", "0.161", "0.36", code=1).stdout
+    assert json.loads(grundy("compare", "0.161", "0.36", "--to", 518, "--json").stdout)["equal"]
+    assert "heaps 0..100.\nNot checked: 4900" in grundy("compare", "grundy", run).stdout
+    assert "100" in grundy("compare", run, "grundy", "--to", 101, code=2).stderr
+    assert "No such file" in grundy("compare", run, "missing", code=2).stderr
