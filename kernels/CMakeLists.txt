@@ -11,4 +11,6 @@ target_include_directories(grundy_kernels PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRE
                                                  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_include_directories(grundy_kernels SYSTEM PUBLIC $<BUILD_INTERFACE:${BOOST_INCLUDE_DIR}>
                                                         $<BUILD_INTERFACE:${DEFLATE_INCLUDE_DIR}>)
-target_link_libraries(grundy_kernels PUBLIC OpenMP::OpenMP_CXX hwy::hwy ${DEFLATE_LIBRARY})
+target_link_libraries(grundy_kernels PUBLIC OpenMP::OpenMP_CXX hwy::hwy $<BUILD_INTERFACE:${DEFLATE_LIBRARY}>)
+set_target_properties(grundy_kernels PROPERTIES OUTPUT_NAME grundy EXPORT_NAME grundy)
+add_library(grundy::grundy ALIAS grundy_kernels)

@@ -6,7 +6,7 @@ BUILD_PACKAGES=(g++ cmake make libhdf5-dev libboost-dev libhwy-dev libcli11-dev 
   libssl-dev zlib1g-dev)
 TEST_PACKAGES=(libgtest-dev libbenchmark-dev python3-pytest python3-h5py python3-matplotlib
   chromium chromium-driver python3-selenium)
-LINT_PACKAGES=(git clang-format clang-tidy libomp-dev shellcheck flake8 mypy)
+LINT_PACKAGES=(git dpkg-dev file clang-format clang-tidy libomp-dev shellcheck flake8 mypy)
 
 # Installs those of the packages that are missing, or names them. A failure is not fatal, since the libraries may
 # come from elsewhere (conda, modules): CMake has the last word.

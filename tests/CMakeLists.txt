@@ -20,6 +20,11 @@ foreach(folder rules mex sequence period play check library)
   add_test_folder(${folder} grundy_kernels)
 endforeach()
 
+add_subdirectory(examples)
+add_library(parsers_fuzzer OBJECT fuzz/parsers_fuzzer.cpp)
+target_compile_options(parsers_fuzzer PRIVATE -O0)
+target_link_libraries(parsers_fuzzer PRIVATE grundy_kernels)
+
 if(GRUNDY_PROGRAM)
   foreach(folder driver store cluster)
     add_test_folder(${folder} grundy_driver)

@@ -10,5 +10,6 @@ std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_info_command();
 std::unique_ptr<Command> make_export_command();
 std::unique_ptr<Command> make_compare_command();
+std::unique_ptr<Command> make_play_command();
 
 }  // namespace grundy

@@ -260,7 +260,8 @@ Rules read_game(std::string_view text) {
   if (name.size() > 1 && letter(name[0]) && letter(name[1])) {
     in.fail(
         "no heap game has this name; write a code such as 0.77, a set such as sub:1,3,4, or one of grundy, kayles, "
-        "dawsons-kayles, dawsons-chess, officers, treblecross, nim, lasker, couples");
+        "dawsons-kayles, dawsons-chess, officers, treblecross, nim, lasker, couples; play also takes sticks, "
+        "turtles, mock-turtles, wythoff, welter and moore:K");
   }
   return read_code(in);
 }

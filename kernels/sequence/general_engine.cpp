@@ -60,13 +60,15 @@ class GeneralEngine : public Engine {
     while (history_.size() < size) {
       pause();
       const Heap first = history_.size();
-      earlier->read(first, history_.grow(std::min(size - first, kLargestBatch)));
+      const std::span<Value> values = history_.grow(std::min(size - first, kLargestBatch));
+      earlier->read(first, values);
+      largest_ = std::max(largest_, std::ranges::max(values));
     }
   }
 
   SequenceState state() const override {
     const Heap size = history_.size();
-    return {size, std::nullopt, size, size, 0};
+    return {size, std::nullopt, size, size, 0, largest_};
   }
 
   KernelCounts counts() const override { return counts_; }
@@ -82,6 +84,7 @@ class GeneralEngine : public Engine {
       while (history_.size() < stop) {
         const Value value = next_value();
         history_.grow(1)[0] = value;
+        largest_ = std::max(largest_, value);
         ++counts_.general;
       }
     } while (history_.size() < end && Clock::now() - started_ < kBatchTime);
@@ -127,6 +130,7 @@ class GeneralEngine : public Engine {
   Settings settings_;
   Clock::time_point started_ = Clock::now();
   WholeHistory history_;
+  Value largest_ = 0;
   TakingOptions taking_;
   std::optional<BreakingOptions> breaking_;
   KernelCounts counts_;

@@ -1,0 +1,161 @@
+#include "kernels/play/winning_moves.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "kernels/play/split_values.h"
+#include "kernels/rules/rules.h"
+
+namespace grundy {
+namespace {
+
+// Adds to a solution the moves from one heap to one value.
+class MoveSearch {
+ public:
+  MoveSearch(const Rules& rules, SplitValues& values, Repetition repetition, std::size_t max_moves, Solution& solution)
+      : rules_(rules),
+        values_(values),
+        repetition_(repetition),
+        max_moves_(max_moves),
+        solution_(solution),
+        steps_left_(max_moves >= kMaxWinningMoves ? kLongSearchSteps : kSearchSteps) {}
+
+  void run(Heap heap, Value value) {
+    heap_ = heap;
+    target_ = value ^ solution_.value;
+    sure_of_a_move_ = target_ < value;
+    for (const auto& [counters, digit] : rules_.removals) {
+      if (counters > heap || stopped_) return;
+      leave(heap - counters, digit);
+    }
+    if (rules_.finite()) return;
+    // Digits that only take a whole heap matter at one removal.
+    const bool leaves_parts =
+        std::ranges::any_of(rules_.cycle, [](const Digit& each) { return each.most_parts() > 0; });
+    for (Heap counters = std::max(rules_.cycle_from, leaves_parts ? 0 : heap); counters <= heap && step(); ++counters) {
+      leave(heap - counters, rules_.digit(counters));
+    }
+  }
+
+ private:
+  static constexpr std::size_t kMostDeadEnds = std::size_t{1} << 22;
+
+  bool step() {
+    if (--steps_left_ < 0 && !(sure_of_a_move_ && solution_.winning_moves.empty())) stop();
+    return !stopped_;
+  }
+
+  void stop() {
+    stopped_ = true;
+    solution_.complete = false;
+  }
+
+  void record(std::vector<Heap> parts) {
+    if (solution_.winning_moves.size() == max_moves_) return stop();
+    solution_.winning_moves.push_back({heap_, std::move(parts)});
+  }
+
+  void leave(Heap rest, const Digit& digit) {
+    if (rest == 0 && digit.allows(0) && target_ == 0) record({});
+    if (rest > 0 && digit.allows(1) && values_.descending(rest) == target_) record({rest});
+    if (rest < rules_.smallest_split) return;
+
+    condition_ = digit.condition;
+    gap_ = condition_ == Condition::kAllDifferent ? 1 : 0;
+    const Heap most = digit.allows(kManyParts) ? rest : std::min<Heap>(rest, digit.most_parts());
+    for (Heap count = 2; count <= most && step(); ++count) {
+      if (gap_ * count * (count + 1) / 2 > rest) break;
+      if (!digit.allows(count)) continue;
+      if (condition_ != Condition::kAllEqual) {
+        split(rest, count, 1, target_);
+      } else if (rest % count == 0 && (count % 2 == 0 ? 0 : values_.descending(rest / count)) == target_) {
+        record(std::vector<Heap>(count, rest / count));
+      }
+    }
+  }
+
+  // Completes `parts_` with `count` >= 2 more, of at least `smallest`, whose values have the nim-sum `sum`.
+  // False if that cannot be done. A split of equal parts that the rules bar still counts as a way.
+  bool split(Heap rest, Heap count, Heap smallest, Value sum) {
+    Heap largest = (rest - gap_ * count * (count - 1) / 2) / count;
+    if (smallest > largest) return false;
+
+    // With four parts or more, many beginnings lead to the same question.
+    const bool recurs = parts_.size() >= 2;
+    const DeadEnd key{rest, count, gap_, sum};
+    if (const auto known = recurs ? dead_from_.find(key) : dead_from_.end(); known != dead_from_.end()) {
+      largest = std::min(largest, known->second - 1);
+      if (smallest > largest) return false;
+    }
+
+    bool found = false;
+    Heap barren_from = smallest;
+    for (Heap part = smallest; part <= largest && step(); ++part) {
+      if (part - std::max(barren_from, repetition_.preperiod) >= repetition_.period) break;
+      const Value others = sum ^ values_.ascending(part);
+      if (count == 2 && values_.descending(rest - part) != others) continue;
+      parts_.push_back(part);
+      if (count == 2) finish(rest - part);
+      if (count == 2 || split(rest - part, count - 1, part + gap_, others)) {
+        found = true;
+        barren_from = part + 1;
+      }
+      parts_.pop_back();
+    }
+    if (recurs && dead_from_.size() < kMostDeadEnds) dead_from_[key] = barren_from;
+    return found;
+  }
+
+  void finish(Heap last_part) {
+    if (condition_ == Condition::kNotAllEqual && parts_.front() == last_part) return;
+    std::vector<Heap> parts = parts_;
+    parts.push_back(last_part);
+    record(std::move(parts));
+  }
+
+  const Rules& rules_;
+  SplitValues& values_;
+  Repetition repetition_;
+  std::size_t max_moves_;
+  Solution& solution_;
+  Heap steps_left_;
+  bool stopped_ = false;
+
+  Heap heap_ = 0;
+  Value target_ = 0;
+  bool sure_of_a_move_ = false;  // a heap reaches every value below its own
+  Condition condition_ = Condition::kNone;
+  Heap gap_ = 0;  // the least difference between parts
+  std::vector<Heap> parts_;
+
+  // The arguments of `split`, and the smallest part from which it finds nothing.
+  using DeadEnd = std::tuple<Heap, Heap, Heap, Value>;
+  std::map<DeadEnd, Heap> dead_from_;
+};
+
+}  // namespace
+
+Solution solve_from(const Game& game, ValueSource& values, Repetition repetition, const std::vector<Heap>& heaps,
+                    std::size_t max_moves) {
+  // Ascending reads are the fast ones.
+  std::map<Heap, Value> value_of;
+  for (const Heap heap : heaps) value_of[heap] = 0;
+  for (auto& [heap, value] : value_of) values.read(heap, {&value, 1});
+
+  Solution solution;
+  for (const Heap heap : heaps) solution.value ^= solution.values.emplace_back(value_of[heap]);
+  if (solution.value == 0) return solution;
+
+  SplitValues split_values(values, value_of.rbegin()->first + 1);
+  std::set<Heap> searched;
+  for (const Heap heap : heaps) {
+    if (!solution.complete && solution.winning_moves.size() == max_moves) break;
+    if (!searched.insert(heap).second) continue;
+    MoveSearch(game.rules(), split_values, repetition, max_moves, solution).run(heap, value_of[heap]);
+  }
+  return solution;
+}
+
+}  // namespace grundy

@@ -1,0 +1,64 @@
+import json
+
+import pytest
+
+
+@pytest.fixture
+def play(grundy):
+    return lambda *arguments: json.loads(grundy("play", *arguments, "--json").stdout)
+
+
+@pytest.mark.parametrize("position, value", [("10", 0), ("16 17 18", 5), ("2 4 4", 0), ("1 2 7", 0), ("3 6", 0),
+                                             ("3 5", 3)])
+def test_positions_of_grundys_game(play, position, value):
+    result = play("grundy", *position.split())
+    assert (result["value"], result["winner"]) == (value, "first" if value else "second")
+    assert bool(result["winning_moves"]) == bool(value)
+
+
+def test_a_move_names_its_heap_and_what_it_leaves(play):
+    assert {"heap": 14, "leaves": [1, 13]} in play("grundy", 13, 14)["winning_moves"]
+    assert play("nim", 5)["winning_moves"] == [{"heap": 5, "leaves": []}]
+    assert play("wythoff", 4, 7, "--all")["winning_moves"] == []
+    assert play("Mock-Turtles", "h", "t", "h")["winning_moves"] == [{"to": ["TTT"]}]
+    assert play("moore:2", 1, 1, 3)["winning_moves"] == [{"to": [1, 1, 1]}]
+
+
+def test_twenty_moves_or_all(play):
+    first, every = play("kayles", 3000), play("kayles", 3000, "--all")
+    assert len(every["winning_moves"]) > 20
+    assert first["winning_moves"] == every["winning_moves"][:20]
+    assert (first["complete"], every["complete"]) == (False, True)
+
+
+def test_a_run_gives_the_same_answers(grundy, play):
+    grundy("run", "grundy", "--to", 9000, "--threads", 1)
+    assert play("runs/grundy", 9000, 77, "--all") == play("grundy", 9000, 77, "--all")
+    assert "9,000" in grundy("play", "runs/grundy", 9001, code=2).stderr
+
+    grundy("run", "kayles", "--to", "1e6", "--out", "solved", "--threads", 1)
+    assert play("solved", "1e15") == play("kayles", "1e15")
+    assert play("solved", "1e15")["value"] == 1
+
+
+def test_a_folder_does_not_take_a_games_name(grundy, play):
+    grundy("run", "kayles", "--to", 50, "--out", "nim")
+    assert (play("nim", 9)["value"], play("./nim", 9)["value"]) == (9, 4)
+
+
+def test_values_past_sixteen_bits_survive_a_run(grundy, play):
+    grundy("run", "nim", "--to", 70000, "--out", "n", "--threads", 1)
+    grundy("run", "0.[3]", "--to", 140000, "--out", "n", "--threads", 1)
+    assert play("n", 140000, 69999)["winning_moves"] == [{"heap": 140000, "leaves": [69999]}]
+
+
+@pytest.mark.parametrize("arguments, cause", [
+    ("grundy", "position is missing"), ("grundy -3", "negative"), ("grundy 1.5", "whole"), ("0.7x 3", "'x'"),
+    ("chess 3", "wythoff"), ("no/run 3", "no/run"), ("nim 1e15", "2^27"), ("kayles 1e15 --all", "1,000,000"),
+    ("sticks", "position is missing"), ("sticks R2", "one letter"), ("sticks " + "RB" * 251, "500"),
+    ("turtles HXT", "heads"), ("mock-turtles " + "H" * 257, "256"), ("wythoff 1", "two heaps"), ("wythoff 1 501", "500"),
+    ("welter 3 3", "share"), ("welter 100 200 300 400", "too large"), ("moore 1 2", "moore:K"), ("moore:0 1", "moore:K"),
+    ("moore:3 99 99 99", "too large")], ids=lambda text: text[:24])
+def test_bad_input_gets_one_line(grundy, arguments, cause):
+    done = grundy("play", *arguments.split(), code=2)
+    assert cause in done.stderr and done.stderr.count("\n") == 1 and done.stdout == ""
