@@ -74,6 +74,11 @@ bool strip_opening(Row& row) {
   return false;
 }
 
+bool starts_json_object(std::string_view text) {
+  const std::size_t next = text.find_first_not_of(" \t\r\n", 1);
+  return text.starts_with('{') && next != std::string_view::npos && text[next] == '"';
+}
+
 }  // namespace
 
 Listing::Listing(const std::filesystem::path& path) : table_(path, TableOf::kNumbers) {
@@ -86,11 +91,21 @@ Listing::Listing(const std::filesystem::path& path) : table_(path, TableOf::kNum
   }
   if (bracketed_) return;
   const auto names_columns = [&](const Row& title) { return use_header(title, first); };
-  if (std::none_of(titles_.rbegin(), titles_.rend(), names_columns)) use_shape();
+  if (std::any_of(titles_.rbegin(), titles_.rend(), names_columns)) return;
+  refuse_damaged_start();
+  use_shape();
 }
 
 bool Listing::find_first_row() {
+  in_json_object_ = starts_json_object(table_.ahead());
   for (Row row; table_.next(row);) {
+    if (in_json_object_) {
+      const auto is_field = [](const std::string& cell) {
+        return cell.starts_with("values:") || cell.starts_with(R"({"values":)");
+      };
+      row.cells.erase(row.cells.begin(), std::ranges::find_if(row.cells, is_field));
+      if (row.cells.empty()) continue;
+    }
     bracketed_ = strip_opening(row);
     if (bracketed_ || !is_title(row)) {
       read_ahead_.push_back(row);
@@ -156,6 +171,19 @@ bool Listing::use_header(const Row& header, const Row& first) {
   return true;
 }
 
+// Without a header, a first row that has gone wrong would pass for a title, or give the file another shape.
+void Listing::refuse_damaged_start() const {
+  const Row& first = read_ahead_.front();
+  const auto filled = [](const Row& row) { return row.cells.size() - first_filled(row); };
+  if (!titles_.empty() && filled(first) == 2 && titles_.back().cells.size() == first.cells.size() &&
+      WholeNumberReader().read(titles_.back().cells.back()).problem == nullptr) {
+    fail(titles_.back(), "this is neither a header nor a heap and its value; mend it, or start it with #");
+  }
+  if (filled(first) == 1 && read_ahead_.size() > 1 && filled(read_ahead_[1]) > 1) {
+    fail(first, "one number stands above longer rows; complete the row, or start it with #");
+  }
+}
+
 void Listing::use_shape() {
   const Row& first = read_ahead_.front();
   const std::size_t left = first_filled(first);
@@ -208,9 +236,12 @@ bool Listing::next_row() {
 }
 
 bool Listing::next_in_list(ListedValue& listed) {
-  for (;;) {
+  while (!(list_closed_ && in_json_object_)) {
     while (next_cell_ >= row_.cells.size()) {
-      if (!next_row()) return false;
+      if (!next_row()) {
+        if (bracketed_ && !list_closed_) throw InputError(name() + " is cut short: its bracket is never closed");
+        return false;
+      }
       next_cell_ = row_.continued ? 0 : first_filled(row_);
     }
     const std::string_view whole = row_.cells[next_cell_++];
@@ -222,6 +253,7 @@ bool Listing::next_in_list(ListedValue& listed) {
     listed = {next_heap_++, value_in(cell), row_.line};
     return true;
   }
+  return false;
 }
 
 bool Listing::next_in_table(ListedValue& listed) {

@@ -33,6 +33,7 @@ class Listing {
   bool find_first_row();
   bool is_title(const Row& row) const;
   bool use_header(const Row& header, const Row& first);
+  void refuse_damaged_start() const;
   void use_shape();
   bool next_row();
   bool next_in_list(ListedValue& listed);
@@ -51,6 +52,7 @@ class Listing {
   std::size_t width_ = 0;                    // no number may stand further right
 
   std::size_t next_cell_ = 0;
+  bool in_json_object_ = false;  // the list is its field "values", and all else is passed over
   bool bracketed_ = false;
   bool list_closed_ = false;
   Heap next_heap_ = 0;

@@ -73,7 +73,7 @@ bool TableReader::start_row() {
   for (std::string_view text = input_.ahead(); !text.empty(); text = input_.ahead()) {
     const std::string_view line = text.substr(0, line_length(text));
     const std::string_view content = trimmed(line);
-    if (!content.empty() && !starts_comment(content) && !content.starts_with('%')) {
+    if (!content.empty() && !starts_comment(content) && !content.starts_with('%') && !content.starts_with("```")) {
       if (!separator_declared_) choose_separator(line);
       return true;
     }

@@ -1,5 +1,5 @@
 // Rows and cells from text as people save it: any usual encoding and line ending, quotes, comments (#, // or % at the
-// start of a line; # or // after a blank), and Excel's "sep=" line. Blank rows are skipped.
+// start of a line; # or // after a blank), and Excel's "sep=" line. Blank rows and Markdown's fences are skipped.
 // A row is split at the separator of the row before it if it has that one; else at tabs, semicolons, bars or commas.
 // Memory is flat, even where the whole file is one line.
 #pragma once

@@ -65,6 +65,7 @@ TABLES = {
     "no-break spaces": lambda values: table("{n:,};{g}\u00a0\n")(values).replace(",", "\u202f"),
     "colons and stars": table("{n}: *{g}\n"),
     "markdown": table("| {n} | {g} |\n", "| heap | value |\n|---|---|\n"),
+    "fenced": lambda values: f"```csv\n{CSV(values)}```\n",
     "descending": lambda values: "\n".join(table("{n} {g}\n")(values).splitlines()[::-1]),
     "joined files": lambda values: CSV(values).replace("\n99,", "\n\ufeffheap,value\r\n99,") + "\x1a",
 }
@@ -80,6 +81,7 @@ LISTS = {
     "mathematica": lambda values: "{" + wrapped(values, ",", 30, ",\n ") + "};",
     "json": lambda values: json.dumps(values, indent=1),
     "exported json": lambda values: json.dumps({"game": "grundy", "first_heap": 0, "values": values}),
+    "indented json": lambda values: json.dumps({"heaps": [7], "values": values, "last_heap": LAST}, indent=2),
 }
 
 
@@ -118,7 +120,8 @@ def test_it_says_what_was_left_out(compare):
     ("0 0\n0 1\n0 2\n1 3\n", "header"), ("heap,value,value\n0,0,0\n", "several columns"),
     ("A002188: 0, 0, 0, 1,\n0, 2, 1\n", "text and values"), ("(0, 0), (1, 0)", "end of the list"),
     ('0,0\n1,"0\n', "line 2: a quote"), (f"{LAST + 1} 0\n", "as far as the run goes"),
-    (b"PK\x03\x04", "save it as CSV"), (b"\0\0\0\0\1\0\0\0", "not a text file"),
+    ("NaN;0\n1;0\n2;0\n", "line 1: this is neither"), (",0\n1,0\n2,0\n", "line 1: one number"),
+    ("[0, 0, 0,", "never closed"), (b"PK\x03\x04", "save it as CSV"), (b"\0\0\0\0\1\0\0\0", "not a text file"),
     (gzip.compress(b"0 0\n1 0\n", mtime=0)[:-5], "cut short")])
 def test_what_cannot_be_read_safely_is_refused(compare, content, cause):
     assert cause in compare(content, "--from", 0, code=2).stderr
