@@ -14,3 +14,7 @@ target_include_directories(grundy_kernels SYSTEM PUBLIC $<BUILD_INTERFACE:${BOOS
 target_link_libraries(grundy_kernels PUBLIC OpenMP::OpenMP_CXX hwy::hwy $<BUILD_INTERFACE:${DEFLATE_LIBRARY}>)
 set_target_properties(grundy_kernels PROPERTIES OUTPUT_NAME grundy EXPORT_NAME grundy)
 add_library(grundy::grundy ALIAS grundy_kernels)
+
+# SVE's vectors have no size, and cannot be kept in arrays; such processors run NEON. SSSE3 would add only build time.
+target_compile_definitions(grundy_kernels
+                           PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

@@ -35,7 +35,7 @@ class Engine {
   // Copies proved values that are in memory. Any number of threads may call it at once.
   virtual void copy(Heap first, std::span<Value> values) const = 0;
 
-  // True once the game has left this engine's reach. Its history is then whole, for a general engine to take over.
+  // True once the game has left this engine's reach. A general engine then takes over.
   virtual bool outgrown() const { return false; }
 };
 

@@ -25,6 +25,9 @@ class Replay : public ValueSource {
  private:
   class Cursor;
 
+  // Reads at least one value, and returns how many. `earlier` holds the stored ranges before `first`.
+  Heap recompute(Heap first, std::span<Value> values, std::span<const Range> earlier);
+
   Game game_;
   SequenceState state_;
   Archive& archive_;

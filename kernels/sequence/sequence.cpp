@@ -2,17 +2,42 @@
 
 #include <algorithm>
 
+#include "kernels/sequence/octal_engine.h"
+#include "kernels/sequence/replay.h"
+
 namespace grundy {
+
+// Reads the heaps that have left memory. It lasts from one advance to the next, so that reads carry on from each other.
+struct Sequence::Past {
+  Past(const Game& game, const Engine& engine, Archive* store, const Settings& settings)
+      : archive(engine, store), replay(game, engine.state(), archive, settings) {}
+
+  ResidentArchive archive;
+  Replay replay;
+};
 
 Sequence::Sequence(const Game& game, Settings settings, Archive* archive, const SequenceState& resume)
     : game_(game), settings_(std::move(settings)), archive_(archive), delivered_(resume.size) {
-  engine_ = make_general_engine(game_, settings_, resume.size, archive_);
+  std::optional<OctalRules> rules = as_octal(game_);
+  if (rules && !rules->leave_two.empty() && resume.largest < settings_.thresholds.tuned_values) {
+    engine_ = std::make_unique<OctalEngine>(game_, std::move(*rules), settings_, archive_, resume);
+  } else if (resume.whole()) {
+    engine_ = make_general_engine(game_, settings_, resume.size, archive_);
+  } else {
+    Replay replay(game_, resume, *archive_, settings_);
+    engine_ = make_general_engine(game_, settings_, resume.size, &replay);
+  }
 }
 
 Sequence::~Sequence() = default;
 
 void Sequence::advance(Heap end) {
   if (size() >= end) return;
+  std::unique_ptr<Engine> successor;
+  if (engine_->outgrown()) successor = make_general_engine(game_, settings_, size(), this);
+  past_.reset();
+  if (successor) engine_ = std::move(successor);
+
   const Heap whole_blocks_end = std::max(delivered_, size() / kBlockHeaps * kBlockHeaps);
   deliver(whole_blocks_end, [&](JobQueue& jobs) { engine_->advance(end, delivered_, jobs); });
 }
@@ -26,7 +51,15 @@ void Sequence::extend_to(Heap end) {
   flush();
 }
 
-void Sequence::read(Heap first, std::span<Value> values) { engine_->copy(first, values); }
+void Sequence::read(Heap first, std::span<Value> values) {
+  const SequenceState now = state();
+  const Heap end = first + std::ssize(values);
+  if (first >= 0 && end <= now.size && (now.whole() || first >= now.window_first || end <= now.prefix_end)) {
+    return engine_->copy(first, values);
+  }
+  if (!past_) past_ = std::make_unique<Past>(game_, *engine_, archive_, settings_);
+  past_->replay.read(first, values);
+}
 
 void Sequence::deliver(Heap end, const std::function<void(JobQueue&)>& meanwhile) {
   const Heap first = delivered_;
@@ -45,7 +78,7 @@ void Sequence::deliver(Heap end, const std::function<void(JobQueue&)>& meanwhile
 
   // If this throws, the steps are dropped unrun, and the same blocks are prepared again later.
   meanwhile(jobs);
-  jobs.finish(settings_.threads);
+  jobs.finish(team_size(settings_));
   for (const Sink::Step& step : steps) {
     if (step) step();
   }

@@ -41,12 +41,15 @@ class Sequence : public ValueSource {
   void read(Heap first, std::span<Value> values) override;
 
  private:
+  struct Past;
+
   void deliver(Heap end, const std::function<void(JobQueue&)>& meanwhile);
 
   Game game_;
   Settings settings_;
   Archive* archive_;
   std::unique_ptr<Engine> engine_;
+  std::unique_ptr<Past> past_;
   std::vector<Sink*> sinks_;
   Heap delivered_;
 };

@@ -29,6 +29,9 @@ struct Settings {
   Thresholds thresholds;
 };
 
+// How many threads to start: more than there are processors would only wait for each other.
+int team_size(const Settings& settings);
+
 // Nothing is lost: the same call may be made again.
 class Interrupted : public Error {
  public:

@@ -1,0 +1,49 @@
+// Value planes for witnessing: one bit for each heap. They are cut from bit slices, where slice b holds bit b of every
+// value, so that comparing a vector of heaps with a value takes a step or two for each bit.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "kernels/mex/history_view.h"
+#include "kernels/mex/machine.h"
+
+namespace grundy {
+
+inline constexpr Heap kLineHeaps = 8 * kLineBytes;
+inline constexpr Heap kTileHeaps = 8 * kLineHeaps;
+
+// One value for the heaps at even positions and one for those at odd positions.
+using ValuePair = std::array<Value, 2>;
+
+// Rows of bits over the same heaps.
+struct BitRows {
+  AlignedVector<std::uint8_t> bytes;
+  std::ptrdiff_t stride = 0;
+  int count = 0;
+
+  static std::ptrdiff_t stride_for(Heap heaps) { return padded_row(heaps / 8); }
+  void reshape(int rows, std::ptrdiff_t row_bytes) {
+    stride = row_bytes;
+    count = rows;
+    if (std::ssize(bytes) < rows * stride) bytes.resize(rows * stride);
+  }
+  std::uint8_t* operator[](int row) { return bytes.data() + row * stride; }
+  const std::uint8_t* operator[](int row) const { return bytes.data() + row * stride; }
+};
+
+// Fills `slices`, which has a row for each bit of the values, with zeros after them up to `heaps`.
+void slice_values(std::span<const ShortValue> values, Heap heaps, BitRows& slices);
+
+// Sets the bits of the heaps that have this value. `heaps` is a multiple of kLineHeaps.
+void cut_plane(const BitRows& slices, Heap heaps, ValuePair value, std::uint8_t* plane);
+
+// For the tile at `position`: leaves in `open` the heaps whose value exceeds `option`, and which have no bit in any
+// plane at the given byte offsets from the tile. False if there are none.
+bool find_unwitnessed(const BitRows& slices, Heap position, ValuePair option, const BitRows& planes,
+                      std::span<const std::int32_t> offsets, std::uint64_t* open);
+
+// Adds `change` to counts[i] wherever first[i] equals second[i].
+void count_matches(const std::uint8_t* first, const std::uint8_t* second, Heap size, int change, std::uint16_t* counts);
+
+}  // namespace grundy

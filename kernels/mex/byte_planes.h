@@ -1,0 +1,79 @@
+// Value planes for proposing. Plane g holds a byte for each heap, with bit b set if the heap's dense index is 8g + b.
+// A rare heap is a term: it shifts every plane by its distance and xors the indices with its own. One unaligned load
+// therefore tries one split for a vector of heaps and eight candidates.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "kernels/mex/dense_index.h"
+#include "kernels/mex/history_view.h"
+
+namespace grundy {
+
+inline constexpr Heap kStepHeaps = 64;         // proposed one by one, between two visits to the planes
+inline constexpr Heap kPlaneHeaps = 512;       // a block: what the far terms cover at once
+inline constexpr int kMostPlanes = 31;         // so that an index fits a byte,
+inline constexpr std::uint8_t kNoIndex = 255;  // with this left over
+
+// Rows of bytes, one for each plane, seen from one heap.
+struct PlaneRows {
+  std::uint8_t* first = nullptr;
+  std::ptrdiff_t stride = 0;
+  int count = 0;
+
+  std::uint8_t* operator[](int plane) const { return first + plane * stride; }
+  PlaneRows operator+(std::ptrdiff_t heaps) const { return {first + heaps, stride, count}; }
+};
+
+// Heap n has the option whose index is `index` xor that of heap n - distance.
+struct Term {
+  Heap distance = 0;
+  Value index = 0;
+
+  friend auto operator<=>(const Term&, const Term&) = default;
+};
+
+// Terms in the order that the kernels want. Terms of one index form a run, and are ORed as they are; the bits of
+// each byte are permuted only between runs. Runs that map planes to planes alike form a bundle.
+struct TermTable {
+  struct Run {
+    std::uint32_t end = 0;      // into `offsets`
+    std::uint32_t permute = 0;  // afterwards, bit b moves to b xor this
+  };
+  struct Bundle {
+    std::uint32_t first_run = 0;
+    std::uint32_t end_run = 0;
+    std::uint32_t first_offset = 0;
+    int plane_xor = 0;
+  };
+
+  TermTable() = default;
+  TermTable(std::vector<Term> terms, int planes);
+
+  std::vector<std::int32_t> offsets;  // minus the distances
+  std::vector<Run> runs;
+  std::vector<Bundle> bundles;
+};
+
+// Marks what the terms reach for one block, in the rows first_mark..end_mark-1. Works one source plane at a time,
+// so that the plane stays in L1.
+void mark_block(const TermTable& terms, PlaneRows planes, PlaneRows marks, int first_mark, int end_mark);
+
+// The same for one step, several planes at a time.
+void mark_step(const TermTable& terms, PlaneRows planes, PlaneRows marks);
+
+// `count` is a multiple of kStepHeaps in these.
+void write_planes(const std::uint8_t* indices, Heap count, PlaneRows planes);
+void mark_indices(const std::uint8_t* indices, Heap count, PlaneRows marks, int first_mark, int end_mark);
+void merge_marks(PlaneRows from, Heap count, PlaneRows into);
+
+// The dense index of values[i] xor `other`, as a value of heap first + i; kNoIndex if it is rare or too large.
+void index_values(const DenseIndex& dense, const ShortValue* values, ShortValue other, Heap first, Heap count,
+                  std::uint8_t* indices);
+
+// How many heaps one load covers on the chosen target.
+int heaps_per_load();
+
+}  // namespace grundy

@@ -1,0 +1,30 @@
+// The values that the tuned kernels can see: a prefix and a window, one after the other in one array.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "grundy/types.h"
+
+namespace grundy {
+
+// The tuned kernels' value. The engine hands a game over before its values can overflow this.
+using ShortValue = std::uint16_t;
+
+struct HistoryView {
+  ShortValue* data = nullptr;
+  Heap prefix_end = 0;    // heaps 0..prefix_end-1 come first,
+  Heap window_first = 0;  // then the heaps from this one on
+
+  bool whole() const { return prefix_end == window_first; }
+  ShortValue* at(Heap heap) const { return data + (heap < window_first ? heap : heap - window_first + prefix_end); }
+  ShortValue& operator[](Heap heap) const { return *at(heap); }
+
+  // The first heap of the unbroken stretch that ends with the newest.
+  Heap oldest_recent() const { return whole() ? 0 : window_first; }
+
+  // The largest part i such that every split (j, rest - j) with j <= i is in view.
+  Heap depth(Heap rest) const { return whole() ? rest : std::min(prefix_end - 1, rest - window_first); }
+};
+
+}  // namespace grundy

@@ -1,0 +1,198 @@
+#include "kernels/mex/pivots.h"
+
+#include <numeric>
+
+#include "kernels/mex/split_search.h"
+#include "kernels/mex/tune.h"
+
+namespace grundy {
+namespace {
+
+constexpr std::size_t kMostRemovals = 4;  // splitting digits whose pivots are considered
+constexpr std::uint8_t kNoPlane = 254;
+constexpr std::uint8_t kUnusable = 255;
+
+std::vector<Value> frequent_indices(const DenseIndex& dense, std::span<const ShortValue> values, std::size_t most) {
+  std::vector<Heap> counts(std::size_t{largest_of(values.data(), std::ssize(values))} + 1);
+  for (const ShortValue value : values) ++counts[dense.of(value)];
+  std::vector<Value> indices(counts.size());
+  std::iota(indices.begin(), indices.end(), 0);
+  std::erase_if(indices, [&](Value index) { return counts[index] == 0; });
+  std::ranges::stable_sort(indices, std::greater(), [&](Value index) { return counts[index]; });
+  indices.resize(std::min(most, indices.size()));
+  return indices;
+}
+
+// The sample, and the pool of possible pivots: one for each removal and each distance 8, 16, ..., depth.
+class SetCover {
+ public:
+  SetCover(const OctalRules& rules, const DenseIndex& dense, HistoryView history, const Pivots& pivots, Heap from,
+           Heap to)
+      : dense_(dense),
+        depth_(pivots.depth),
+        heaps_(to - from),
+        pool_(depth_ / 8),
+        removals_(std::ssize(rules.leave_two) < Heap{kMostRemovals} ? std::ssize(rules.leave_two) : kMostRemovals) {
+    sample_.load(history, dense, pivots, from, to, BitRows::stride_for(depth_ + round_up(heaps_, kTileHeaps)));
+    plane_of_.assign(std::size_t{1} << 16, kNoPlane);
+    for (std::size_t plane = 0; plane < pivots.plane_indices.size(); ++plane) {
+      plane_of_[pivots.plane_indices[plane]] = static_cast<std::uint8_t>(plane);
+    }
+
+    // Split by residue modulo 8, so that the larger parts of one heap's pool lie side by side.
+    residue_stride_ = (depth_ + heaps_) / 8 + 1;
+    sources_.resize(8 * residue_stride_);
+    for (Heap position = 0; position < depth_ + heaps_; ++position) {
+      const ShortValue value = history[sample_.first + position];
+      sources_[position % 8 * residue_stride_ + position / 8] =
+          dense.mask().is_common(sample_.first + position, value) ? plane_of_[dense.of(value)] : kNoPlane;
+    }
+    for (Heap slot = 0; slot < removals_ * pool_; ++slot) {
+      const Heap part = distance_of(slot) - rules.leave_two[slot / pool_];
+      const bool usable = part >= 1 && dense.mask().is_common(part, history[part]);
+      pool_indices_.push_back(usable ? static_cast<int>(dense.of(history[part])) : -1);
+    }
+  }
+
+  Value option_count() const { return sample_.option_count(dense_); }
+
+  // In rounds: each takes a few of the heaps that are still open, and picks pivots until half of those are covered.
+  std::vector<Pivot> cover(Value option) const {
+    std::vector<std::uint8_t> wanted(pool_indices_.size(), kUnusable);
+    for (std::size_t slot = 0; slot < wanted.size(); ++slot) {
+      if (pool_indices_[slot] < 0) continue;
+      const std::uint8_t plane = plane_of_[pool_indices_[slot] ^ option];
+      if (plane != kNoPlane) wanted[slot] = plane;
+    }
+    std::vector<std::uint64_t> open(round_up(heaps_, kTileHeaps) / 64);
+    std::vector<Pivot> chosen;
+    std::vector<std::int32_t> offsets;
+    for (bool first_round = true;; first_round = false) {
+      Heap open_count = 0;
+      for (Heap tile = 0; tile < heaps_; tile += kTileHeaps) {
+        std::uint64_t still[kTileHeaps / 64];
+        find_unwitnessed(sample_.slices, depth_ + tile, sample_.rare_pair(dense_, option), sample_.planes, offsets,
+                         still);
+        for (Heap word = 0; word < kTileHeaps / 64; ++word) {
+          std::uint64_t& bits = open[tile / 64 + word];
+          bits = first_round ? still[word] : bits & still[word];
+          if (bits != 0) open_count += std::popcount(bits);
+        }
+      }
+      const std::size_t before = chosen.size();
+      if (!pick(spread_sample(open, open_count), open_count, wanted, chosen)) break;
+      offsets.clear();
+      for (std::size_t i = before; i < chosen.size(); ++i) {
+        offsets.push_back(static_cast<std::int32_t>(chosen[i].plane * sample_.planes.stride - chosen[i].distance / 8));
+      }
+    }
+    return chosen;
+  }
+
+ private:
+  std::int32_t distance_of(Heap slot) const { return static_cast<std::int32_t>(depth_ - slot % pool_ * 8); }
+  const std::uint8_t* sources_of(Heap heap) const { return &sources_[heap % 8 * residue_stride_ + heap / 8]; }
+
+  std::vector<Heap> spread_sample(const std::vector<std::uint64_t>& open, Heap open_count) const {
+    const Heap most = std::clamp<Heap>(heaps_ / tune("LANEDIV", 256), 64, tune("LANES", 1024));
+    const std::size_t stride = open_count / (8 * most) * 2 + 1;
+    std::vector<Heap> heaps;
+    for (std::size_t start = 0; start < stride; ++start) {
+      for (std::size_t word = start; word < open.size(); word += stride) {
+        for (std::uint64_t bits = open[word]; bits != 0; bits &= bits - 1) {
+          heaps.push_back(static_cast<Heap>(word * 64) + std::countr_zero(bits));
+          if (std::ssize(heaps) == most) return heaps;
+        }
+      }
+    }
+    return heaps;
+  }
+
+  // False once a further pivot would cost more than the searches that it saves.
+  bool pick(std::vector<Heap> heaps, Heap open_count, const std::vector<std::uint8_t>& wanted,
+            std::vector<Pivot>& chosen) const {
+    if (heaps.empty()) return false;
+    std::vector<std::uint16_t> counts(wanted.size());
+    const auto count = [&](Heap heap, int change) {
+      for (Heap slot = 0; slot < removals_ * pool_; slot += pool_) {
+        count_matches(sources_of(heap), &wanted[slot], pool_, change, &counts[slot]);
+      }
+    };
+    for (const Heap heap : heaps) count(heap, 1);
+
+    const Heap sampled = std::ssize(heaps);
+    const Heap least_gain = std::max<Heap>(3, heaps_ / tune("GAIN", 40000) * sampled / open_count);
+    while (2 * std::ssize(heaps) > sampled) {
+      const std::uint16_t gain = largest_of(counts.data(), std::ssize(counts));
+      if (gain < least_gain) return false;
+      const Heap slot = std::ranges::find(counts, gain) - counts.begin();
+      chosen.push_back({wanted[slot], distance_of(slot)});
+      std::erase_if(heaps, [&](Heap heap) {
+        if (sources_of(heap)[slot % pool_] != wanted[slot]) return false;
+        count(heap, -1);
+        return true;
+      });
+    }
+    return true;
+  }
+
+  const DenseIndex& dense_;
+  Heap depth_;
+  Heap heaps_;
+  Heap pool_;
+  Heap removals_;
+  WitnessPlanes sample_;
+  std::vector<std::uint8_t> plane_of_;  // by dense index
+  std::vector<std::uint8_t> sources_;   // the plane of each heap of the sample
+  Heap residue_stride_ = 0;
+  std::vector<int> pool_indices_;  // -1 where the pivot is rare or no heap
+};
+
+}  // namespace
+
+std::vector<std::int32_t> Pivots::offsets(Value option, std::ptrdiff_t stride) const {
+  std::vector<std::int32_t> result;
+  for (const Pivot& pivot : by_option[option]) {
+    result.push_back(static_cast<std::int32_t>(pivot.plane * stride - pivot.distance / 8));
+  }
+  std::ranges::sort(result);
+  return result;
+}
+
+void WitnessPlanes::load(HistoryView history, const DenseIndex& dense, const Pivots& pivots, Heap from, Heap to,
+                         std::ptrdiff_t stride) {
+  first = from - pivots.depth;
+  const std::span<const ShortValue> values(history.at(first), to - first);
+  const Heap heaps = pivots.depth + round_up(to - from, kTileHeaps);
+  largest = largest_of(values.data(), std::ssize(values));
+  slices.reshape(static_cast<int>(std::bit_width(largest | 1U)), stride);
+  slice_values(values, heaps, slices);
+  planes.reshape(static_cast<int>(pivots.plane_indices.size()), stride);
+  for (int plane = 0; plane < planes.count; ++plane) {
+    const Value index = pivots.plane_indices[plane];
+    cut_plane(slices, heaps, {dense.common_value(first, index), dense.common_value(first + 1, index)}, planes[plane]);
+  }
+}
+
+Pivots choose_pivots(const OctalRules& rules, const DenseIndex& dense, HistoryView history, Heap size, Heap reach,
+                     Heap sample, int threads) {
+  // Under a third of the heap, so that a pivot is always the strictly smaller part.
+  const Heap recent = size - std::max<Heap>(history.oldest_recent(), 1);
+  const Heap depth = std::min({reach, recent / 3, sample / 2, Heap{tune("DEPTH", 16384)}}) / kLineHeaps * kLineHeaps;
+  if (depth == 0) return {};
+  sample = std::min(sample, recent - depth);
+
+  Pivots pivots;
+  pivots.depth = depth;
+  const Heap counted = std::min<Heap>(sample, 1 << 16);
+  pivots.plane_indices =
+      frequent_indices(dense, {history.at(size - counted), static_cast<std::size_t>(counted)}, tune("PLANES", 32));
+  const SetCover set_cover(rules, dense, history, pivots, size - sample, size);
+  pivots.by_option.resize(set_cover.option_count());
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+  for (Value option = 0; option < set_cover.option_count(); ++option)
+    pivots.by_option[option] = set_cover.cover(option);
+  return pivots;
+}
+
+}  // namespace grundy

@@ -1,0 +1,65 @@
+#include "kernels/mex/plane_plan.h"
+
+#include <array>
+#include <limits>
+
+#include "kernels/mex/byte_planes.h"
+
+namespace grundy {
+namespace {
+
+// Rough costs in cycles. They steer speed only.
+constexpr double kLoad = 1.2;
+constexpr double kSetByte = 1.0;
+constexpr double kOutlierTerm = 4;
+constexpr double kOutlier = 500;
+constexpr double kSharedBlock = 20'000;  // less work than this in a block is not worth another core's attention
+
+}  // namespace
+
+PlanePlan plan_planes(const OctalRules& rules, const RareList& rare, std::span<const ShortValue> sample, int threads) {
+  const DenseIndex dense(rare.mask);
+  const auto plane_of = [&](ShortValue value) { return std::min<Value>(dense.of(value) / 8, kMostPlanes + 1); };
+  std::array<Heap, kMostPlanes + 2> heaps_in{};
+  for (const ShortValue value : sample) ++heaps_in[plane_of(value)];
+
+  const auto digits = static_cast<double>(rules.leave_two.size());
+  std::array<double, kMostPlanes + 2> terms_in{};
+  terms_in[0] = static_cast<double>(rules.leave_one.size());
+  int most_planes = kMostPlanes;
+  double far_share = 0;
+  for (Heap i = 0; i < rare.count(); ++i) {
+    terms_in[plane_of(rare.values[i])] += rare.heaps[i] < kPlaneHeaps ? digits : 1;
+    if (rare.heaps[i] < kStepHeaps && dense.of(rare.values[i]) >= 64) most_planes = 8;
+    if (rare.heaps[i] >= 3 * kPlaneHeaps) far_share += 1.0 / rare.count();
+  }
+
+  PlanePlan best{.cycles = std::numeric_limits<double>::infinity()};
+  double best_loads = 0;
+  Heap outliers = std::ssize(sample);
+  for (int planes = 1; planes <= most_planes; ++planes) {
+    outliers -= heaps_in[planes - 1];
+    double loads = 0;
+    for (int plane_xor = 0; plane_xor <= kMostPlanes; ++plane_xor) {
+      for (int plane = 0; plane < planes; ++plane) loads += (plane ^ plane_xor) < planes ? terms_in[plane_xor] : 0;
+    }
+    loads /= heaps_per_load();
+    const int set_bytes = planes <= 4 ? static_cast<int>(std::bit_ceil<unsigned>(planes)) : (planes + 7) / 8 * 8;
+    const double outlier_share = static_cast<double>(outliers) / std::max<Heap>(std::ssize(sample), 1);
+    const double cycles =
+        kLoad * loads + kSetByte * set_bytes + outlier_share * (kOutlier + kOutlierTerm * digits * rare.count());
+    if (cycles < best.cycles) {
+      best = {.planes = planes, .cycles = cycles};
+      best_loads = loads;
+    }
+  }
+
+  if (threads > 1 && kLoad * best_loads * far_share * kPlaneHeaps > kSharedBlock) {
+    // Few threads need slack, to fit their other work in. Many need a short serial part.
+    best.lookahead = threads < 4 ? 2 : 1;
+    best.slices = threads < 4 ? 1 : std::min(threads - 1, best.planes);
+  }
+  return best;
+}
+
+}  // namespace grundy

@@ -1,0 +1,237 @@
+#include "kernels/mex/proposer.h"
+
+#include <cstring>
+#include <limits>
+
+namespace grundy {
+namespace {
+
+constexpr Heap kLongestWindow = Heap{1} << 19;
+constexpr std::ptrdiff_t kFarStride = padded_row(kPlaneHeaps);
+
+// The indices of the options that one term gives a block, or of the block's own values if the term is {0, 0}.
+// A source before the history's start gives none: only heaps before the proposer's start can have one.
+void index_block(const DenseIndex& dense, HistoryView history, Heap first, Heap distance, ShortValue other,
+                 std::uint8_t (&indices)[kPlaneHeaps]) {
+  const Heap source = first - distance;
+  const Heap missing = std::clamp<Heap>(std::max<Heap>(history.oldest_recent(), 1) - source, 0, kPlaneHeaps);
+  if (missing == 0) return index_values(dense, history.at(source), other, first, kPlaneHeaps, indices);
+  ShortValue values[kPlaneHeaps] = {};
+  if (missing < kPlaneHeaps) std::copy_n(history.at(source + missing), kPlaneHeaps - missing, values + missing);
+  index_values(dense, values, other, first, kPlaneHeaps, indices);
+  std::fill_n(indices, missing, kNoIndex);
+}
+
+}  // namespace
+
+Proposer::Proposer(const OctalRules& rules, const RareList& rare, const PlanePlan& plan, HistoryView history,
+                   Heap start, Value largest)
+    : rules_(rules),
+      rare_(rare),
+      plan_(plan),
+      dense_(rare.mask),
+      start_(start),
+      digit_spread_(rules.leave_two.back() - rules.leave_two.front()),
+      outlier_terms_(all_terms(rules, rare, dense_)),
+      near_tables_(outlier_terms_, plan.planes, dense_, start),
+      scalar_(rules, rare),
+      bound_(std::bit_ceil(std::max({largest, dense_.common_value(0, 8 * plan.planes - 1),
+                                     dense_.common_value(1, 8 * plan.planes - 1)}) +
+                           1)) {
+  sort_terms();
+
+  // The later digits reach into the first block from the blocks before it.
+  const std::int64_t earlier_blocks = round_up(digit_spread_, kPlaneHeaps) / kPlaneHeaps;
+  window_ =
+      round_up(outlier_terms_.empty() ? 0 : outlier_terms_.back().distance, kPlaneHeaps) + earlier_blocks * kPlaneHeaps;
+
+  // A lap is long enough that its end, which other threads may still read, never overlaps the next lap's start.
+  lap_blocks_ = std::max(window_, l1_bytes()) / kPlaneHeaps + 2 * plan_.lookahead + 1;
+  plane_stride_ = padded_row(window_ + (lap_blocks_ + 1) * kPlaneHeaps);
+  planes_.resize(plan_.planes * plane_stride_);
+  far_marks_.resize((plan_.lookahead + 1) * plan_.planes * kFarStride);
+  marks_stride_ = padded_row(kPlaneHeaps + digit_spread_);
+  marks_.resize(near_tables_.words * near_tables_.word_bytes * marks_stride_);
+
+  load_planes(history);
+  for (std::int64_t block = -earlier_blocks; block < 0; ++block) {
+    const PlaneRows planes = planes_at(0) + block * kPlaneHeaps;
+    for (int slice = 0; slice < plan_.slices; ++slice) mark_shared(history, planes, block, slice);
+    gather_marks(planes, block);
+    carry_marks();
+  }
+}
+
+std::vector<Term> Proposer::all_terms(const OctalRules& rules, const RareList& rare, const DenseIndex& dense) {
+  std::vector<Term> terms;
+  const auto merge_from = [&](std::size_t middle) {
+    std::inplace_merge(terms.begin(), terms.begin() + middle, terms.end());
+    terms.erase(std::unique(terms.begin(), terms.end()), terms.end());
+  };
+  for (const Heap removed : rules.leave_one) {
+    // Otherwise the move swaps the class, and takes a common heap to a rare option.
+    if (rare.mask.swaps_at(removed) == rare.mask.swaps_at(0)) terms.push_back({removed, 0});
+  }
+  for (const Heap removed : rules.leave_two) {
+    const std::size_t middle = terms.size();
+    for (Heap i = 0; i < rare.count() && rare.heaps[i] < kLongestWindow; ++i) {
+      terms.push_back({rare.heaps[i] + removed, dense.of(rare.values[i])});
+    }
+    merge_from(middle);
+  }
+  return terms;
+}
+
+void Proposer::sort_terms() {
+  const Heap first_removal = rules_.leave_two.front();
+  const Heap far_from = (plan_.lookahead + 1) * kPlaneHeaps;
+  const Heap band = l1_bytes() * 2 / 3;
+  std::vector<Term> middle;
+  std::vector<std::vector<Term>> far;
+  RareList near{rare_.mask, {}, {}};
+  for (; first_distant_ < rare_.count() && rare_.heaps[first_distant_] < kLongestWindow; ++first_distant_) {
+    const Term term{rare_.heaps[first_distant_] + first_removal, dense_.of(rare_.values[first_distant_])};
+    if (term.distance < kPlaneHeaps) {
+      near.note(rare_.heaps[first_distant_], rare_.values[first_distant_]);
+    } else if (term.distance < far_from) {
+      middle.push_back(term);
+    } else {
+      if (far.empty() || term.distance >= far.back().front().distance + band) far.emplace_back();
+      far.back().push_back(term);
+    }
+  }
+  near_terms_ = TermTable(all_terms(rules_, near, dense_), plan_.planes);
+  middle_terms_ = TermTable(std::move(middle), plan_.planes);
+  for (std::vector<Term>& terms : far) far_terms_.emplace_back(std::move(terms), plan_.planes);
+}
+
+void Proposer::load_planes(HistoryView history) {
+  const Value candidates = 8 * plan_.planes;
+  for (Heap first = start_ - window_; first < start_; first += kPlaneHeaps) {
+    std::uint8_t indices[kPlaneHeaps];
+    index_block(dense_, history, first, 0, 0, indices);
+    write_planes(indices, kPlaneHeaps, planes_at(0) + (first - start_));
+    for (Heap heap = std::max({first, history.oldest_recent(), Heap{1}}); heap < first + kPlaneHeaps; ++heap) {
+      if (indices[heap - first] < candidates || !rare_.mask.is_common(heap, history[heap])) continue;
+      const auto next = std::ranges::lower_bound(outlier_terms_, start_ - heap, {}, &Term::distance);
+      outliers_.push_back({heap, dense_.of(history[heap]), static_cast<std::size_t>(next - outlier_terms_.begin())});
+    }
+  }
+}
+
+PlaneRows Proposer::planes_at(std::int64_t block) {
+  return {planes_.data() + window_ + block % lap_blocks_ * kPlaneHeaps, plane_stride_, plan_.planes};
+}
+
+PlaneRows Proposer::far_marks(std::int64_t block) {
+  const std::int64_t slot = std::max<std::int64_t>(block, 0) % (plan_.lookahead + 1);
+  return {far_marks_.data() + slot * plan_.planes * kFarStride, kFarStride, plan_.planes};
+}
+
+PlaneRows Proposer::marks() { return {marks_.data(), marks_stride_, plan_.planes}; }
+
+void Proposer::mark_far(HistoryView history, std::int64_t block, int slice) {
+  // Seen from the lap of the newest block that is sure to be there.
+  const std::int64_t ready = std::max<std::int64_t>(block - plan_.lookahead, 0);
+  mark_shared(history, planes_at(ready) + (block - ready) * kPlaneHeaps, block, slice);
+}
+
+void Proposer::mark_shared(HistoryView history, PlaneRows planes, std::int64_t block, int slice) {
+  const int first = plan_.planes * slice / plan_.slices;
+  const int end = plan_.planes * (slice + 1) / plan_.slices;
+  const PlaneRows into = far_marks(block);
+  std::memset(into[first], 0, (end - first) * kFarStride);
+  for (const TermTable& band : far_terms_) mark_block(band, planes, into, first, end);
+  for (Heap i = first_distant_; i < rare_.count(); ++i) {
+    std::uint8_t indices[kPlaneHeaps];
+    index_block(dense_, history, block_start(block), rare_.heaps[i] + rules_.leave_two.front(), rare_.values[i],
+                indices);
+    mark_indices(indices, kPlaneHeaps, into, first, end);
+  }
+}
+
+void Proposer::gather_marks(PlaneRows planes, std::int64_t block) {
+  const PlaneRows shared = far_marks(block);
+  mark_block(middle_terms_, planes, shared, 0, plan_.planes);
+  for (const Heap removed : rules_.leave_two) {
+    merge_marks(shared, kPlaneHeaps, marks() + (removed - rules_.leave_two.front()));
+  }
+}
+
+void Proposer::carry_marks() {
+  for (int plane = 0; plane < plan_.planes; ++plane) {
+    std::uint8_t* const row = marks()[plane];
+    std::memmove(row, row + kPlaneHeaps, digit_spread_);
+    std::memset(row + digit_spread_, 0, kPlaneHeaps);
+  }
+}
+
+// Marks the rest of the current block. True if a heap before `step_end` got a mark.
+bool Proposer::mark_from_outlier(Outlier& outlier, Heap step_end) {
+  const Value candidates = 8 * plan_.planes;
+  const PlaneRows into = marks();
+  const Heap offset = outlier.heap - proposed_end();
+  const Term* term = outlier_terms_.data() + outlier.next_term;
+  const Term* const end = outlier_terms_.data() + outlier_terms_.size();
+  bool within_step = false;
+  for (; term != end && offset + term->distance < kPlaneHeaps; ++term) {
+    const Value option = outlier.index ^ term->index;
+    if (option >= candidates) continue;
+    into[static_cast<int>(option / 8)][offset + term->distance] |= 1 << (option % 8);
+    within_step |= outlier.heap + term->distance < step_end;
+  }
+  outlier.next_term = term - outlier_terms_.data();
+  return within_step;
+}
+
+void Proposer::propose_block(HistoryView history) {
+  gather_marks(planes_at(blocks_done_), blocks_done_);
+  for (Outlier& outlier : outliers_) mark_from_outlier(outlier, 0);
+  std::erase_if(outliers_, [&](const Outlier& outlier) { return outlier.next_term == outlier_terms_.size(); });
+
+  // The near terms read the step that is being proposed, and must find it empty.
+  const PlaneRows planes = planes_at(blocks_done_);
+  for (int plane = 0; plane < plan_.planes; ++plane) std::memset(planes[plane], 0, kPlaneHeaps);
+  for (Heap offset = 0; offset < kPlaneHeaps; offset += kStepHeaps) {
+    mark_step(near_terms_, planes + offset, marks() + offset);
+    propose_step_at(history, offset);
+  }
+  carry_marks();
+
+  if (++blocks_done_ % lap_blocks_ == 0) {
+    const PlaneRows next = planes_at(blocks_done_);
+    for (int plane = 0; plane < plan_.planes; ++plane) {
+      std::memcpy(next[plane] - window_, planes[plane] + kPlaneHeaps - window_, window_);
+    }
+  }
+}
+
+void Proposer::propose_step_at(HistoryView history, Heap offset) {
+  const Heap first = proposed_end() + offset;
+  ShortValue* const values = history.at(first);
+  alignas(kLineBytes) std::uint8_t indices[kStepHeaps];
+  std::uint64_t open = propose_step(near_tables_, marks() + offset, indices, values);
+
+  // Outliers take the scalar method, in order. If one marks a heap of this step, the step is proposed again.
+  const std::size_t first_new = outliers_.size();
+  while (open != 0) {
+    const int position = std::countr_zero(open);
+    const Heap heap = first + position;
+    // Only a wrong proposal can be out of range, and the witnesses refuse it.
+    const Value value = std::min<Value>(scalar_.propose(history, heap, bound_), std::numeric_limits<ShortValue>::max());
+    bound_ = std::max(bound_, std::bit_ceil(value + 1));
+    values[position] = static_cast<ShortValue>(value);
+    outliers_.push_back({heap, dense_.of(value), 0});
+    if (mark_from_outlier(outliers_.back(), first + kStepHeaps)) {
+      open = propose_step(near_tables_, marks() + offset, indices, values);
+      for (std::size_t i = first_new; i < outliers_.size(); ++i) {
+        history[outliers_[i].heap] =
+            static_cast<ShortValue>(dense_.common_value(outliers_[i].heap, outliers_[i].index));
+      }
+    }
+    open &= ~std::uint64_t{1} << position;
+  }
+  write_planes(indices, kStepHeaps, planes_at(blocks_done_) + offset);
+}
+
+}  // namespace grundy

@@ -1,0 +1,63 @@
+#include "kernels/mex/sparse_space.h"
+
+#include <cstring>
+
+namespace grundy {
+
+std::optional<RareList> find_sparse_space(const OctalRules& rules, std::span<const ShortValue> values) {
+  std::vector<CountByParity> counts(std::size_t{std::ranges::max(values)} + 1);
+  for (std::size_t heap = 0; heap < values.size(); ++heap) ++counts[values[heap]][heap & 1];
+  const MaskChoice choice = best_mask(counts, allowed_phase(rules));
+  if (choice.rare_count > values.size() / 4) return std::nullopt;
+
+  RareList rare{choice.mask, {}, {}};
+  rare.mask.bits |= ~static_cast<Value>(std::bit_ceil(counts.size()) - 1);
+  const Heap count = static_cast<Heap>(choice.rare_count) - (rare.mask.is_common(0, values[0]) ? 0 : 1);
+  for (Heap heap = 1; rare.count() < count; ++heap) rare.note(heap, values[heap]);
+  return rare;
+}
+
+Value SparseMex::propose(HistoryView history, Heap heap, Value bound) {
+  reached_.assign(bound + std::size_t{1}, 0);
+  std::uint8_t* const reached = reached_.data();
+  const Heap* const heaps = rare_.heaps.data();
+  const ShortValue* const values = rare_.values.data();
+  for (const Heap removed : rules_.leave_two) {
+    const Heap rest = heap - removed;
+    if (rest < rules_.smallest_split) continue;
+    const ShortValue* const end = history.at(rest);
+    const Heap count = std::ranges::lower_bound(rare_.heaps, rest) - rare_.heaps.begin();
+#pragma GCC unroll 8
+    for (Heap i = 0; i < count; ++i) reached[values[i] ^ end[-heaps[i]]] = 1;
+  }
+  // An equal split may have marked 0, and be no move. Both its parts are rare, so 0 is rare and needs a witness anyway.
+  if (!rare_.mask.is_common(heap, 0)) reached[0] = 0;
+  for_each_unsplit_option(rules_, history, heap, [&](ShortValue option) { reached[option] = 1; });
+
+  Value value = 0;
+  while ((value < bound && reached[value]) || !rare_.mask.is_common(heap, value)) ++value;
+  return value;
+}
+
+Value SparseMex::prove(HistoryView history, Heap heap, Value bound) {
+  const Value proposal = propose(history, heap, bound);
+  std::uint8_t* const reached = reached_.data();
+  const ShortValue* const values = history.data;
+  const auto first_unreached = [&](Value from) {
+    return static_cast<Value>(static_cast<std::uint8_t*>(std::memchr(reached + from, 0, bound + 1 - from)) - reached);
+  };
+  Value value = first_unreached(0);
+  for (Heap from = 1; value < proposal && 2 * from <= heap; value = first_unreached(value)) {
+    const Heap to = from + 32 + from / 8;
+    for (const Heap removed : rules_.leave_two) {
+      const Heap rest = heap - removed;
+      const Heap end = std::min(to, last_part(rules_, rest) + 1);
+#pragma GCC unroll 8
+      for (Heap part = from; part < end; ++part) reached[values[part] ^ values[rest - part]] = 1;
+    }
+    from = to;
+  }
+  return value;
+}
+
+}  // namespace grundy

@@ -1,0 +1,69 @@
+// The second rung, in scalar code. A common option needs exactly one rare part, so the rare heaps alone give a
+// proposal; the splits are then tried only until every smaller value has a witness.
+// Time: one step for each rare heap and splitting digit, and the depth of the witnesses.
+#pragma once
+
+#include <vector>
+
+#include "kernels/mex/history_view.h"
+#include "kernels/mex/mask.h"
+
+namespace grundy {
+
+// The rare heaps from 1 on, ascending. Heap 0 is never a part.
+struct RareList {
+  Mask mask;
+  std::vector<Heap> heaps;
+  std::vector<ShortValue> values;
+
+  Heap count() const { return std::ssize(heaps); }
+  Heap last() const { return heaps.empty() ? 0 : heaps.back(); }
+
+  // Heaps must come in ascending order. Only rare ones are kept.
+  void note(Heap heap, Value value) {
+    if (heap == 0 || mask.is_common(heap, value)) return;
+    heaps.push_back(heap);
+    values.push_back(static_cast<ShortValue>(value));
+  }
+};
+
+// The best mask for heaps 0..size-1, with every bit above their values set, and its rare heaps.
+// Nothing if over a quarter of the heaps are rare.
+std::optional<RareList> find_sparse_space(const OctalRules& rules, std::span<const ShortValue> values);
+
+// The largest smaller part among the legal splits of `rest`; 0 if there are none.
+inline Heap last_part(const OctalRules& rules, Heap rest) {
+  return rest < rules.smallest_split ? 0 : (rest - (rules.unequal ? 1 : 0)) / 2;
+}
+
+// Calls `reach` with the value of each move from `heap` that leaves one heap or none.
+template <class Reach>
+void for_each_unsplit_option(const OctalRules& rules, HistoryView history, Heap heap, Reach&& reach) {
+  if ((heap <= rules.last_digit && std::ranges::binary_search(rules.leave_none, heap)) ||
+      (rules.leave_none_from && heap >= *rules.leave_none_from)) {
+    reach(ShortValue{0});
+  }
+  for (const Heap removed : rules.leave_one) {
+    if (heap > removed) reach(history[heap - removed]);
+  }
+}
+
+class SparseMex {
+ public:
+  // Both must outlive this. `rare` must list every rare heap below a heap that is asked about.
+  SparseMex(const OctalRules& rules, const RareList& rare) : rules_(rules), rare_(rare) {}
+
+  // The smallest common value that is no option. It is G(heap) unless `heap` is rare.
+  // `bound` is a power of two above every earlier value.
+  Value propose(HistoryView history, Heap heap, Value bound);
+
+  // G(heap), from a whole history.
+  Value prove(HistoryView history, Heap heap, Value bound);
+
+ private:
+  const OctalRules& rules_;
+  const RareList& rare_;
+  std::vector<std::uint8_t> reached_;
+};
+
+}  // namespace grundy

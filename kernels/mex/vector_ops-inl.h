@@ -1,0 +1,105 @@
+// Small vector helpers, compiled once for each target. The only place that treats the scalar target apart.
+
+// Highway's idiom: the guard toggles, so that each target sees this file again.
+#if defined(GRUNDY_VECTOR_OPS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef GRUNDY_VECTOR_OPS_INL_H
+#undef GRUNDY_VECTOR_OPS_INL_H
+#else
+#define GRUNDY_VECTOR_OPS_INL_H
+#endif
+
+#include <cstdint>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace grundy::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using ByteTag = hn::CappedTag<std::uint8_t, 64>;
+using ShortTag = hn::CappedTag<std::uint16_t, 32>;
+using WordTag = hn::CappedTag<std::uint64_t, 8>;
+using Bytes = hn::Vec<ByteTag>;
+using Shorts = hn::Vec<ShortTag>;
+using Words = hn::Vec<WordTag>;
+
+inline constexpr std::ptrdiff_t kByteLanes = hn::MaxLanes(ByteTag());
+inline constexpr std::ptrdiff_t kShortLanes = hn::MaxLanes(ShortTag());
+inline constexpr std::ptrdiff_t kWordsBytes = hn::MaxLanes(WordTag()) * 8;
+
+// A lookup of 16 bytes. An index from 16 on gives 0.
+class NibbleTable;
+
+#if HWY_TARGET == HWY_SCALAR
+
+HWY_INLINE Words load_words(const std::uint8_t* bytes) {
+  std::uint64_t word = 0;
+  hwy::CopyBytes<8>(bytes, &word);
+  return hn::Set(WordTag(), word);
+}
+
+HWY_INLINE void store_words(Words words, std::uint8_t* bytes) { hwy::CopyBytes<8>(&words.raw, bytes); }
+
+class NibbleTable {
+ public:
+  HWY_INLINE explicit NibbleTable(const std::uint8_t* entries) { hwy::CopyBytes<16>(entries, entries_); }
+  HWY_INLINE Bytes operator[](Bytes index) const {
+    return hn::Set(ByteTag(), entries_[index.raw & 15] & -static_cast<int>(index.raw < 16));
+  }
+
+ private:
+  std::uint8_t entries_[16];
+};
+
+#else
+
+HWY_INLINE Words load_words(const std::uint8_t* bytes) { return hn::BitCast(WordTag(), hn::LoadU(ByteTag(), bytes)); }
+HWY_INLINE void store_words(Words words, std::uint8_t* bytes) {
+  hn::StoreU(hn::BitCast(ByteTag(), words), ByteTag(), bytes);
+}
+
+class NibbleTable {
+ public:
+  HWY_INLINE explicit NibbleTable(const std::uint8_t* entries) : entries_(hn::LoadDup128(ByteTag(), entries)) {}
+  HWY_INLINE Bytes operator[](Bytes index) const {
+#if HWY_ARCH_X86
+    index = hn::SaturatedAdd(index, hn::Set(ByteTag(), 0x70));  // x86 reads the low four bits and the top one
+#else
+    index = hn::Or(index, hn::VecFromMask(ByteTag(), hn::Gt(index, hn::Set(ByteTag(), 15))));
+#endif
+    return hn::TableLookupBytesOr0(entries_, index);
+  }
+
+ private:
+  Bytes entries_;
+};
+
+#endif
+
+// Bit by bit, which Highway's IfVecThenElse is not on every target.
+template <class Vector>
+HWY_INLINE Vector select_bits(Vector selector, Vector if_set, Vector if_clear) {
+  return hn::OrAnd(hn::AndNot(selector, if_clear), selector, if_set);
+}
+
+// Gives 1 << i for i below 8, and 0 otherwise.
+HWY_INLINE NibbleTable one_bit_table() {
+  alignas(16) static constexpr std::uint8_t kBits[16] = {1, 2, 4, 8, 16, 32, 64, 128};
+  return NibbleTable(kBits);
+}
+
+// Bit i is set where lane i is true.
+template <class Tag>
+HWY_INLINE std::uint64_t mask_bits(Tag tag, hn::Mask<Tag> mask) {
+  std::uint8_t bytes[8] = {};
+  hn::StoreMaskBits(tag, mask, bytes);
+  std::uint64_t bits = 0;
+  hwy::CopyBytes<8>(bytes, &bits);
+  return bits;
+}
+
+}  // namespace grundy::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,58 @@
+// The values that a tuned game keeps in memory: all of them, or a prefix and a window. Both live in one array, so
+// that forgetting the middle takes no second copy. Memory: two bytes a heap.
+#pragma once
+
+#include <cstdlib>
+#include <memory>
+
+#include "kernels/mex/byte_planes.h"
+#include "kernels/sequence/value_source.h"
+
+namespace grundy {
+
+class History {
+ public:
+  History() = default;
+
+  // Reads heaps 0..prefix_end-1 and window_first..size-1; all of them if the two meet.
+  History(ValueSource& source, Heap prefix_end, Heap window_first, Heap size);
+
+  static std::uint64_t bytes_for(Heap heaps) { return static_cast<std::uint64_t>(heaps) * sizeof(ShortValue); }
+
+  HistoryView view() const { return view_; }
+  bool whole() const { return view_.whole(); }
+  Heap size() const { return size_; }
+  Heap prefix_end() const { return whole() ? size_ : view_.prefix_end; }
+  Heap window_first() const { return whole() ? size_ : view_.window_first; }
+  Heap window_length() const { return size_ - view_.oldest_recent(); }
+  Heap held() const { return size_ - view_.window_first + view_.prefix_end; }
+
+  // The newest values, at most `count`.
+  std::span<const ShortValue> newest(Heap count) const;
+
+  // Makes room for the heaps below `end`, and for the block of proposals that may run past it. Views become stale.
+  void reserve(Heap end);
+
+  // The heaps below `size` have been written through a view, and are proved.
+  void grow_to(Heap size) { size_ = size; }
+
+  // Forgets the heaps prefix_end..window_first-1, which must cover any that are already forgotten. Proposals past
+  // size() move along. Views become stale.
+  void forget(Heap prefix_end, Heap window_first);
+
+  void copy(Heap first, std::span<Value> values) const;
+
+ private:
+  struct Free {
+    void operator()(ShortValue* values) const { std::free(values); }
+  };
+
+  void reallocate(Heap capacity);
+
+  std::unique_ptr<ShortValue, Free> storage_;  // from realloc, which moves large arrays by remapping their pages
+  Heap capacity_ = 0;
+  HistoryView view_;
+  Heap size_ = 0;
+};
+
+}  // namespace grundy

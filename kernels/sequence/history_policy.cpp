@@ -1,0 +1,50 @@
+#include "kernels/sequence/history_policy.h"
+
+#include "kernels/rules/numbers.h"
+#include "kernels/sequence/sink.h"
+
+namespace grundy {
+
+HistoryPolicy::HistoryPolicy(const Settings& settings)
+    : thresholds_(settings.thresholds),
+      memory_bytes_(settings.memory_bytes),
+      capacity_(memory_bytes_ == 0 ? kMaxHeap : std::min<std::uint64_t>(memory_bytes_ / sizeof(ShortValue), kMaxHeap)) {
+}
+
+void HistoryPolicy::require(std::uint64_t bytes, Heap heap) const {
+  if (memory_bytes_ == 0 || bytes <= memory_bytes_) return;
+  throw MemoryError("heap " + with_commas(heap) + " needs at least " +
+                        with_commas(static_cast<Heap>((bytes >> 20) + 1)) + " MB of values in memory",
+                    bytes);
+}
+
+Heap HistoryPolicy::length(Reach reach) const {
+  const Heap shown = std::max(reach.least, reach.shown);
+  return std::max(reach.least, std::min(std::max(thresholds_.shortest_window, shown + shown / 4), capacity_ / 3));
+}
+
+Heap HistoryPolicy::make_room(History& history, Reach reach, Heap keep_from, Heap end) const {
+  const Heap size = history.size();
+  const Heap kept = length(reach);
+
+  // The sinks lag by a batch, which stays in memory too.
+  end = std::min(end, size + std::max(kPlaneHeaps, (capacity_ - 2 * kept) / 4));
+  const auto held_after = [&] { return history.held() + end - size; };
+  const Heap prefix_end = std::min(history.prefix_end(), kept);
+  const Heap window_first = std::max(std::min(size - kept, keep_from), history.view().oldest_recent());
+  const Heap forgettable = history.held() - prefix_end - (size - window_first);
+
+  // Forgetting moves the whole window, so it waits until there is much to forget.
+  const bool due = forgettable > kept + kept / 2 && (!history.whole() || size >= thresholds_.whole_history);
+  if (window_first > prefix_end && (due || held_after() > capacity_)) {
+    history.reserve(size);
+    history.forget(prefix_end, window_first);
+  }
+  if (held_after() > capacity_) {
+    require(History::bytes_for(std::max(held_after(), 2 * reach.least + reach.least / 2 + 4 * kBlockHeaps)), size);
+  }
+  history.reserve(end);
+  return end;
+}
+
+}  // namespace grundy

@@ -1,0 +1,36 @@
+// How much of its history a game with a sparse space keeps, given what it has needed and what the user allows.
+#pragma once
+
+#include "kernels/sequence/history.h"
+#include "kernels/sequence/settings.h"
+
+namespace grundy {
+
+// Lengths for the prefix and for the window alike.
+struct Reach {
+  Heap least = 0;  // what proposals and pivots cannot do without
+  Heap shown = 0;  // what witnesses have needed so far
+};
+
+class HistoryPolicy {
+ public:
+  explicit HistoryPolicy(const Settings& settings);
+
+  // How many heaps may be in memory.
+  Heap capacity() const { return capacity_; }
+
+  // Throws MemoryError if so many bytes are not allowed.
+  void require(std::uint64_t bytes, Heap heap) const;
+
+  Heap length(Reach reach) const;
+
+  // Forgets heaps if it is time to, and reserves room. Returns the end of the batch that fits, at most `end`.
+  Heap make_room(History& history, Reach reach, Heap keep_from, Heap end) const;
+
+ private:
+  Thresholds thresholds_;
+  std::uint64_t memory_bytes_;
+  Heap capacity_;
+};
+
+}  // namespace grundy

@@ -1,0 +1,254 @@
+#include "kernels/sequence/octal_engine.h"
+
+#include <chrono>
+
+#include "kernels/mex/split_search.h"
+#include "kernels/mex/tune.h"
+#include "kernels/sequence/deep_search.h"
+#include "kernels/sequence/replay.h"
+
+namespace grundy {
+namespace {
+
+constexpr Heap kFirstReview = 64;
+constexpr Heap kLongestBatch = Heap{1} << 22;
+constexpr double kBatchCycles = 6e8;
+constexpr auto kScanTime = std::chrono::milliseconds(200);
+constexpr Heap kPlanSample = Heap{1} << 16;
+
+}  // namespace
+
+OctalEngine::OctalEngine(const Game& game, OctalRules rules, const Settings& settings, Archive* store,
+                         const SequenceState& resume)
+    : game_(game),
+      rules_(std::move(rules)),
+      settings_(settings),
+      threads_(team_size(settings)),
+      policy_(settings),
+      archive_(*this, store) {
+  if (resume.size == 0) return;
+  Heap prefix_end = resume.whole() ? resume.size : resume.prefix_end;
+  Heap window_first = resume.whole() ? resume.size : resume.window_first;
+  if (prefix_end + resume.size - window_first > policy_.capacity() && resume.waypoint_length > 0) {
+    const Heap length = policy_.length({resume.waypoint_length, resume.space.value().deepest_witness});
+    prefix_end = std::min(prefix_end, length);
+    window_first = std::max(resume.whole() ? prefix_end : window_first, resume.size - length);
+  }
+  policy_.require(History::bytes_for(prefix_end + resume.size - window_first), resume.size);
+  history_ = History(*store, prefix_end, window_first, resume.size);
+  restore(resume);
+}
+
+void OctalEngine::restore(const SequenceState& resume) {
+  largest_ = std::max<Value>(resume.largest, largest_of(history_.view().data, history_.held()));
+  mask_chosen_at_ = resume.size / 2;
+  if (resume.space) {
+    rare_ = RareList{resume.space->mask, {}, {}};
+    for (Heap heap = 1; heap < history_.prefix_end(); ++heap) rare_->note(heap, history_.view()[heap]);
+    since_ = resume.space->since;
+    deepest_witness_ = resume.space->deepest_witness;
+  }
+  const bool can_go_on =
+      history_.whole() || (rare_ && planes_can_use(rare_->mask) &&
+                           std::min(history_.prefix_end(), history_.window_length()) >= reach().least);
+  if (!can_go_on || (resume.space && resume.space->last_rare != rare_->last())) {
+    throw Error("the saved state does not match the saved values");
+  }
+}
+
+SequenceState OctalEngine::state() const {
+  SequenceState state{history_.size(), std::nullopt, history_.prefix_end(), history_.window_first(), 0, largest_};
+  if (rare_) {
+    state.space = SparseSpace{rare_->mask, rare_->last(), since_, deepest_witness_};
+    if (planes_can_use(rare_->mask)) state.waypoint_length = first_plane_heap(rules_, rare_->last());
+  }
+  return state;
+}
+
+void OctalEngine::advance(Heap end, Heap keep_from, JobQueue& side_jobs) {
+  if (history_.size() >= next_review_) review();
+  end = std::min(end, next_review_);
+  if (!next_heap_failed_ && !planes_pay()) return scan(end);
+
+  scanner_.reset();
+  if (next_heap_failed_ || history_.size() < first_plane_heap(rules_, rare_->last())) return settle_next_heap();
+  prove_on_planes(end, keep_from, side_jobs);
+}
+
+// Looks at the game's shape again, at geometrically spaced heaps.
+void OctalEngine::review() {
+  const Heap size = history_.size();
+  next_review_ = std::max(kFirstReview, size + size / 2);
+  if (size < kFirstReview) return;
+
+  // A mask that has left no heap rare since it was chosen cannot be bettered by much.
+  if (history_.whole() && !next_heap_failed_ && (!rare_ || rare_->last() >= mask_chosen_at_)) {
+    mask_chosen_at_ = size;
+    std::optional<RareList> best = find_sparse_space(rules_, history_.newest(size));
+    if (!best || !rare_ || best->count() < rare_->count()) {
+      proposer_.reset();
+      witnesser_.reset();
+      rare_ = std::move(best);
+      since_ = size;
+    }
+  }
+  if (rare_ && planes_can_use(rare_->mask)) plan_ = plan_planes(rules_, *rare_, history_.newest(kPlanSample), threads_);
+}
+
+Heap OctalEngine::gap_between_rare_heaps() const {
+  constexpr Heap kRecent = 8;
+  const Heap earlier = rare_->count() < kRecent ? 0 : rare_->heaps[rare_->count() - kRecent];
+  return std::max((history_.size() - earlier) / kRecent, history_.size() - rare_->last());
+}
+
+bool OctalEngine::planes_pay() const {
+  const Heap size = history_.size();
+  if (!history_.whole()) return true;
+  if (!rare_ || !planes_can_use(rare_->mask) || size < settings_.thresholds.planes_from) return false;
+  if (settings_.thresholds.always_planes) return true;
+
+  // Only the planes can do without the whole history.
+  const bool settled = rare_->last() < size / 4;
+  if (settled && size >= std::min(settings_.thresholds.whole_history, policy_.capacity() / 4)) return true;
+
+  // Each rare heap costs the planes their tables and some wasted proposals.
+  const double scan =
+      std::min(BlockScanner::cycles(size, largest_, &*rare_), BlockScanner::cycles(size, largest_, nullptr));
+  const double saving = scan - 1.3 * (plan_.cycles + 2.0 * largest_);
+  const double restart = 1e6 + 400.0 * rare_->count() + 4.0 * std::min(rare_->last(), Heap{1} << 19);
+  return saving * gap_between_rare_heaps() > restart;
+}
+
+Reach OctalEngine::reach() const {
+  return {std::max(first_plane_heap(rules_, rare_->last()), witnesser_ ? witnesser_->depth() : 0),
+          deepest_witness_ + rules_.last_digit + 1};
+}
+
+void OctalEngine::scan(Heap end) {
+  proposer_.reset();
+  if (!scanner_) scanner_ = std::make_unique<BlockScanner>(rules_, threads_);
+  const Heap first = history_.size();
+  const auto deadline = std::chrono::steady_clock::now() + kScanTime;
+  do {
+    const Heap size = history_.size();
+    const std::uint64_t bytes = BlockScanner::bytes_for(size) + History::bytes_for(size);
+    if (size > first && History::bytes_for(policy_.capacity()) < bytes) break;
+    policy_.require(bytes, size);
+    history_.reserve(size + BlockScanner::kLongestBlock);
+    const Heap proved = scanner_->prove_block(history_.view().data, size, end, largest_, rare_ ? &*rare_ : nullptr);
+    while (history_.size() < proved && !outgrown()) accept_next_heap(history_.view()[history_.size()]);
+    counts_.scan += history_.size() - size;
+    since_ = history_.size();
+  } while (history_.size() < end && !outgrown() && !planes_pay() && std::chrono::steady_clock::now() < deadline);
+}
+
+void OctalEngine::prepare_plane_kernels() {
+  const Heap size = history_.size();
+  if (!proposer_ || !proposer_->plan().same_layout(plan_)) {
+    proposer_.reset();
+    proposer_ = std::make_unique<Proposer>(rules_, *rare_, plan_, history_.view(), size, largest_);
+  }
+  // Choosing pivots costs about as much as proposing the sample once.
+  if (!witnesser_ || size >= pivots_chosen_at_ * tune("RELEARN", 4)) {
+    const Heap visible = std::min({history_.prefix_end(), history_.window_length(), policy_.length({})});
+    const Heap sample = std::clamp<Heap>(size / tune("SAMPLEDIV", 8), kTileHeaps, Heap{1} << tune("SAMPLE", 21));
+    witnesser_ = std::make_unique<Witnesser>(rules_, rare_->mask, history_.view(), size, visible, sample, threads_);
+    pivots_chosen_at_ = size;
+  }
+}
+
+void OctalEngine::prove_on_planes(Heap end, Heap keep_from, JobQueue& side_jobs) {
+  const Heap first = history_.size();
+  prepare_plane_kernels();
+  const auto affordable = static_cast<Heap>(kBatchCycles / (plan_.cycles + 2.0 * largest_ + 1));
+  end = std::min(end, first + std::clamp(affordable, kPlaneHeaps, kLongestBatch));
+  end = policy_.make_room(history_, reach(), keep_from, end);
+  const Heap chunk = std::min(round_up(gap_between_rare_heaps() / 4 + 1, kPlaneHeaps), Witnesser::kLongestChunk);
+
+  std::unique_ptr<Proposer> proposer = std::move(proposer_);  // kept only if every proposal stands
+  Witnesser::Result result =
+      prove_batch({history_.view(), first, end, chunk, threads_}, *proposer, *witnesser_, side_jobs);
+  if (result.largest >= settings_.thresholds.tuned_values) {
+    // Later proposals may have overflowed.
+    result.proved_end = first;
+    while (history_.view()[result.proved_end] < settings_.thresholds.tuned_values) ++result.proved_end;
+    result.largest = largest_of(history_.view().at(first), result.proved_end - first);
+  }
+  history_.grow_to(result.proved_end);
+  largest_ = std::max(largest_, result.largest);
+  deepest_witness_ = std::max(deepest_witness_, result.deepest);
+  counts_.planes += result.proved_end - first;
+  next_heap_failed_ = result.proved_end < end;
+  if (!next_heap_failed_) proposer_ = std::move(proposer);
+  if (result.proved_end == first) settle_next_heap();
+}
+
+void OctalEngine::settle_next_heap() {
+  proposer_.reset();
+  const Heap heap = history_.size();
+  const Value bound = std::bit_ceil(largest_ + 1);
+  const Value proposal = SparseMex(rules_, *rare_).propose(history_.view(), heap, bound);
+  Value value = 0;
+  while (value < std::min(proposal, bound) && (rare_->mask.is_common(heap, value) || has_witness(value))) ++value;
+
+  // A rare heap is a part at every later heap, whose other part may be any heap at all.
+  if (value < std::min(proposal, bound) && !history_.whole()) reload(heap);
+  if (value < proposal && next_heap_failed_) ++counts_.rollbacks;
+  history_.reserve(heap + 1);
+  history_.view()[heap] = static_cast<ShortValue>(value);
+  accept_next_heap(value);
+  ++counts_.scan;
+  next_heap_failed_ = false;
+}
+
+bool OctalEngine::has_witness(Value option) {
+  const Heap heap = history_.size();
+  if (has_unsplit_option(rules_, history_.view(), heap, option)) return true;
+  std::optional<Heap> part = find_witness(rules_, history_.view(), heap, option, 1, heap);
+  if (!part && !history_.whole()) part = search_beyond_memory(option);
+  deepest_witness_ = std::max(deepest_witness_, part.value_or(0));
+  return part.has_value();
+}
+
+// Lengthens the prefix and the window while they fit, and then reads the rest piece by piece.
+std::optional<Heap> OctalEngine::search_beyond_memory(Value option) {
+  const Heap heap = history_.size();
+  ++counts_.deep_searches;
+  while (!history_.whole()) {
+    const Heap searched = history_.view().depth(heap - rules_.leave_two.back());
+    const Heap length = 2 * std::max(history_.prefix_end(), history_.window_length());
+    if (history_.held() + std::min(2 * length, heap) > policy_.capacity()) {
+      Replay small_parts(game_, state(), archive_, settings_);
+      Replay large_parts(game_, state(), archive_, settings_);
+      const Heap piece = std::max((policy_.capacity() - history_.held()) / 2, policy_.capacity() / 16);
+      return find_deep_witness(rules_, heap, option, searched + 1, piece, small_parts, large_parts);
+    }
+    reload(length);
+    if (const auto part = find_witness(rules_, history_.view(), heap, option, searched + 1, heap)) return part;
+  }
+  return std::nullopt;
+}
+
+// Brings a prefix and a window of this length back into memory.
+void OctalEngine::reload(Heap length) {
+  const Heap size = history_.size();
+  policy_.require(History::bytes_for(history_.held() + std::min(2 * length, size)), size);
+  Replay replay(game_, state(), archive_, settings_);
+  history_ = History(replay, std::min(length, size), size - length, size);
+}
+
+// The value is in place, and proved.
+void OctalEngine::accept_next_heap(Value value) {
+  const Heap heap = history_.size();
+  if (rare_ && value == std::bit_ceil(largest_ + 1) && !rare_->mask.is_common(heap, value)) {
+    // No earlier value or option has this bit, so the mask is free to make it common.
+    rare_->mask.bits ^= value;
+    witnesser_.reset();
+    next_review_ = std::min(next_review_, std::max(heap + 1, kFirstReview));
+  }
+  if (rare_) rare_->note(heap, value);
+  largest_ = std::max(largest_, value);
+  history_.grow_to(heap + 1);
+}
+
+}  // namespace grundy

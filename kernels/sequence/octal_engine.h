@@ -1,0 +1,65 @@
+// The tuned engine, for games that split a heap in two. It picks a kernel from the shape that the game has shown:
+// the scan while rare heaps are frequent, and value planes once they have thinned out. A heap that the planes cannot
+// witness is settled on its own, by a search of all its splits.
+#pragma once
+
+#include "kernels/mex/block_scanner.h"
+#include "kernels/sequence/history_policy.h"
+#include "kernels/sequence/plane_pipeline.h"
+#include "kernels/sequence/resident_archive.h"
+
+namespace grundy {
+
+class OctalEngine : public Engine {
+ public:
+  // `store` may be null if `resume` is empty.
+  OctalEngine(const Game& game, OctalRules rules, const Settings& settings, Archive* store,
+              const SequenceState& resume);
+
+  SequenceState state() const override;
+  KernelCounts counts() const override { return counts_; }
+  void advance(Heap end, Heap keep_from, JobQueue& side_jobs) override;
+  void copy(Heap first, std::span<Value> values) const override { history_.copy(first, values); }
+  bool outgrown() const override { return largest_ >= settings_.thresholds.tuned_values; }
+
+ private:
+  void restore(const SequenceState& resume);
+  void review();
+  Heap gap_between_rare_heaps() const;
+  bool planes_pay() const;
+  Reach reach() const;
+
+  void scan(Heap end);
+  void prove_on_planes(Heap end, Heap keep_from, JobQueue& side_jobs);
+  void prepare_plane_kernels();
+  void settle_next_heap();
+  bool has_witness(Value option);
+  std::optional<Heap> search_beyond_memory(Value option);
+  void reload(Heap length);
+  void accept_next_heap(Value value);
+
+  const Game game_;
+  const OctalRules rules_;
+  const Settings settings_;
+  const int threads_;
+  const HistoryPolicy policy_;
+  ResidentArchive archive_;
+
+  History history_;
+  Value largest_ = 0;
+  std::optional<RareList> rare_;  // if the game has a sparse space
+  Heap since_ = 0;                // as in SparseSpace
+  Heap deepest_witness_ = 0;
+  KernelCounts counts_;
+
+  Heap next_review_ = 0;
+  Heap mask_chosen_at_ = 0;
+  Heap pivots_chosen_at_ = 0;
+  PlanePlan plan_;
+  bool next_heap_failed_ = false;  // the planes found no witness for it
+  std::unique_ptr<BlockScanner> scanner_;
+  std::unique_ptr<Proposer> proposer_;
+  std::unique_ptr<Witnesser> witnesser_;
+};
+
+}  // namespace grundy

@@ -1,0 +1,14 @@
+#include "kernels/sequence/settings.h"
+
+#include <omp.h>
+
+#include <algorithm>
+
+namespace grundy {
+
+int team_size(const Settings& settings) {
+  const int threads = std::max(settings.threads, 1);
+  return settings.thresholds.oversubscribe ? threads : std::min(threads, omp_get_num_procs());
+}
+
+}  // namespace grundy
