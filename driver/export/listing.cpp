@@ -79,6 +79,14 @@ bool starts_json_object(std::string_view text) {
   return text.starts_with('{') && next != std::string_view::npos && text[next] == '"';
 }
 
+// What follows the field's name, if the cell starts with it. The reader unquotes a name only at the start of a cell.
+std::optional<std::string_view> json_field(std::string_view cell, const std::string& name) {
+  for (const std::string& start : {name + ':', "{\"" + name + "\":"}) {
+    if (cell.starts_with(start)) return cell.substr(std::min(cell.find_first_not_of(' ', start.size()), cell.size()));
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Listing::Listing(const std::filesystem::path& path) : table_(path, TableOf::kNumbers) {
@@ -99,13 +107,8 @@ Listing::Listing(const std::filesystem::path& path) : table_(path, TableOf::kNum
 bool Listing::find_first_row() {
   in_json_object_ = starts_json_object(table_.ahead());
   for (Row row; table_.next(row);) {
-    if (in_json_object_) {
-      const auto is_field = [](const std::string& cell) {
-        return cell.starts_with("values:") || cell.starts_with(R"({"values":)");
-      };
-      row.cells.erase(row.cells.begin(), std::ranges::find_if(row.cells, is_field));
-      if (row.cells.empty()) continue;
-    }
+    if (in_json_object_) skip_to_json_values(row);
+    if (row.cells.empty()) continue;
     bracketed_ = strip_opening(row);
     if (bracketed_ || !is_title(row)) {
       read_ahead_.push_back(row);
@@ -119,6 +122,18 @@ bool Listing::find_first_row() {
     titles_.push_back(row);
   }
   return false;
+}
+
+void Listing::skip_to_json_values(Row& row) {
+  auto cell = row.cells.begin();
+  for (; cell != row.cells.end() && !json_field(*cell, "values"); ++cell) {
+    if (const auto first = json_field(*cell, "first_heap")) {
+      row_.line = row.line;
+      next_heap_ = heap_in(*first);
+      states_first_heap_ = true;
+    }
+  }
+  row.cells.erase(row.cells.begin(), cell);
 }
 
 bool Listing::is_title(const Row& row) const {

@@ -24,13 +24,14 @@ class Listing {
   explicit Listing(const std::filesystem::path& path);
 
   const std::string& name() const { return table_.name(); }
-  bool has_heaps() const { return heap_column_.has_value(); }
+  bool has_heaps() const { return heap_column_ || states_first_heap_; }
 
   // False at the end.
   bool next(ListedValue& listed);
 
  private:
   bool find_first_row();
+  void skip_to_json_values(Row& row);
   bool is_title(const Row& row) const;
   bool use_header(const Row& header, const Row& first);
   void refuse_damaged_start() const;
@@ -52,7 +53,8 @@ class Listing {
   std::size_t width_ = 0;                    // no number may stand further right
 
   std::size_t next_cell_ = 0;
-  bool in_json_object_ = false;  // the list is its field "values", and all else is passed over
+  bool in_json_object_ = false;     // the list is its field "values", and all else is passed over
+  bool states_first_heap_ = false;  // in a field "first_heap" before that one
   bool bracketed_ = false;
   bool list_closed_ = false;
   Heap next_heap_ = 0;

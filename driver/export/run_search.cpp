@@ -37,6 +37,16 @@ void add_counts(RunReader& run, Range heaps, std::uint64_t times, std::vector<st
   }
 }
 
+// Whether the period holds a wanted heap. An odd period brings each of its values back at the other parity.
+bool recurs(const Statistics& statistics, const Certificate& proof, const Wanted& wanted) {
+  for (Value value = 0; value <= statistics.max_value(); ++value) {
+    for (const Heap last : statistics.values[value].last) {
+      if (last >= proof.preperiod && (wanted(last, value) || wanted(last + proof.period, value))) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 std::vector<std::uint64_t> count_values(RunReader& run, Range heaps) {
@@ -88,10 +98,7 @@ void find_heaps(RunReader& run, Range heaps, const Wanted& wanted, const Found& 
     if (worth_reading) read_in_pieces(run, overlap(overlap(heaps, {0, last + 1}), heaps_of_row(statistics, row)), scan);
   }
 
-  // If the run shows every value of the period at every parity that it can have, and none is wanted, none will be.
-  if (const auto& proof = run.summary().period) {
-    const Heap shown_heaps = statistics.size - proof->preperiod;
-    if (last < proof->preperiod && shown_heaps >= proof->period * (1 + proof->period % 2)) return;
+  if (const auto& proof = run.summary().period; proof && recurs(statistics, *proof, wanted)) {
     read_in_pieces(run, overlap(heaps, {statistics.size, heaps.end}), scan);
   }
 }

@@ -109,6 +109,33 @@ double bytes_of_values(Range heaps, std::optional<ValueFormat> format) {
   return bytes;
 }
 
+// Values from heap 0 on must give the signatures that the run recorded when it proved them, even if recomputed.
+class SignatureCheck {
+ public:
+  explicit SignatureCheck(const RunReader& run) : run_(run) {}
+
+  void add(std::span<const Value> values) {
+    const Statistics& stated = run_.statistics();
+    while (!values.empty() && size_ < stated.size) {
+      const Heap mark = std::min((Heap{1} << power_) + 1, stated.size);
+      const auto part = values.first(std::min(std::ssize(values), mark - size_));
+      signature_ = extend_signature(signature_, part);
+      size_ += std::ssize(part);
+      values = values.subspan(part.size());
+      if (size_ == mark && signature_ != (mark == stated.size ? stated.signature : stated.signatures.at(power_++))) {
+        throw Error("the values of heaps 0.." + with_commas(mark - 1) + " do not give the signature that " +
+                    shown(run_.folder()) + " states; check it with grundy verify --full");
+      }
+    }
+  }
+
+ private:
+  const RunReader& run_;
+  Heap size_ = 0;
+  std::size_t power_ = 0;
+  std::uint32_t signature_ = 0;
+};
+
 }  // namespace
 
 Table parse_table(std::string_view name) {
@@ -175,9 +202,11 @@ void write_table_file(RunReader& run, Table table, Range heaps, const ExportForm
   run.require(heaps.end - 1);
   OutputFile output(file, table == Table::kValues ? bytes_of_values(heaps, format.stream) : 0);
   Progress progress(shown(file), heaps.size());
+  SignatureCheck check(run);
   const auto feed = [&](auto& writer) {
     read_in_pieces(run, heaps, [&](Heap first, std::span<const Value> values) {
       progress.update(first - heaps.first);
+      if (heaps.first == 0) check.add(values);
       writer.write(values);
     });
     writer.finish();

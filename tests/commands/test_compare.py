@@ -80,7 +80,6 @@ LISTS = {
     "python": lambda values: f"G = {values}\n",
     "mathematica": lambda values: "{" + wrapped(values, ",", 30, ",\n ") + "};",
     "json": lambda values: json.dumps(values, indent=1),
-    "exported json": lambda values: json.dumps({"game": "grundy", "first_heap": 0, "values": values}),
     "indented json": lambda values: json.dumps({"heaps": [7], "values": values, "last_heap": LAST}, indent=2),
 }
 
@@ -98,6 +97,12 @@ def test_each_form_is_read_to_its_last_value(compare, values, name):
 def test_a_list_needs_its_first_heap(compare, values, name):
     assert "fit --from 1" in compare(LISTS[name](values[1:]), code=2).stderr
     assert f"heaps 1..{LAST}" in compare(LISTS[name](values[1:]), "--from", 1).stdout
+
+
+@pytest.mark.parametrize("name", ["v.json", "v.csv", "v.txt"])
+def test_an_export_states_its_heaps(grundy, run, name):
+    grundy("export", run, "values", "--from", 77, "-o", name)
+    assert grundy("compare", run, name).stdout == f"Equal: {LAST - 76} values of heaps 77..{LAST}.\n"
 
 
 def test_the_least_heap_that_differs_is_named(compare):

@@ -1,7 +1,9 @@
 import hashlib
 import json
 import os
+import re
 import resource
+import shutil
 import signal
 import subprocess
 import time
@@ -119,6 +121,16 @@ def test_a_failed_write_keeps_the_old_file(export, tmp_path, name):
     export("grundy", "values", "-o", name, code=1,
            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)))
     assert os.listdir(tmp_path) == [name] and (tmp_path / name).read_text() == "old"
+
+
+def test_values_must_give_the_signature_of_their_run(grundy, runs, tmp_path):
+    index = shutil.copytree(runs / "grundy", tmp_path / "run") / "sequence.h5"
+    with h5py.File(index, "r+") as file:
+        file["signatures"][10] ^= 1
+    content = index.read_bytes()
+    index.write_bytes(re.sub(rb"crc32 \w{8}", b"crc32 %08x" % zlib.crc32(content[512:]), content, count=1))
+    grundy("export", "run", "values", "--to", 1023, "-o", "v.csv")
+    assert "heaps 0..1,024" in grundy("export", "run", "values", "-o", "v.npy", code=1).stderr
 
 
 def test_a_full_disk_is_an_error(export):
