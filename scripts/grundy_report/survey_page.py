@@ -1,0 +1,85 @@
+"""A survey's table, with whatever columns it has, sortable by each."""
+
+import csv
+import io
+import re
+from pathlib import Path
+
+from .errors import InputError
+from .markup import Html, counted, document, tag
+
+WHOLE_TABLE = "survey.csv"
+PARTIAL_TABLE = "survey.partial.csv"
+
+# They may look like numbers, but are names: 0.10 and 0.1, or a signature without letters.
+TEXT_COLUMNS = ("game", "standard_form", "run", "signature")
+
+# Empty cells go last either way. Heaps can pass 2^53, so whole numbers are compared as BigInt.
+SCRIPT = """
+const body = document.querySelector("tbody");
+const rows = [...body.rows];
+const headers = [...document.querySelectorAll("thead th")];
+headers.forEach((header, column) => header.addEventListener("click", () => {
+  const sign = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+  headers.forEach(other => other.removeAttribute("aria-sort"));
+  header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+  const key = text => {
+    if (text === "") return null;
+    if (!header.classList.contains("number")) return text;
+    return text.includes(".") ? Number(text) : BigInt(text.replaceAll(",", ""));
+  };
+  const keyed = rows.map(row => [key(row.cells[column].textContent), row]);
+  keyed.sort(([a], [b]) => a === null || b === null ? (a === null) - (b === null) : sign * ((a > b) - (a < b)));
+  body.replaceChildren();
+  keyed.forEach(([, row]) => body.append(row));
+}));
+"""
+
+
+def find_table(folder: Path) -> Path | None:
+    return next((folder / name for name in (WHOLE_TABLE, PARTIAL_TABLE) if (folder / name).is_file()), None)
+
+
+def read_table(path: Path) -> tuple[list[str], list[list[str]]]:
+    """The file may have been saved again by a spreadsheet."""
+    content = path.read_bytes()
+    text = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", errors="replace")
+    delimiter = max(",;\t", key=text.lstrip("\r\n").partition("\n")[0].count)
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+    try:
+        lines = [(reader.line_num, row) for row in reader if any(row)]
+    except csv.Error as error:
+        raise InputError(f"{path}, line {reader.line_num}: {error}") from error
+    if not lines or "game" not in lines[0][1]:
+        raise InputError(f"{path} is not a survey's table: its first line has no column named game")
+    header = lines[0][1]
+    for line, row in lines:
+        if len(row) != len(header):
+            raise InputError(f"{path}, line {line}: {counted(len(row), 'cell')}, but the header has {len(header)}")
+    return header, [row for _, row in lines[1:]]
+
+
+def cell(text: str, numeric: bool) -> Html:
+    if not numeric:
+        return tag("td", text)
+    return tag("td", f"{int(text):,}" if text.isdigit() else text, class_="number")
+
+
+def survey_page(path: Path) -> str:
+    header, rows = read_table(path)
+    number = re.compile(r"([0-9]{1,20}(\.[0-9]+)?)?")
+    numeric = [name not in TEXT_COLUMNS and all(number.fullmatch(row[column]) for row in rows)
+               for column, name in enumerate(header)]
+    status = counted(len(rows), "game")
+    if "period" in header:
+        proved = sum(row[header.index("period")] != "" for row in rows)
+        status += f": {proved:,} with a proved period, and {len(rows) - proved:,} without"
+    if path.name == PARTIAL_TABLE:
+        status += ". The survey is not finished"
+    headings = (tag("th", tag("button", name.replace("_", " ")), scope="col", class_="number" if is_number else "")
+                for name, is_number in zip(header, numeric))
+    table = tag("table", tag("thead", tag("tr", *headings)),
+                tag("tbody", *(tag("tr", *map(cell, row, numeric)) for row in rows)))
+    return document(f"Survey: {path.resolve().parent.name}",
+                    [tag("p", status + ".", class_="status"), tag("p", "Choose a heading to sort by it."),
+                     tag("div", table, class_="scroll")], SCRIPT)
