@@ -15,7 +15,9 @@ option(GRUNDY_MPI "Let survey and verify run on several nodes, if MPI is found" 
 if(GRUNDY_MPI)
   find_package(MPI COMPONENTS C)
 endif()
+set(GRUNDY_MPIEXEC "" PARENT_SCOPE)  # for the tests
 if(GRUNDY_MPI AND MPI_C_FOUND)
+  set(GRUNDY_MPIEXEC "${MPIEXEC_EXECUTABLE}" PARENT_SCOPE)
   set_source_files_properties(cluster/mpi_link.cpp PROPERTIES
                               COMPILE_DEFINITIONS "GRUNDY_HAS_MPI;OMPI_SKIP_MPICXX;MPICH_SKIP_MPICXX")
   target_link_libraries(grundy_driver PRIVATE MPI::MPI_C)

@@ -3,10 +3,12 @@
 # shellcheck disable=SC2034  # each script uses some of the lists
 
 BUILD_PACKAGES=(g++ cmake make libhdf5-dev libboost-dev libhwy-dev libcli11-dev libdeflate-dev nlohmann-json3-dev
-  libssl-dev zlib1g-dev)
+  libssl-dev zlib1g-dev libopenmpi-dev)
 TEST_PACKAGES=(libgtest-dev libbenchmark-dev python3-pytest python3-h5py python3-matplotlib
-  chromium chromium-driver python3-selenium)
+  chromium chromium-driver python3-selenium
+  openmpi-bin iproute2 procps)
 LINT_PACKAGES=(git dpkg-dev file clang-format clang-tidy libomp-dev shellcheck flake8 mypy)
+SLURM_PACKAGES=(slurmctld slurmd slurm-client munge iproute2 procps)
 
 # Installs those of the packages that are missing, or names them. A failure is not fatal, since the libraries may
 # come from elsewhere (conda, modules): CMake has the last word.

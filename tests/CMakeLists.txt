@@ -36,7 +36,7 @@ if(GRUNDY_PROGRAM)
   foreach(script ${scripts})
     get_filename_component(name ${script} NAME_WE)
     add_test(NAME ${name} COMMAND ${GRUNDY_PYTHON} -B -m pytest -q -p no:cacheprovider ${script})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "GRUNDY=$<TARGET_FILE:grundy>")
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "GRUNDY_MPIEXEC=${GRUNDY_MPIEXEC};GRUNDY=$<TARGET_FILE:grundy>")
   endforeach()
 endif()
 

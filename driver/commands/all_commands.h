@@ -11,5 +11,6 @@ std::unique_ptr<Command> make_info_command();
 std::unique_ptr<Command> make_export_command();
 std::unique_ptr<Command> make_compare_command();
 std::unique_ptr<Command> make_play_command();
+std::unique_ptr<Command> make_survey_command();
 
 }  // namespace grundy

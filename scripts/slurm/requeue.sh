@@ -1,0 +1,47 @@
+# shellcheck shell=bash
+# What the job scripts share. Sourced, not run.
+#
+#   GRUNDY            the program (default: grundy, from PATH)
+#   GRUNDY_LAUNCHER   what starts MPI ranks (default: mpirun), such as "srun --mpi=pmix --kill-on-bad-exit"
+
+GRUNDY=${GRUNDY:-grundy}
+
+# srun does not inherit --cpus-per-task.
+if [[ -n ${SLURM_CPUS_PER_TASK:-} ]]; then export SRUN_CPUS_PER_TASK=$SLURM_CPUS_PER_TASK; fi
+
+# Runs a command that saves and exits 75 on SIGUSR1. After Slurm's warning the job requeues itself.
+# After SIGTERM it only saves: the job was cancelled or preempted, and Slurm decides whether it comes back.
+run_and_requeue() {
+  local child='' warned='' ending='' interrupted=yes status=0
+  # shellcheck disable=SC2317  # the traps call it
+  pass_on() {
+    interrupted=yes
+    if [[ -n $child ]]; then kill -USR1 "$child" 2>/dev/null || true; fi
+  }
+  trap 'warned=yes; echo "The time limit is near: saving." >&2; pass_on' USR1
+  trap 'ending=yes; pass_on' TERM
+
+  "$@" &
+  child=$!
+  # A trapped signal ends `wait` early. Bash remembers the status of a child that has gone.
+  while [[ -n $interrupted ]]; do
+    interrupted=''
+    wait "$child" && status=0 || status=$?
+  done
+
+  # 138: the warning came before the program could catch it, so there was nothing new to save.
+  if [[ -n $warned && -z $ending ]] && ((status == 75 || status == 138)); then
+    echo "Requeueing job $SLURM_JOB_ID." >&2
+    scontrol requeue "$SLURM_JOB_ID"
+    return
+  fi
+  return "$status"
+}
+
+# The same, with one rank for each task of the job.
+run_ranks_and_requeue() {
+  # Unless told otherwise, Open MPI binds each rank of a small job to one core.
+  local launcher=(mpirun -n "${SLURM_NTASKS:-${SLURM_JOB_NUM_NODES:-1}}" --bind-to none)
+  if [[ -n ${GRUNDY_LAUNCHER:-} ]]; then read -ra launcher <<<"$GRUNDY_LAUNCHER"; fi
+  run_and_requeue "${launcher[@]}" "$@"
+}

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# A survey as an MPI job. It saves and requeues itself before each time limit, until it is done.
+#   sbatch [SLURM OPTIONS] scripts/slurm/survey.sbatch '0.???' --to 1e9 --out octal --max-time-per-game 1h
+#SBATCH --job-name=grundy-survey
+#SBATCH --ntasks=4
+#SBATCH --cpus-per-task=16
+#SBATCH --time=24:00:00
+#SBATCH --signal=B:USR1@300
+#SBATCH --requeue
+#SBATCH --open-mode=append
+set -euo pipefail
+
+# Slurm runs a copy of this file, but remembers where it came from. A copy of your own needs requeue.sh beside it.
+script=${BASH_SOURCE[0]}
+[[ -f $(dirname "$script")/requeue.sh ]] ||
+  script=$(scontrol show job "$SLURM_JOB_ID" | sed -n 's/^ *Command=\(.*\.sbatch\)\( .*\)\?$/\1/p')
+# shellcheck source=scripts/slurm/requeue.sh
+source "$(dirname "$script")/requeue.sh"
+
+run_ranks_and_requeue "$GRUNDY" survey "$@"
