@@ -48,7 +48,7 @@ Game parse_cell(const std::string& cell) {
         throw fail("it has a blank inside; put one game on each line, and # before a note");
       }
     }
-    if (lower_case(cell).find("e-") != std::string::npos) {
+    if (lower_case(cell).find("e-") != std::string::npos || lower_case(cell).find("e+") != std::string::npos) {
       throw fail("a spreadsheet may have rounded this code; format the column as text");
     }
     if (cell.find("??") != std::string::npos || cell.find(".?") != std::string::npos) {

@@ -2,6 +2,8 @@
 import csv
 import time
 
+import h5py
+
 
 def read_table(folder, name="survey.csv"):
     with open(folder / name, newline="") as file:
@@ -18,8 +20,13 @@ def stamps(folder):
     return {file: (file.stat().st_ino, file.stat().st_mtime_ns) for file in files}
 
 
+def last_threads(folder, game):
+    with h5py.File(folder / read_table(folder)[game]["run"] / "sequence.h5") as index:
+        return index.attrs["threads"]
+
+
 def wait_until(condition, process):
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + 60
     while not condition():
         assert process.poll() is None, process.communicate()
         assert time.monotonic() < deadline

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from surveys import read_table, stamps, wait_until, without_timings
+from surveys import last_threads, read_table, stamps, wait_until, without_timings
 
 # mpirun listens on every address, so it gets a network of its own that has only loopback.
 ISOLATED = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "-"]
@@ -81,15 +81,15 @@ def test_a_bad_list_is_reported_once(start, tmp_path):
 
 def test_a_survey_resumes_after_a_rank_is_killed(binary, grundy, start, tmp_path):
     # Two ranks are held by games that cannot end, whichever they are. The third must still be given all the others.
-    games = ("0.06", "0.007", "0.7?")
+    games = ("0.06", "0.007", "0.7", "0.71", "0.72", "0.73", "0.75", "0.77")
     job = start(3, "survey", *games, "--to", "1e9", "--out", "s", "--threads", 1, "--checkpoint-every", "0.1s")
-    wait_until(lambda: len(list(tmp_path.glob("s/*/sequence.h5"))) == 10, job)
+    wait_until(lambda: len(list(tmp_path.glob("s/*/sequence.h5"))) == 8, job)
     os.kill(ranks_of(job, binary)[1], signal.SIGKILL)
     job.communicate(timeout=120)
     assert job.returncode != 0 and not (tmp_path / "s/survey.csv").exists()
 
     solved = {file: stamp for file, stamp in stamps(tmp_path / "s").items() if file.parent.name == "0.7"}
-    to = max(json.loads(grundy("info", run, "--json").stdout)["last_heap"] for run in tmp_path.glob("s/*/")) + 1000
+    to = 1000 + max(json.loads(grundy("info", run, "--json").stdout)["last_heap"] for run in tmp_path.glob("s/0.1*"))
     finish(start(2, "survey", *games, "--to", to, "--out", "s"))
     assert solved and solved.items() <= stamps(tmp_path / "s").items()
     grundy("survey", *games, "--to", to, "--out", "unbroken")
@@ -106,13 +106,12 @@ def test_every_rank_works_and_a_signal_to_one_stops_all(binary, start, tmp_path)
 
 
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two CPUs")
-def test_the_last_game_takes_the_cores_of_an_idle_rank(grundy, start, tmp_path):
-    finish(start(2, "survey", "0.06", "0.77", "--to", "1e9", "--out", "s", "--max-time-per-game", "1.2s"))
-    run = read_table(tmp_path / "s")["0.06"]["run"]
-    assert '"threads":1,' not in grundy("info", "s/" + run, "--json").stdout.replace(" ", "")
+def test_the_last_game_takes_the_cores_of_an_idle_rank(start, tmp_path):
+    finish(start(2, "survey", "0.06", "0.77", "--to", "1e9", "--out", "s", "--max-time-per-game", "2s"))
+    assert last_threads(tmp_path / "s", "0.06") > 1
 
 
-def test_the_launcher_of_another_mpi_is_refused(grundy, launcher, binary, tmp_path):
+def test_the_launcher_of_another_mpi_is_refused(launcher, binary, tmp_path):
     command = [*ISOLATED, binary, "survey", "0.77", "--to", "10", "--out", "s"]
     environment = {**os.environ, **ENVIRONMENT, "OMPI_COMM_WORLD_SIZE": "2"}
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)

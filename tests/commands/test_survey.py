@@ -7,7 +7,7 @@ import zlib
 
 import pytest
 
-from surveys import read_table, stamps, wait_until, without_timings
+from surveys import last_threads, read_table, stamps, wait_until, without_timings
 
 FIGURES = ("last_heap", "max_value", "signature", "max_heap", "rare_count", "last_rare")
 
@@ -97,9 +97,9 @@ def test_a_signal_saves_and_spares_the_last_whole_table(binary, grundy, survey, 
     assert not (tmp_path / "s/survey.partial.csv").exists()
 
 
-def test_the_last_game_takes_the_idle_cores(grundy, survey):
-    row = survey("0.06", "0.77", "--to", "1e9", "--threads", 2, "--max-time-per-game", "1.2s")["0.06"]
-    assert '"threads":2' in grundy("info", "s/" + row["run"], "--json").stdout.replace(" ", "")
+def test_the_last_game_takes_the_idle_cores(survey, tmp_path):
+    survey("0.06", "0.77", "--to", "1e9", "--threads", 2, "--max-time-per-game", "2s")
+    assert last_threads(tmp_path / "s", "0.06") == 2
 
 
 @pytest.mark.parametrize("arguments, cause", [
