@@ -13,13 +13,6 @@
 namespace grundy {
 namespace {
 
-Keep parse_keep(const std::string& text) {
-  for (const Keep keep : {Keep::kAll, Keep::kWaypoints}) {
-    if (text == name_of(keep)) return keep;
-  }
-  throw InputError("--keep " + quoted(text) + ": choose all or waypoints");
-}
-
 class RunCommand : public Command {
  public:
   Help help() const override {

@@ -13,7 +13,6 @@
 namespace grundy {
 namespace {
 
-Keep parse_keep(const std::string& t) { if (t=="all") return Keep::kAll; if (t=="waypoints") return Keep::kWaypoints; throw InputError("--keep"); }  // TEMPORARY
 void tell(const std::string& text) { std::cerr << "grundy: " + text + '\n'; }
 
 class SurveyCommand : public Command {
@@ -36,7 +35,7 @@ class SurveyCommand : public Command {
     arguments.optional("--threads", "T", threads_, "For each rank (default: its share of the CPUs)");
     arguments.optional("--keep", "all|waypoints", keep_, "Which values to store (default: waypoints)");
     arguments.optional("--checkpoint-every", "TIME", checkpoint_, "How often a game is saved (default: 5m)");
-    arguments.optional("--memory", "SIZE", memory_, "A cap for each game, such as 4G");
+    arguments.optional("--memory", "SIZE", memory_, "A cap for each game, such as 4G (default: its share of the node)");
     arguments.flag("--json", json_, "Print the rows as JSON");
   }
 
@@ -66,7 +65,7 @@ class SurveyCommand : public Command {
     if (keep_) options.keep = parse_keep(*keep_);
     if (max_time_) options.seconds_per_game = parse_duration(*max_time_, "--max-time-per-game");
     if (checkpoint_) options.checkpoint_seconds = parse_duration(*checkpoint_, "--checkpoint-every");
-    options.memory_bytes = memory_ ? parse_size(*memory_, "--memory") : usable_memory();
+    if (memory_) options.memory_bytes = parse_size(*memory_, "--memory");
     options.notice = tell;
     return options;
   }

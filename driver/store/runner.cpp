@@ -229,6 +229,13 @@ void Runner::tidy(double grace_seconds) {
 
 }  // namespace
 
+Keep parse_keep(const std::string& text) {
+  for (const Keep keep : {Keep::kAll, Keep::kWaypoints}) {
+    if (text == name_of(keep)) return keep;
+  }
+  throw InputError("--keep " + quoted(text) + ": choose all or waypoints");
+}
+
 RunSummary run_game(const Game& game, const Path& folder, const RunOptions& options) {
   const Clock::time_point start = Clock::now();
   if (options.keep != Keep::kWaypoints && is_unstarted_folder(folder)) {

@@ -32,6 +32,9 @@ struct RunOptions {
   std::function<void(const std::string&)> notice;  // one line, such as a fallback from a damaged file
 };
 
+// The value of --keep. Throws InputError.
+Keep parse_keep(const std::string& text);
+
 // Returns the committed state. A run that has nothing left to do is not written to.
 // Throws InputError, with nothing changed, if the folder holds another game or something that is not a run;
 // MemoryError after it has saved the run; DamagedFile; and Error for a folder in use, a failed write, or a disk that

@@ -114,7 +114,7 @@ Heap last_rare_before(Heap end, const Mask& mask, ValueSource& source) {
 }  // namespace
 
 FormFigures::FormFigures(const RunSummary& run, ValueSource& values, Heap to) : values_(values), to_(to) {
-  if (run.period) period_ = RunPeriod{run.period->period, run.period->preperiod};
+  if (run.period) period_ = RunPeriod{run.period->period, run.period->preperiod, run.period->theorem};
   const Heap size = to + 1;
   if (size > run.statistics.size) {
     statistics_ = period_ ? extended(run.statistics, values_, period_->period, size) : run.statistics;
@@ -138,7 +138,8 @@ Figures FormFigures::of(const Game& game, Heap shift) const {
   }
   if (figures.period) {
     // The form's last exception, if it has one, is the game's too. Otherwise the zeros may fit the period.
-    auto& [period, preperiod] = *figures.period;
+    const Heap period = figures.period->period;
+    Heap& preperiod = figures.period->preperiod;
     for (preperiod += shift; preperiod > 0 && preperiod <= shift && source.at(preperiod - 1 + period) == 0;) {
       --preperiod;
     }

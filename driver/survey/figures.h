@@ -12,6 +12,7 @@ namespace grundy {
 struct RunPeriod {
   Heap period = 0;
   Heap preperiod = 0;
+  Theorem theorem = Theorem::kGuySmith;
 };
 
 struct Figures {

@@ -18,7 +18,7 @@ struct SurveyOptions {
   std::optional<Keep> keep;                // by default as each run did last, and for a new run waypoints
   std::optional<double> seconds_per_game;  // over all resumes
   double checkpoint_seconds = RunOptions{}.checkpoint_seconds;
-  std::uint64_t memory_bytes = 0;                  // for each game; 0 for no cap
+  std::uint64_t memory_bytes = 0;                  // for each game; 0 for its share of the node
   std::function<void(const std::string&)> notice;  // called on any thread
 };
 

@@ -10,6 +10,7 @@
 #include "driver/text/table_reader.h"
 #include "grundy/errors.h"
 #include "kernels/rules/numbers.h"
+#include "kernels/rules/scanner.h"
 
 namespace grundy {
 namespace {
@@ -17,11 +18,10 @@ namespace {
 // The layout is judged from this many rows. Every row is then read by it.
 constexpr std::size_t kSampleRows = 256;
 
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 bool is_alphanumeric(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0; }
 
 std::string lower_case(std::string text) {
-  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  std::ranges::transform(text, text.begin(), to_lower);
   return text;
 }
 

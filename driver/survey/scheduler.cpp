@@ -4,6 +4,7 @@
 #include <chrono>
 #include <future>
 
+#include "driver/machine.h"
 #include "driver/signals.h"
 
 namespace grundy {
@@ -16,13 +17,12 @@ class CorePool {
  public:
   CorePool(Team& team, Cores cores) : size_(cores.count), shared_(team.node_counter()) {
     const std::vector<std::string> counts = team.gather(std::to_string(cores.count));
-    if (!cores.pooled) return;
-    for (const int rank : team.neighbours()) {
-      if (rank != team.rank()) size_ += std::stoi(counts[rank]);
-    }
+    for (const int rank : team.neighbours()) on_node_ += std::stoi(counts[rank]);
+    if (cores.pooled) size_ = on_node_;
     borrows_ = size_ > cores.count;
   }
 
+  int on_node() const { return on_node_; }
   bool borrows() const { return borrows_; }
 
   void release(int cores) {
@@ -37,6 +37,7 @@ class CorePool {
 
  private:
   int size_;
+  int on_node_ = 0;
   bool borrows_ = false;
   std::atomic<int> idle_ = 0;
   SharedCounter shared_;
@@ -44,11 +45,15 @@ class CorePool {
 
 }  // namespace
 
-void run_jobs(Team& team, const std::vector<FormJob>& jobs, const SurveyOptions& options, Cores cores,
+void run_jobs(Team& team, const std::vector<FormJob>& jobs, SurveyOptions options, Cores cores,
               const std::function<void(FormJob)>& ended) {
   SharedCounter next_job = team.counter();
   SharedCounter stop_votes = team.counter();
   CorePool pool(team, cores);
+  // A game that outgrows its share fails alone. If the node ran out of memory, the system would kill them all.
+  if (options.memory_bytes == 0) {
+    options.memory_bytes = usable_memory() / std::clamp<std::size_t>(jobs.size(), 1, pool.on_node());
+  }
   Directions directions;
   if (pool.borrows()) directions.claim_cpus = [&] { return team.borrow_cpus(); };
 

@@ -17,7 +17,7 @@ struct Cores {
 
 // Collective; every rank gives the same jobs. The leader gets each job that ran in `ended`, on the calling thread.
 // A stop signal to any rank stops them all.
-void run_jobs(Team& team, const std::vector<FormJob>& jobs, const SurveyOptions& options, Cores cores,
+void run_jobs(Team& team, const std::vector<FormJob>& jobs, SurveyOptions options, Cores cores,
               const std::function<void(FormJob)>& ended);
 
 }  // namespace grundy

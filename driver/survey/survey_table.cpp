@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "driver/value_writer.h"
+#include "driver/verify/certificate_file.h"
 #include "kernels/rules/numbers.h"
 
 namespace grundy {
@@ -38,6 +39,7 @@ Json columns_of(const SurveyRow& row) {
   add("shift", true, row.shift);
   add("run", true, row.run);
   add("status", true, name_of(row.status));
+  add("theorem", figures.period.has_value(), theorem_name(period.theorem));
   add("seconds", ran, std::round(row.seconds * 1000) / 1000);
   add("error", !row.error.empty(), row.error);
   return columns;

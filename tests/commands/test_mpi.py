@@ -96,10 +96,11 @@ def test_a_survey_resumes_after_a_rank_is_killed(binary, grundy, start, tmp_path
     assert without_timings(tmp_path / "s") == without_timings(tmp_path / "unbroken")
 
 
-def test_every_rank_works_and_a_signal_to_one_stops_all(binary, start, tmp_path):
+@pytest.mark.parametrize("target", ["rank", "launcher"])
+def test_every_rank_works_and_one_signal_stops_all(binary, start, tmp_path, target):
     job = start(3, "survey", "0.06", "0.007", "0.014", "0.77", "--to", "1e9", "--out", "s", "--threads", 1)
     wait_until(lambda: len(list(tmp_path.glob("s/*/"))) == 3, job)
-    os.kill(ranks_of(job, binary)[-1], signal.SIGUSR1)
+    os.kill(ranks_of(job, binary)[-1] if target == "rank" else job.pid, signal.SIGUSR1)
     finish(job, code=75)
     table = read_table(tmp_path / "s", "survey.partial.csv")
     assert [table[game]["status"] for game in ("0.06", "0.007", "0.014")] == ["signal"] * 3

@@ -37,6 +37,7 @@ def test_a_period_carries_a_row_to_any_heap(survey):
     row = survey("4.0", "--to", 3_000_001)["4.0"]
     assert row["signature"] == f"{zlib.crc32(struct.pack('<2I', 0, 0) + struct.pack('<2I', 1, 0) * 1_500_000):08x}"
     assert (row["period"], row["preperiod"]) == ("2", "1")
+    assert row["theorem"] == "guy-smith"
     assert survey("4.0", "--to", "2^62")["4.0"]["last_heap"] == str(2**62)
 
 
@@ -73,6 +74,12 @@ def test_one_failure_does_not_stop_the_rest(grundy, tmp_path):
     assert [(row["status"], row["period"]) for row in table.values()] == [("failed", ""), ("period", "12")]
     assert "0.6" in table["0.07"]["error"] and table["0.07"]["error"][0] not in "=+-@"
     assert [row["period"] for row in json.loads(done.stdout)["games"]] == [None, 12]
+
+
+def test_a_game_past_the_memory_cap_fails_alone(survey):
+    table = survey("0.6", "0.77", "--to", "1e9", "--memory", "1M", code=1)
+    assert (table["0.6"]["status"], table["0.77"]["period"]) == ("failed", "12")
+    assert "memory" in table["0.6"]["error"]
 
 
 def test_prints_what_was_solved(grundy):
