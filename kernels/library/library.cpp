@@ -6,10 +6,9 @@
 #include "grundy/values.h"
 #include "kernels/period/period_search.h"
 #include "kernels/period/periodic_source.h"
+#include "kernels/period/theorems.h"
 #include "kernels/play/winning_moves.h"
 #include "kernels/rules/numbers.h"
-#include "kernels/rules/octal_rules.h"
-#include "kernels/rules/rules.h"
 #include "kernels/sequence/sequence.h"
 #include "kernels/sequence/statistics.h"
 
@@ -59,15 +58,22 @@ struct Computation {
   PeriodSearch search;
 };
 
-void search_for_period(Computation& computation) {
-  // No theorem covers these.
+// Throws InputError unless it proves one.
+void require_period(Computation& computation, Heap heap) {
   const Game& game = computation.sequence.game();
-  if (!as_octal(game) && (!game.rules().finite() || game.rules().has_conditions())) return;
+  const std::string past_limit = "heap " + with_commas(heap) + " is past the limit of 2^27, and ";
+  if (!coverage_of(game)) {
+    throw InputError(past_limit + "no theorem here proves a period of " + quoted(game.name()) +
+                     "; make a run that reaches the heap, and play from its folder");
+  }
 
   const auto deadline = std::chrono::steady_clock::now() + kPeriodSearchTime;
   while (computation.advance(kPeriodSearchHeaps) && std::chrono::steady_clock::now() < deadline) {
   }
   computation.finish_search();
+  if (computation.search.proof()) return;
+  throw InputError(past_limit + "a short search proved no period of " + quoted(game.name()) +
+                   "; make a run that reaches the heap or a period, and play from its folder");
 }
 
 }  // namespace
@@ -131,17 +137,12 @@ Solution solve(const Game& game, const std::vector<Heap>& heaps, std::size_t max
   }
 
   Computation computation(game, options, kMaxComputedHeap + 1);
-  if (largest > kMaxComputedHeap) search_for_period(computation);
+  if (largest > kMaxComputedHeap) require_period(computation, largest);
   while (largest <= kMaxComputedHeap && computation.advance(largest + 1)) {
   }
   if (const auto& proof = computation.search.proof()) {
     PeriodicSource periodic(computation.sequence, proof->period, proof->preperiod);
     return solve_from(game, periodic, {proof->period, proof->preperiod}, heaps, max_moves);
-  }
-  if (largest > kMaxComputedHeap) {
-    throw InputError("heap " + with_commas(largest) +
-                     " is past the limit of 2^27, and a short search proved no period of " + quoted(game.name()) +
-                     "; make a run that reaches the heap or a period, and play from its folder");
   }
   return solve_from(game, computation.sequence, {}, heaps, max_moves);
 }

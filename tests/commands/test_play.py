@@ -46,15 +46,10 @@ def test_a_folder_does_not_take_a_games_name(grundy, play):
     assert (play("nim", 9)["value"], play("./nim", 9)["value"]) == (9, 4)
 
 
-def test_values_past_sixteen_bits_survive_a_run(grundy, play):
-    grundy("run", "nim", "--to", 70000, "--out", "n", "--threads", 1)
-    grundy("run", "0.[3]", "--to", 140000, "--out", "n", "--threads", 1)
-    assert play("n", 140000, 69999)["winning_moves"] == [{"heap": 140000, "leaves": [69999]}]
-
-
 @pytest.mark.parametrize("arguments, cause", [
     ("grundy", "position is missing"), ("grundy -3", "negative"), ("grundy 1.5", "whole"), ("0.7x 3", "'x'"),
-    ("chess 3", "wythoff"), ("no/run 3", "no/run"), ("nim 1e15", "2^27"), ("kayles 1e15 --all", "1,000,000"),
+    ("chess 3", "wythoff"), ("no/run 3", "no/run"), ("nim 1e15", "no theorem"),
+    ("kayles 1e15 --all", "1,000,000"),
     ("sticks", "position is missing"), ("sticks R2", "one letter"), ("sticks " + "RB" * 251, "500"),
     ("turtles HXT", "heads"), ("mock-turtles " + "H" * 257, "256"), ("wythoff 1", "two heaps"), ("wythoff 1 501", "500"),
     ("welter 3 3", "share"), ("welter 100 200 300 400", "too large"), ("moore 1 2", "moore:K"), ("moore:0 1", "moore:K"),

@@ -136,6 +136,15 @@ TEST(GeneralEngine, TunedGamesAgreeWithTheDefinitionAndTheSequence) {
   }
 }
 
+TEST(GeneralEngine, GamesWithASparseSpaceLeaveItForThePlanes) {
+  for (const std::string code : {"4!.0", "0.6[1]", "couples"}) {
+    Sequence sequence(Game::parse(code));
+    sequence.extend_to(1 << 18);
+    EXPECT_GT(sequence.counts().planes, 0) << code;
+    EXPECT_EQ(sequence.counts().general, 0) << code;
+  }
+}
+
 TEST(GeneralEngine, NimPassesSixteenBits) {
   Values heaps(1'000'001);
   std::iota(heaps.begin(), heaps.end(), 0);
