@@ -12,8 +12,9 @@ Reals = NDArray[np.float64]
 PIECE = 1 << 22
 MOST_SCANNED = 1 << 27  # heaps, in one search
 MOST_MARKS = 50_000
-COLUMN_SAMPLE = 1 << 17
-SPECTRUM_HEAPS = 1 << 21
+COLUMN_SAMPLE = 1 << 20
+SPECTRUM_HEAPS = 1 << 20
+SPECTRUM_VALUES = 16
 
 
 @dataclass(frozen=True)
@@ -76,11 +77,12 @@ def density(run: Run, columns: int = 320) -> tuple[Integers, Reals]:
 @dataclass(frozen=True)
 class Spectrum:
     heaps: range
-    power: Reals  # at index / SPECTRUM_HEAPS cycles a heap, relative to the mean
+    value_count: int
+    power: Reals  # from 0 to 1/2 cycles a heap, relative to the mean
     lines: list[int]  # the indices of the strongest, strongest first
 
     def frequency(self, index: int) -> float:
-        return index / SPECTRUM_HEAPS
+        return index / (2 * (len(self.power) - 1))
 
     def label(self, index: int) -> str:
         """With no more digits than so many heaps can tell."""
@@ -88,28 +90,37 @@ class Spectrum:
 
 
 def spectrum(run: Run, most_lines: int = 6) -> Spectrum | None:
-    """The periodogram of the last stored values, under a Hann window. None if they are few or all equal."""
+    """Of the last stored values. None if they are few, all equal, or hardly recur.
+
+    It sums the periodograms of where each frequent value occurs. The values' sizes would hide lines: in Grundy's Game,
+    the strongest.
+    """
     heaps = run.stored[-1][-SPECTRUM_HEAPS:]
-    values = run.read(heaps.start, heaps.stop).astype(np.float64)
-    if len(values) < 64 or values.min() == values.max():
+    values = run.read(heaps.start, heaps.stop)
+    counts = np.bincount(values)
+    if len(values) < 64 or not 8 <= counts.max() < len(values):
         return None
-    windowed = (values - values.mean()) * np.hanning(len(values))
-    power: Reals = np.square(np.abs(np.fft.rfft(windowed, SPECTRUM_HEAPS)))
+    frequent = np.argsort(-counts, kind="stable")[:min(SPECTRUM_VALUES, np.count_nonzero(counts))]
+    length = min(SPECTRUM_HEAPS, 16 << len(values).bit_length())  # padded, to place the lines of a short run
+    window = np.hanning(len(values))
+    power = np.zeros(length // 2 + 1)
+    for value in frequent:
+        power += np.square(np.abs(np.fft.rfft(((values == value) - counts[value] / len(values)) * window, length)))
     power /= power.mean()
 
     # A line stands far above the noise, and above its own skirts. The slowest cycles are only the values' growth.
-    reach = max(4 * SPECTRUM_HEAPS // len(values), SPECTRUM_HEAPS >> 14)
+    reach = max(4 * length // len(values), length >> 14)
     rest = power.copy()
     rest[:reach] = 0
     lines: list[int] = []
-    least = max(30 * float(np.median(power)), 1e-5 * float(power.max()))
+    least = max(10 * float(np.median(power)), 1e-5 * float(power.max()))
     while len(lines) < most_lines and rest.max() > least:
         index = int(rest.argmax())
         near = slice(max(0, index - reach), index + reach + 1)
         if power[index] >= power[near].max():
             lines.append(index)
         rest[near] = 0
-    return Spectrum(heaps, power, lines)
+    return Spectrum(heaps, len(frequent), power, lines)
 
 
 def exceptions(run: Run, period: int, preperiod: int) -> Marks | None:

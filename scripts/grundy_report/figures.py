@@ -84,7 +84,7 @@ def values_figure(run: Run, rare: Marks) -> Picture:
         picture.figure.colorbar(mesh, label="share of the heaps of that size", pad=0.01, aspect=30, extend="min")
         axes.set(xscale="log", xlim=(1, run.size))
     if len(rare.heaps):
-        dots(axes, rare, ORANGE, "rare heap", max(area, 6))
+        dots(axes, rare, ORANGE, "rare heap", max(area, 6 if len(rare.heaps) > 200 else 18))
         legend_above(axes)
     count_values_upwards(axes, run)
     return picture
@@ -123,10 +123,10 @@ def spectrum_figure(run: Run, spectrum: Spectrum) -> Picture:
     picture, axes = start("spectrum", run, subject, "cycles a heap", "power, relative to the mean", height=4)
 
     # The largest of each group, so that no line is thinned away.
-    starts = np.arange(0, len(spectrum.power), len(spectrum.power) // 4096)
+    starts = np.arange(0, len(spectrum.power), max(1, len(spectrum.power) // 4096))
     peaks = np.maximum.reduceat(spectrum.power, starts)
     floor = max(float(np.quantile(peaks, 0.02)) / 2, float(peaks.max()) * 1e-8)
-    axes.plot(starts / analysis.SPECTRUM_HEAPS, peaks.clip(min=floor), color=BLUE, linewidth=0.6)
+    axes.plot(starts * spectrum.frequency(1), peaks.clip(min=floor), color=BLUE, linewidth=0.6)
     axes.set(yscale="log", xlim=(-0.005, 0.505), ylim=(floor, peaks.max() * (peaks.max() / floor) ** 0.25))
 
     # Lines may be too close for their labels, which are pushed apart along the top.

@@ -23,6 +23,10 @@ def status(run: Run) -> str:
     return f"{reach}, with values up to {run.max_value:,}; no period is proved."
 
 
+def four_digits(number: float) -> str:
+    return f"{number:,.{max(0, 4 - len(str(int(number))))}f}"
+
+
 def listed(summary: str, items: list[str], total: int) -> Html:
     rest = f", and {total - len(items):,} more" if total > len(items) else ""
     return tag("details", tag("summary", summary), tag("p", ", ".join(items) + rest, class_="values"))
@@ -79,15 +83,16 @@ class RunPage:
     def add_spectrum(self) -> None:
         spectrum = analysis.spectrum(self.run)
         if spectrum is None:
-            self.section("Spectrum", "The last values are too few, or all equal, so they have no spectrum.")
+            self.section("Spectrum", "There is none: the last values are too few, all equal, or hardly recur.")
             return
-        text = f"The periodogram of the last {len(spectrum.heaps):,} values, under a Hann window. "
-        text += ("A sharp line is a near-period: the values tend to return after that many heaps. It proves nothing."
+        text = (f"Where the {spectrum.value_count} most frequent values occur among the last {len(spectrum.heaps):,} "
+                "heaps: the sum of their periodograms, under a Hann window. ")
+        text += ("A sharp line is a near-period: a value favours certain phases of that cycle. It proves nothing."
                  if spectrum.lines else "No line stands out.")
         self.section("Spectrum", text, figures.spectrum_figure(self.run, spectrum))
         if spectrum.lines:
             headings = ("cycles a heap", "heaps a cycle", "power, relative to the mean")
-            rows = [(spectrum.label(index), f"{1 / spectrum.frequency(index):.4g}", f"{spectrum.power[index]:,.1f}")
+            rows = [(spectrum.label(index), four_digits(1 / spectrum.frequency(index)), f"{spectrum.power[index]:,.1f}")
                     for index in spectrum.lines]
             self.body.append(tag("table", tag("tr", *(tag("th", name, class_="number") for name in headings)),
                                  *(tag("tr", *(tag("td", cell, class_="number") for cell in row)) for row in rows),
