@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,30 +12,36 @@
 
 namespace grundy {
 
+inline constexpr std::int64_t kMaxSamples = 10'000'000;
+
 struct VerifyRequest {
   std::filesystem::path folder;
   std::int64_t samples = 0;
-  std::uint64_t seed = 0;
   bool full = false;
   Heap from = 0;
   std::optional<Heap> to;
   Settings settings;  // its threads, and `interrupted`
+
+  // Either may be empty. Only the leader calls them.
+  std::function<void(Heap done, Heap total)> progress;  // of a full check
+  std::function<void(const std::string&)> notice;
 };
 
 struct Verdict {
-  enum class Outcome { kPassed, kFailed, kStopped };
-
-  Outcome outcome = Outcome::kPassed;
-  std::string game;
-  Heap last_heap = 0;
+  std::optional<std::string> game;
+  std::optional<Heap> last_heap;
   std::vector<std::string> checked;  // one line for each thing that was found to hold
-  std::string failure;
+  std::optional<std::string> failure;
   std::optional<Heap> wrong_heap;
+  bool stopped = false;
 };
 
-// Every member of the team calls it, and all get the same outcome. The range of a full check is cut into independent
-// pieces, which the members share; rank 0 checks that they join, records them in the folder, and has the whole verdict.
-// Throws InputError, on every member alike, for a range outside the run.
+// Collective; the leader gets the verdict. The range of a full check is cut into independent pieces, which the ranks
+// share. The leader checks that they join, and records them in the folder.
+// Throws InputError if the folder is no run, or the range lies outside it.
 Verdict verify_run(const VerifyRequest& request, Team& team);
+
+// What `verify --json` prints.
+std::string verdict_json(const Verdict& verdict);
 
 }  // namespace grundy

@@ -1,0 +1,14 @@
+// `verify --sample`: random heaps, each from the definition.
+#pragma once
+
+#include <string>
+
+#include "driver/store/run_reader.h"
+
+namespace grundy {
+
+// Checks `count` different heaps of the range, or all if it has fewer, and returns a line that says so.
+// Throws Refuted for the lowest that fails, and Interrupted.
+std::string check_sample(RunReader& run, Range heaps, std::int64_t count, const Settings& settings);
+
+}  // namespace grundy

@@ -1,0 +1,183 @@
+#include "kernels/check/certificate_check.h"
+
+#include <algorithm>
+
+#include "kernels/rules/numbers.h"
+#include "kernels/sequence/settings.h"
+
+namespace grundy {
+namespace {
+
+constexpr Heap kReadAtOnce = Heap{1} << 16;
+
+void demand(bool holds, const std::string& otherwise) {
+  if (!holds) throw Refuted("the certificate is wrong: " + otherwise);
+}
+
+// The t of the theorems.
+Heap last_special_heap(const Rules& rules) {
+  return rules.finite() ? rules.last_digit() + rules.smallest_split - 2 : rules.cycle_from;
+}
+
+class Comparer {
+ public:
+  Comparer(ValueSource& values, ValueSource& again, const StopTest& stop)
+      : values_(values), again_(again), stop_(stop) {}
+
+  // Calls `visit` with the values of `heaps` and of the heaps from `other` on, a piece at a time, while it agrees.
+  bool all_pieces(Range heaps, Heap other, const std::function<bool(std::span<Value>, std::span<Value>)>& visit) {
+    for (Heap done = 0; done < heaps.size(); done += kReadAtOnce) {
+      if (stop_ && stop_()) throw Interrupted();
+      one_.resize(std::min(kReadAtOnce, heaps.size() - done));
+      two_.resize(one_.size());
+      values_.read(heaps.first + done, one_);
+      again_.read(other + done, two_);
+      if (!visit(one_, two_)) return false;
+    }
+    return true;
+  }
+
+  bool repeat(Range heaps, Heap shift) {
+    return all_pieces(heaps, heaps.first + shift, [](auto one, auto two) { return std::ranges::equal(one, two); });
+  }
+
+ private:
+  ValueSource& values_;
+  ValueSource& again_;
+  const StopTest& stop_;
+  std::vector<Value> one_;
+  std::vector<Value> two_;
+};
+
+void check_history_terms(const Game& game, const Certificate& certificate) {
+  const Rules& rules = game.rules();
+  const auto octal = as_octal(game);
+  const bool unequal = octal && octal->unequal;
+  const bool plain = octal ? !unequal : rules.finite() && !rules.has_conditions() && rules.most_parts() < kManyParts;
+  demand(certificate.theorem == Theorem::kUnequalParts ? unequal : plain, "its theorem does not cover this game");
+
+  using Wide = __int128;
+  const Wide a = std::max<Heap>(certificate.preperiod, 1);
+  const Wide p = certificate.period;
+  const Wide needed = (unequal ? 2 * (a + p) : std::max(rules.most_parts(), 1) * (a + p) - p) + last_special_heap(rules);
+  demand(certificate.earlier.heaps.first == a && certificate.earlier.heaps.end == needed,
+         "its ranges are not those that the theorem needs for its period and preperiod");
+}
+
+void check_window_terms(const Game& game, const Certificate& certificate, const WindowTerms& terms) {
+  const auto octal = as_octal(game);
+  demand(octal && Classes{terms.mask, terms.phase}.suit(*octal), "its theorem and phase do not suit this game");
+  demand(!terms.phase || certificate.period % 2 == 0, "its period is odd, though its classes depend on parity");
+  const Range& heaps = certificate.earlier.heaps;
+  demand(terms.length > last_special_heap(game.rules()), "its window is shorter than the game's removals");
+  demand(heaps.size() == terms.length, "its ranges are not as long as its window");
+  demand(heaps.first > terms.length, "its ranges start too early for its window");
+  demand(certificate.preperiod <= heaps.first, "its preperiod lies past the start of its ranges");
+}
+
+void check_ranges(const Certificate& certificate, Comparer& comparer) {
+  const Range& heaps = certificate.earlier.heaps;
+  std::uint32_t signature = 0;
+  const bool equal = comparer.all_pieces(heaps, certificate.later.heaps.first, [&](auto one, auto two) {
+    signature = checksum(signature, one);
+    return std::ranges::equal(one, two);
+  });
+  demand(equal, heaps_text(heaps) + " and " + heaps_text(certificate.later.heaps) + " differ");
+  demand(signature == certificate.earlier.signature && signature == certificate.later.signature,
+         "its signatures are not those of its ranges");
+}
+
+void check_preperiod(const Certificate& certificate, Comparer& comparer) {
+  const Heap preperiod = certificate.preperiod;
+  demand(preperiod == 0 || !comparer.repeat({preperiod - 1, preperiod}, certificate.period),
+         "the period starts before its preperiod");
+  // Past twice its length, a window without rare heaps decides all later values.
+  const Heap length = certificate.window ? certificate.window->length : 0;
+  const Heap end = std::min(certificate.earlier.heaps.first, std::max(preperiod + length, 2 * length + 1));
+  demand(comparer.repeat({preperiod, end}, certificate.period), "the period starts after its preperiod");
+}
+
+void check_smallest(const Certificate& certificate, Comparer& comparer) {
+  // The smallest period divides any other, so it would divide period / prime for some prime.
+  const Heap period = certificate.period;
+  for (Heap divisor = 2, rest = period; rest > 1; ++divisor) {
+    if (divisor > rest / divisor) divisor = rest;
+    if (rest % divisor != 0) continue;
+    while (rest % divisor == 0) rest /= divisor;
+    const Heap shorter = period / divisor;
+    demand(!comparer.repeat({certificate.preperiod, certificate.preperiod + period - shorter}, shorter),
+           with_commas(shorter) + " is a smaller period");
+  }
+}
+
+Heap count_exceptions(const Certificate& certificate, Comparer& comparer, ValueSource& values) {
+  const Heap period = certificate.period;
+  const Heap preperiod = certificate.preperiod;
+  Heap count = 0;
+  if (period > kReadAtOnce) {
+    for (Heap end = preperiod; end > 0; end -= period) {
+      const Range heaps{std::max<Heap>(0, end - period), end};
+      comparer.all_pieces(heaps, preperiod + period - heaps.size(), [&](auto one, auto two) {
+        for (std::size_t i = 0; i < one.size(); ++i) count += one[i] != two[i] ? 1 : 0;
+        return true;
+      });
+    }
+    return count;
+  }
+  std::vector<Value> cycle(period);
+  values.read(preperiod, cycle);
+  Heap place = (period - preperiod % period) % period;
+  comparer.all_pieces({0, preperiod}, 0, [&](auto one, auto) {
+    for (const Value value : one) {
+      count += value != cycle[place] ? 1 : 0;
+      if (++place == period) place = 0;
+    }
+    return true;
+  });
+  return count;
+}
+
+}  // namespace
+
+std::vector<std::string> check_certificate(const Game& game, const Certificate& certificate, ValueSource& values,
+                                           ValueSource& again, Heap size, const StopTest& stop) {
+  const Range& earlier = certificate.earlier.heaps;
+  const Range& later = certificate.later.heaps;
+  const Heap period = certificate.period;
+  demand(period > 0 && certificate.preperiod >= 0 && earlier.first >= 0 && earlier.size() > 0 &&
+             later.first - earlier.first == period && later.size() == earlier.size(),
+         "its ranges are not one period apart");
+  demand(later.end <= size, "its ranges go past the run's last heap");
+  demand(certificate.window.has_value() == (certificate.theorem == Theorem::kWindow), "it mixes two theorems");
+  if (certificate.window) {
+    check_window_terms(game, certificate, *certificate.window);
+  } else {
+    check_history_terms(game, certificate);
+  }
+
+  Comparer comparer(values, again, stop);
+  check_preperiod(certificate, comparer);
+  check_smallest(certificate, comparer);
+  check_ranges(certificate, comparer);
+  std::vector<std::string> lines{
+      heaps_text(earlier) + " equal " + heaps_text(later) +
+          ", as the theorem needs, and have the certificate's signatures",
+      "period " + with_commas(period) + " is the smallest, and starts exactly at heap " +
+          with_commas(certificate.preperiod)};
+  if (certificate.exceptions) {
+    const Heap count = count_exceptions(certificate, comparer, values);
+    demand(count == *certificate.exceptions, "the number of exceptions is " + with_commas(count));
+    lines.push_back("the number of exceptions is " + with_commas(count));
+  }
+  return lines;
+}
+
+std::optional<WindowHypotheses> hypotheses_of(const Game& game, const Certificate& certificate) {
+  if (!certificate.window) return std::nullopt;
+  const WindowTerms& terms = *certificate.window;
+  return WindowHypotheses{{terms.mask, terms.phase},
+                          terms.length - last_special_heap(game.rules()),
+                          {certificate.earlier.heaps.end, certificate.later.heaps.end}};
+}
+
+}  // namespace grundy

@@ -1,0 +1,20 @@
+// Checks a period's certificate against a run's values, with none of the code that found it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kernels/check/range_checker.h"
+#include "kernels/period/certificate.h"
+
+namespace grundy {
+
+// `values` and `again` both hold heaps 0..size-1, so that two ranges can be read side by side. Returns a line for each
+// thing that holds, or throws Refuted. It takes the values, and a window proof's hypotheses, on trust.
+std::vector<std::string> check_certificate(const Game& game, const Certificate& certificate, ValueSource& values,
+                                           ValueSource& again, Heap size, const StopTest& stop = {});
+
+// What is left for a RangeChecker, of a certificate that has passed. Nothing unless it is a window proof.
+std::optional<WindowHypotheses> hypotheses_of(const Game& game, const Certificate& certificate);
+
+}  // namespace grundy
