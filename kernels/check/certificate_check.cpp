@@ -16,7 +16,8 @@ void demand(bool holds, const std::string& otherwise) {
 
 // The t of the theorems.
 Heap last_special_heap(const Rules& rules) {
-  return rules.finite() ? rules.last_digit() + rules.smallest_split - 2 : rules.cycle_from;
+  if (!rules.finite()) return rules.cycle_from;
+  return rules.removals.empty() ? 1 : rules.last_digit() + rules.smallest_split - 2;
 }
 
 class Comparer {

@@ -21,6 +21,7 @@ std::optional<Coverage> coverage_of(const Game& game) {
   if (const auto octal = as_octal(game)) {
     if (octal->unequal) coverage.theorem = Theorem::kUnequalParts;
     coverage.reach = std::max(octal->last_digit + octal->smallest_split - 2, octal->leave_none_from.value_or(0));
+    if (rules.removals.empty()) coverage.reach = std::max<Heap>(coverage.reach, 1);  // or no heap would be compared
     return coverage;
   }
   if (!rules.finite() || rules.has_conditions() || coverage.parts >= kManyParts) return std::nullopt;
@@ -31,7 +32,7 @@ std::optional<Coverage> coverage_of(const Game& game) {
 std::optional<Certificate> prove_by_history(const Coverage& coverage, ValueSource& values, Heap size) {
   // If the theorem applies, preperiod + period is at most `middle`, so the heaps from there on have occurred before.
   // The nearest occurrence is then the smallest period.
-  const Heap middle = std::min((size - coverage.reach) / coverage.parts, size - 1);
+  const Heap middle = (size - coverage.reach) / coverage.parts;
   const auto period = smallest_shift(values, size, size - middle, middle - 1);
   if (!period) return std::nullopt;
 

@@ -50,7 +50,7 @@ TEST(Games, PublishedPeriods) {
     EXPECT_EQ(proof.preperiod, row.preperiod) << row.code;
   }
   EXPECT_EQ(proof_of("0.77", 1000).value_or(Certificate{}).exceptions, 14);
-  EXPECT_EQ(proof_of("0.07", 1000).value_or(Certificate{}).exceptions, 7);
+  EXPECT_EQ(proof_of("0.07", 1000).value_or(Certificate{}).exceptions, 8);  // heaps 0, 1, 15, 17, 18, 32, 35, 52
 }
 
 TEST(Games, APeriodIsReportedFromTheFirstHeapThatProvesIt) {
@@ -95,7 +95,7 @@ TEST(Games, PeriodsOfRandomCodesHoldTenfold) {
     proved[3] += holds_tenfold(code_of({"0", "1", "2", "4", "5", "8", "9", "C"}) + "8", 120) ? 1 : 0;
     proved[4] += holds_tenfold(code_of({"0", "3"}) + code_of({"0", "3"}).substr(2) + "3", 500) ? 1 : 0;
   }
-  for (const int count : proved) EXPECT_GT(count, 3);
+  for (const int count : proved) EXPECT_GT(count, 3) << testing::PrintToString(proved);
 }
 
 TEST(Games, SubtractionGamesNeedOnlyAWindow) {

@@ -48,8 +48,8 @@ struct Stream : ValueSource {
     SequenceState state;
     state.size = size;
     state.space = SparseSpace{{1, phase}, kLastRare, since, kDeepest};
-    state.prefix_end = whole ? size : 4096;
-    state.window_first = whole ? size : size - kInMemory;
+    state.prefix_end = whole ? size : 0;
+    state.window_first = whole ? size : std::max<Heap>(1, size - kInMemory);
     return state;
   }
 
