@@ -8,9 +8,11 @@ namespace grundy {
 std::unique_ptr<Command> make_values_command();
 std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_info_command();
+std::unique_ptr<Command> make_verify_command();
 std::unique_ptr<Command> make_export_command();
 std::unique_ptr<Command> make_compare_command();
 std::unique_ptr<Command> make_play_command();
 std::unique_ptr<Command> make_survey_command();
+std::unique_ptr<Command> make_selftest_command();
 
 }  // namespace grundy

@@ -13,6 +13,7 @@ using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
 constexpr auto kSaveEvery = 10s;
+constexpr auto kLeastWork = 100ms;
 constexpr Heap kPiecesPerRank = 16;
 
 // The ranks run one program, so plain structs travel as bytes.
@@ -241,6 +242,7 @@ void check_fully(const VerifyRequest& request, Team& team, RunReader* run, const
     std::optional<RangeChecker> checker;
     std::int64_t piece = 0;
     CheckedRange reached;
+    std::optional<Clock::time_point> first_slice;
     const auto fail = [&](const Error& error, std::optional<Heap> heap) {
       team.send_to_leader(to_bytes(Report{reached, heap}) + error.what());
       if (failures.add(1) == 0) dropped.add(std::ssize(pieces) - 1 - piece);
@@ -256,6 +258,8 @@ void check_fully(const VerifyRequest& request, Team& team, RunReader* run, const
           reached.heaps.first = slice.heaps.end;
           team.send_to_leader(to_bytes(Report{slice, std::nullopt}));
           receive();
+          if (!first_slice) first_slice = Clock::now();
+          if (request.time_is_up && request.time_is_up() && Clock::now() - *first_slice > kLeastWork) throw Interrupted();
           return matters(piece);
         });
       }

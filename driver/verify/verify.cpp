@@ -90,19 +90,17 @@ std::optional<WindowHypotheses> check_proof(RunReader& run, const Settings& sett
   const Path path = run.folder() / kCertificateFile;
   const auto& stated = run.summary().period;
   const auto text = read_file(path);
-  if (!text && stated) throw DamagedFile(path, "it is missing, though the run states a period");
+  if (!text && stated) throw DamagedFile(path, "is missing, though the run states a period; grundy run writes it again");
   if (!text) return std::nullopt;
   const Certificate certificate = parse_certificate(*text, run.game(), shown(path));
   // A run that is going, or was killed, may have written it for a checkpoint later than this one.
   if (!stated && certificate.later.heaps.end > run.statistics().size) return std::nullopt;
-  if (stated && (stated->period != certificate.period || stated->preperiod != certificate.preperiod)) {
-    throw Refuted("the certificate is wrong: its period and preperiod are not those that the run states");
-  }
   RunReader again(run.folder(), settings);
   const auto passed =
       check_certificate(run.game(), certificate, run, again, run.statistics().size, settings.interrupted);
   const auto hypotheses = hypotheses_of(run.game(), certificate);
   if (hypotheses) check_no_late_rare_heap(run.statistics(), *hypotheses);
+  if (stated && *stated != certificate) throw Refuted("the certificate is wrong: the run's index holds another");
   const std::string label = "certificate (" + theorem_name(certificate.theorem) + "): ";
   for (const std::string& line : passed) lines.push_back(label + line);
   if (hypotheses) {

@@ -92,7 +92,7 @@ TEST(Games, PeriodsOfRandomCodesHoldTenfold) {
     proved[0] += holds_tenfold(code_of({"0", "1", "2", "3", "4", "5", "6", "7"}), 500) ? 1 : 0;
     proved[1] += holds_tenfold(code_of({"0", "1", "2", "3", "4!", "5!", "6!", "7!"}) + "4!", 500) ? 1 : 0;
     proved[2] += holds_tenfold(code_of({"0", "1", "2", "3", "4", "5", "6", "7"}) + "[1]", 500) ? 1 : 0;
-    proved[3] += holds_tenfold(code_of({"0", "1", "2", "4", "5", "8", "9", "C"}) + "8", 120) ? 1 : 0;
+    proved[3] += holds_tenfold(code_of({"0", "1", "2", "3", "5", "A", "B", "F"}) + "B", 120) ? 1 : 0;
     proved[4] += holds_tenfold(code_of({"0", "3"}) + code_of({"0", "3"}).substr(2) + "3", 500) ? 1 : 0;
   }
   for (const int count : proved) EXPECT_GT(count, 3) << testing::PrintToString(proved);

@@ -41,7 +41,7 @@ struct Stream : ValueSource {
     if (heap == preperiod - 1 || heap == flaw) return 16;
     if (heap >= preperiod) heap = preperiod + (heap - preperiod) % period;
     if (heap < preperiod && heap >= preperiod - period && near_repeat) heap += period;
-    return smooth && heap % 401 != 0 ? heap % 4 : noise(heap);
+    return smooth && heap % 61 != 0 ? heap % 4 : noise(heap);
   }
 
   SequenceState state() const {
@@ -69,7 +69,7 @@ struct Stream : ValueSource {
   Heap preperiod;
   Heap flaw = -1;
   bool near_repeat = false;  // the period before the preperiod differs in its last value only
-  bool smooth = false;       // period 4, but for one heap in 401
+  bool smooth = false;       // period 4, but for one heap in 61
   bool whole = false;
   bool interrupt = false;
   std::optional<int> phase;
@@ -160,7 +160,7 @@ TEST(Streams, ExceptionsAreCountedWhileTheHistoryIsWhole) {
 }
 
 TEST(Streams, ALongPeriodIsFoundAmongShortNearPeriods) {
-  Stream stream(401 * 4 * 200, 400'000);
+  Stream stream(61 * 4 * 1300, 400'000);
   stream.smooth = true;
   expect_proved(stream);
 }

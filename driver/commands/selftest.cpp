@@ -1,0 +1,73 @@
+#include <array>
+#include <iostream>
+
+#include "driver/commands/all_commands.h"
+#include "driver/machine.h"
+#include "driver/store/summary.h"
+#include "kernels/mex/simd_target.h"
+#include "kernels/sequence/sequence.h"
+
+namespace grundy {
+namespace {
+
+struct Known {
+  const char* game;
+  Heap last;
+  std::uint32_t signature;
+};
+
+// From scalar programs that share no code with the kernels. The games have many rare heaps, few, classes that depend
+// on parity, no sparse space, and three parts.
+constexpr std::array kKnown{
+    Known{"grundy", 1 << 17, 0xf4b09c48}, Known{"0.6", 1 << 16, 0x27144da8},   Known{"0.161", 1 << 17, 0x24ae879f},
+    Known{"0.167", 1 << 19, 0x4f23d748},  Known{"0.106", 1 << 19, 0xa90d87e5}, Known{"0.104", 1 << 18, 0xb0ad7327},
+    Known{"0.06", 1 << 14, 0xda58edda},   Known{"0.F7", 400, 0xe09f4436},
+};
+
+std::uint32_t computed_signature(const Known& known, int threads) {
+  Settings settings;
+  settings.threads = threads;
+  settings.thresholds.always_planes = true;  // or runs this short would not reach them
+  Sequence sequence(Game::parse(known.game), settings);
+  Statistics statistics;
+  StatisticsSink sink(statistics);
+  sequence.add_sink(sink);
+  sequence.extend_to(known.last + 1);
+  return statistics.signature;
+}
+
+class SelftestCommand : public Command {
+ public:
+  Help help() const override {
+    return {"selftest", "Check every SIMD target of this machine against known signatures", "  grundy selftest"};
+  }
+
+  void declare(Arguments& /*arguments*/) override {}
+
+  ExitCode run() override {
+    const int threads = std::min(thread_count(std::nullopt), 4);
+    std::string failed;
+    for (const std::string& target : simd_targets()) {
+      choose_simd_target(target);
+      bool passed = true;
+      for (const Known& known : kKnown) {
+        const std::uint32_t signature = computed_signature(known, threads);
+        if (signature == known.signature) continue;
+        passed = false;
+        std::cout << target << ": " << known.game << " to heap " << known.last << " has the signature "
+                  << signature_text(signature) << ", not " << signature_text(known.signature) << '\n';
+      }
+      if (passed) std::cout << target << ": ok, " << kKnown.size() << " games\n";
+      if (!passed) failed += (failed.empty() ? "" : ", ") + target;
+      std::cout.flush();
+    }
+    if (!failed.empty()) throw Error("wrong values on " + failed + "; do not use this build on this machine");
+    return kDone;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_selftest_command() { return std::make_unique<SelftestCommand>(); }
+
+}  // namespace grundy

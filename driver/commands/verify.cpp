@@ -1,0 +1,107 @@
+#include "driver/verify/verify.h"
+
+#include <chrono>
+#include <iostream>
+
+#include "driver/commands/all_commands.h"
+#include "driver/machine.h"
+#include "driver/progress.h"
+#include "driver/signals.h"
+#include "kernels/rules/numbers.h"
+
+namespace grundy {
+namespace {
+
+class VerifyCommand : public Command {
+ public:
+  Help help() const override {
+    return {"verify", "Check a run's files, summary and certificate, and on request its values",
+            "  grundy verify runs/grundy\n"
+            "  grundy verify runs/grundy --sample 100         random heaps, over all their splits\n"
+            "  grundy verify runs/grundy --full               every heap; the same command resumes\n"
+            "  mpirun -n 8 grundy verify runs/grundy --full   the same, shared between ranks"};
+  }
+
+  void declare(Arguments& arguments) override {
+    arguments.required("DIR", "", folder_, "A run's folder");
+    arguments.optional("--sample", "K", sample_, "Also recompute K random heaps from the definition");
+    arguments.flag("--full", full_, "Also recheck every heap, by an independent method");
+    arguments.optional("--from", "A", from_, "The first heap for --sample or --full (default: 0)");
+    arguments.optional("--to", "N", to_, "The last heap for them (default: the run's)");
+    arguments.optional("--threads", "T", threads_, "For each rank (default: its share of the CPUs)");
+    arguments.optional("--max-time", "TIME", max_time_, "Stop with code 75 after this long; --full saves its progress");
+    arguments.flag("--json", json_, "Print the verdict as JSON");
+  }
+
+  ExitCode run() override {
+    return run_as_team([&](Team& team) {
+      catch_stop_signals();
+      VerifyRequest request;
+      team.together([&] { request = parse_request(team); });
+      std::optional<Progress> progress;
+      request.progress = [&](Heap done, Heap total) {
+        if (!progress) progress.emplace("verify", total);
+        progress->update(done);
+      };
+      request.notice = [&](const std::string& message) {
+        if (progress) progress->clear();
+        std::cerr << "grundy: " + message + "\n";
+      };
+      const Verdict verdict = verify_run(request, team);
+      progress.reset();
+      return team.leads() ? report(verdict) : kDone;
+    });
+  }
+
+ private:
+  VerifyRequest parse_request(const Team& team) const {
+    VerifyRequest request;
+    request.folder = folder_;
+    request.full = full_;
+    if (sample_) {
+      if (full_) throw InputError("--sample and --full exclude each other; --full checks every heap");
+      request.samples = parse_count(*sample_, "--sample");
+      if (request.samples < 1 || request.samples > kMaxSamples) {
+        throw InputError("--sample takes 1 to " + with_commas(kMaxSamples) + " heaps; --full checks every heap");
+      }
+    }
+    if (from_) request.from = parse_count(*from_, "--from");
+    if (to_) request.to = parse_count(*to_, "--to");
+    request.settings.threads = threads_ ? thread_count(threads_) : team.share_of_cpus(thread_count(std::nullopt));
+    request.settings.interrupted = stop_requested;
+    if (max_time_) {
+      const auto end = std::chrono::steady_clock::now() +
+                       std::chrono::duration<double>(parse_duration(*max_time_, "--max-time"));
+      request.time_is_up = [end] { return std::chrono::steady_clock::now() >= end; };
+      if (!full_) request.settings.interrupted = [up = request.time_is_up] { return stop_requested() || up(); };
+    }
+    return request;
+  }
+
+  ExitCode report(const Verdict& verdict) const {
+    if (json_) {
+      std::cout << verdict_json(verdict);
+    } else {
+      for (const std::string& line : verdict.checked) std::cout << "ok: " << line << '\n';
+    }
+    std::cout.flush();
+    if (verdict.failure) {
+      std::cerr << "grundy: " + *verdict.failure + "\n";
+      return kFailed;
+    }
+    if (!verdict.stopped) return kDone;
+    std::cerr << (full_ ? "grundy: stopped early; the same command resumes the check\n" : "grundy: stopped early\n");
+    return kStoppedEarly;
+  }
+
+  std::string folder_;
+  std::optional<std::string> sample_, from_, to_, threads_, max_time_;
+  bool full_ = false;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_verify_command() { return std::make_unique<VerifyCommand>(); }
+
+}  // namespace grundy

@@ -1,0 +1,134 @@
+import json
+import signal
+import struct
+import subprocess
+import time
+import zlib
+
+import pytest
+
+
+def run(grundy, game, last, *options):
+    return json.loads(grundy("run", game, "--to", last, "--out", "run", "--threads", 1, "--json", *options).stdout)
+
+
+def verify(grundy, *options, code=0):
+    return json.loads(grundy("verify", "run", "--json", "--threads", 1, *options, code=code).stdout)
+
+
+def verified(tmp_path):
+    return json.loads((tmp_path / "run/verification.json").read_text())["verified"]
+
+
+@pytest.mark.parametrize("game, last", [
+    ("grundy", 5000), ("0.06", 2000), ("0.F7", 100), ("nim", 300), ("sub:1,3,4", 99), ("0.0", 0), ("couples", 3000),
+])
+def test_a_sound_run_passes_every_level(grundy, tmp_path, game, last):
+    summary = run(grundy, game, last)
+    assert "checksums" in grundy("verify", "run").stdout
+    assert "at random" in verify(grundy, "--sample", 20)["checked"][-1]
+    verdict = verify(grundy, "--full")
+    assert verdict["ok"] and verdict["last_heap"] == summary["last_heap"]
+    [entry] = verified(tmp_path)
+    assert (entry["first"], entry["last"], entry["signature"]) == (0, summary["last_heap"], summary["signature"])
+    assert entry["version"] in grundy("--version").stdout
+
+
+def test_a_flipped_bit_names_its_file(grundy, tmp_path):
+    run(grundy, "grundy", 3000)
+    for path in (tmp_path / "run").rglob("*.h5"):
+        sound = path.read_bytes()
+        path.write_bytes(sound[:-9] + bytes([sound[-9] ^ 4]) + sound[-8:])
+        assert path.name in verify(grundy, "--full", code=1)["failure"]
+        path.write_bytes(sound)
+
+
+def test_ranges_add_up_and_outlast_an_extension(grundy, tmp_path):
+    run(grundy, "grundy", 4000)
+    verify(grundy, "--full", "--from", 3000)
+    verify(grundy, "--full", "--to", 999)
+    assert [(entry["first"], entry["last"]) for entry in verified(tmp_path)] == [(0, 999), (3000, 4000)]
+    summary = run(grundy, "grundy", 5000)
+    assert "2,001 were checked earlier" in grundy("verify", "run", "--full").stdout
+    assert [entry["signature"] for entry in verified(tmp_path)] == [summary["signature"]]
+
+
+def test_a_bad_record_is_never_believed(grundy, tmp_path):
+    run(grundy, "grundy", 2000)
+    path = tmp_path / "run/verification.json"
+    verify(grundy, "--full", "--to", 999)
+    record = json.loads(path.read_text())
+    record["verified"][0]["signature"] = "00000000"
+    path.write_text(json.dumps(record))
+    assert "signature" in verify(grundy, "--full", code=1)["failure"]
+    assert verified(tmp_path) == []
+    path.write_text("[" * 100000)
+    assert "not using" in grundy("verify", "run", "--full").stderr
+
+
+def test_a_full_check_stops_and_resumes(grundy, binary, tmp_path):
+    summary = run(grundy, "grundy", 2**19)
+    assert verify(grundy, "--full", "--max-time", "0s", code=75)["stopped"]
+    first = verified(tmp_path)[0]["last"]
+    assert 0 < first < 2**19
+    with subprocess.Popen([binary, "verify", "run", "--full", "--threads", "1"], cwd=tmp_path) as process:
+        time.sleep(0.4)
+        process.send_signal(signal.SIGTERM)
+    assert process.returncode in (0, 75)
+    assert verified(tmp_path)[0]["last"] >= first
+    assert verify(grundy, "--full")["ok"]
+    assert [entry["signature"] for entry in verified(tmp_path)] == [summary["signature"]]
+
+
+def test_the_certificate_describes_the_values(grundy, tmp_path):
+    assert run(grundy, "kayles", 1000)["stopped"] == "period"
+    certificate = json.loads((tmp_path / "run/certificate.json").read_text())
+    assert [certificate[key] for key in ("game", "theorem", "period", "preperiod", "exceptions")] == [
+        "0.77", "guy-smith", 12, 71, 14]
+    values = [int(value) for value in grundy("values", "0.77", "--to", 200).stdout.split(",")]
+    assert [(part["first"], part["last"]) for part in certificate["ranges"]] == [(71, 155), (83, 167)]
+    assert certificate["ranges"][0]["signature"] == f"{zlib.crc32(struct.pack('<85I', *values[71:156])):08x}"
+    assert "period 12 is the smallest" in grundy("verify", "run").stdout
+
+
+def assert_alterations_fail(grundy, path, changes):
+    sound = json.loads(path.read_text())
+    resigned = [dict(part, signature="0123abcd") for part in sound["ranges"]]
+    for change in [{"period": 2 * sound["period"]}, {"preperiod": sound["preperiod"] + 1},
+                   {"preperiod": sound["preperiod"] - 1}, {"ranges": resigned}, *changes]:
+        path.write_text(json.dumps({**sound, **change}))
+        assert "certificate" in verify(grundy, code=1)["failure"], change
+    path.write_text(json.dumps(sound))
+    assert verify(grundy)["ok"]
+
+
+def test_an_altered_certificate_is_rejected(grundy, tmp_path):
+    run(grundy, "0.77", 1000)
+    path = tmp_path / "run/certificate.json"
+    assert_alterations_fail(grundy, path, [
+        {"game": "0.07"}, {"theorem": "window"}, {"theorem": "hope"}, {"period": 0}, {"period": 12.5},
+        {"period": 2**64 + 12}, {"period": "12"}, {"ranges": []}, {"exceptions": 13}, {"format": 2}])
+    path.write_bytes(b"\xff{")
+    assert "not JSON" in verify(grundy, code=1)["failure"]
+    path.unlink()
+    assert "certificate.json" in verify(grundy, code=1)["failure"]
+
+
+@pytest.mark.parametrize("options", [
+    ["--sample", "0"], ["--sample", "1e9"], ["--sample", "3", "--full"], ["--full", "--to", "101"],
+    ["--full", "--from", "101"], ["--full", "--from", "9", "--to", "8"], ["--max-time", "3"],
+])
+def test_bad_usage_is_one_line(grundy, options):
+    run(grundy, "grundy", 100)
+    done = grundy("verify", "run", *options, code=2)
+    assert done.stdout == "" and len(done.stderr.splitlines()) == 1
+
+
+def test_a_folder_that_is_no_run(grundy):
+    assert "nowhere" in grundy("verify", "nowhere", code=2).stderr
+
+
+def test_selftest_covers_every_target(grundy):
+    lines = grundy("selftest").stdout.splitlines()
+    assert all(": ok" in line for line in lines)
+    assert lines[-1].startswith("scalar")
