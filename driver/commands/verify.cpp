@@ -70,8 +70,8 @@ class VerifyCommand : public Command {
     request.settings.threads = threads_ ? thread_count(threads_) : team.share_of_cpus(thread_count(std::nullopt));
     request.settings.interrupted = stop_requested;
     if (max_time_) {
-      const auto end = std::chrono::steady_clock::now() +
-                       std::chrono::duration<double>(parse_duration(*max_time_, "--max-time"));
+      const auto end =
+          std::chrono::steady_clock::now() + std::chrono::duration<double>(parse_duration(*max_time_, "--max-time"));
       request.time_is_up = [end] { return std::chrono::steady_clock::now() >= end; };
       if (!full_) request.settings.interrupted = [up = request.time_is_up] { return stop_requested() || up(); };
     }

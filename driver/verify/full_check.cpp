@@ -259,7 +259,8 @@ void check_fully(const VerifyRequest& request, Team& team, RunReader* run, const
           team.send_to_leader(to_bytes(Report{slice, std::nullopt}));
           receive();
           if (!first_slice) first_slice = Clock::now();
-          if (request.time_is_up && request.time_is_up() && Clock::now() - *first_slice > kLeastWork) throw Interrupted();
+          if (request.time_is_up && request.time_is_up() && Clock::now() - *first_slice > kLeastWork)
+            throw Interrupted();
           return matters(piece);
         });
       }

@@ -90,7 +90,8 @@ std::optional<WindowHypotheses> check_proof(RunReader& run, const Settings& sett
   const Path path = run.folder() / kCertificateFile;
   const auto& stated = run.summary().period;
   const auto text = read_file(path);
-  if (!text && stated) throw DamagedFile(path, "is missing, though the run states a period; grundy run writes it again");
+  if (!text && stated)
+    throw DamagedFile(path, "is missing, though the run states a period; grundy run writes it again");
   if (!text) return std::nullopt;
   const Certificate certificate = parse_certificate(*text, run.game(), shown(path));
   // A run that is going, or was killed, may have written it for a checkpoint later than this one.

@@ -70,7 +70,8 @@ Value value_by_all_splits(const OctalRules& rules, ValueSource& values, Heap hea
         const Heap rest = heap - removed;
         if (rest < rules.smallest_split) continue;
         const Heap last = std::min(first + std::ssize(small) - 1, (rules.unequal ? rest - 1 : rest) / 2);
-        for (Heap part = first; part <= last; ++part) options.add(small[part - first] ^ large[rest - part - large_first]);
+        for (Heap part = first; part <= last; ++part)
+          options.add(small[part - first] ^ large[rest - part - large_first]);
       }
     }
     stretch = std::min(8 * stretch, kLongestStretch);

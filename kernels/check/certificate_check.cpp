@@ -60,7 +60,8 @@ void check_history_terms(const Game& game, const Certificate& certificate) {
   using Wide = __int128;
   const Wide a = std::max<Heap>(certificate.preperiod, 1);
   const Wide p = certificate.period;
-  const Wide needed = (unequal ? 2 * (a + p) : std::max(rules.most_parts(), 1) * (a + p) - p) + last_special_heap(rules);
+  const Wide needed =
+      (unequal ? 2 * (a + p) : std::max(rules.most_parts(), 1) * (a + p) - p) + last_special_heap(rules);
   demand(certificate.earlier.heaps.first == a && certificate.earlier.heaps.end == needed,
          "its ranges are not those that the theorem needs for its period and preperiod");
 }
@@ -160,11 +161,10 @@ std::vector<std::string> check_certificate(const Game& game, const Certificate& 
   check_preperiod(certificate, comparer);
   check_smallest(certificate, comparer);
   check_ranges(certificate, comparer);
-  std::vector<std::string> lines{
-      heaps_text(earlier) + " equal " + heaps_text(later) +
-          ", as the theorem needs, and have the certificate's signatures",
-      "period " + with_commas(period) + " is the smallest, and starts exactly at heap " +
-          with_commas(certificate.preperiod)};
+  std::vector<std::string> lines{heaps_text(earlier) + " equal " + heaps_text(later) +
+                                     ", as the theorem needs, and have the certificate's signatures",
+                                 "period " + with_commas(period) + " is the smallest, and starts exactly at heap " +
+                                     with_commas(certificate.preperiod)};
   if (certificate.exceptions) {
     const Heap count = count_exceptions(certificate, comparer, values);
     demand(count == *certificate.exceptions, "the number of exceptions is " + with_commas(count));

@@ -10,8 +10,8 @@ namespace grundy {
 
 Refuted Refuted::wrong_value(Heap heap, Value stated, Value right) {
   const std::string reason = right > stated ? "a move reaches that value" : "its value is " + std::to_string(right);
-  return Refuted("heap " + std::to_string(heap) + " is wrong: the run has " + std::to_string(stated) + ", but " + reason,
-                 heap);
+  return Refuted(
+      "heap " + std::to_string(heap) + " is wrong: the run has " + std::to_string(stated) + ", but " + reason, heap);
 }
 
 std::string heaps_text(Range heaps) { return "heaps " + with_commas(heaps.first) + ".." + with_commas(heaps.end - 1); }

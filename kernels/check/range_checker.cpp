@@ -235,9 +235,9 @@ CheckedRange RangeChecker::check(Range heaps) {
         for (Heap i = start; i < std::min(start + grain, heaps.size()); ++i) {
           const Heap heap = heaps.first + i;
           const Value* const at = first + i;
-          passed[i] = *at < bound_ &&
-                      (octal_ ? passes(heap, at, *marks) && passes_hypotheses(heap, at, *marks)
-                              : value_by_all_moves(game_.rules(), held.first(heap), *at + 1, stop) == *at);
+          passed[i] =
+              *at < bound_ && (octal_ ? passes(heap, at, *marks) && passes_hypotheses(heap, at, *marks)
+                                      : value_by_all_moves(game_.rules(), held.first(heap), *at + 1, stop) == *at);
         }
       } catch (...) {
         if (!halted.exchange(true)) error = std::current_exception();

@@ -59,9 +59,16 @@ TEST(Classes, AreAsGoodAsTheEngines) {
 
 TEST(RangeChecker, NamesAPlantedValue) {
   std::mt19937 random(3);
-  for (const auto& [code, size] : {std::pair{"grundy", 6000}, {"0.106", 7000}, {"0.454", 7000}, {"0.06", 1500},
-                                   {"0.6[1]", 4000}, {"couples", 4000}, {"sub:1,3,400", 7000}, {"0.F7", 90},
-                                   {"lasker", 90}, {"0.0", 90}}) {
+  for (const auto& [code, size] : {std::pair{"grundy", 6000},
+                                   {"0.106", 7000},
+                                   {"0.454", 7000},
+                                   {"0.06", 1500},
+                                   {"0.6[1]", 4000},
+                                   {"couples", 4000},
+                                   {"sub:1,3,400", 7000},
+                                   {"0.F7", 90},
+                                   {"lasker", 90},
+                                   {"0.0", 90}}) {
     Computed run(code, size);
     ASSERT_EQ(run.first_failure(), -1) << code;
     for (int trial = 0; trial < 12; ++trial) {
@@ -100,7 +107,7 @@ TEST(RangeChecker, RefutesFalseWindowHypotheses) {
   Computed run("0.454", 12'000);
   const Classes classes = choose_classes(as_octal(run.game).value_or(OctalRules{}), run.counts).classes;
   EXPECT_EQ(run.first_failure(0, WindowHypotheses{classes, 5000, {10'100, 12'000}}), -1);
-  EXPECT_EQ(run.first_failure(0, WindowHypotheses{classes, 123, {10'100, 12'000}}), 124);      // its last rare heap
+  EXPECT_EQ(run.first_failure(0, WindowHypotheses{classes, 123, {10'100, 12'000}}), 124);     // its last rare heap
   EXPECT_GE(run.first_failure(0, WindowHypotheses{classes, 124, {10'100, 12'000}}), 10'100);  // too shallow
 }
 
