@@ -1,4 +1,4 @@
-// A block of values as HDF5's shuffle and deflate filters would store it, but made by libdeflate, on any thread.
+// A block of values as HDF5's shuffle and deflate filters would store it, but made faster, and on any thread.
 #pragma once
 
 #include <span>
@@ -22,8 +22,11 @@ struct Chunk {
   std::string bytes;
 };
 
+// kSmall spends a few more nanoseconds a heap where they save space.
+enum class Effort { kFast, kSmall };
+
 // In the narrowest element, from `narrowest` on, that holds the values.
-Chunk encode_chunk(const Block& block, Element narrowest);
+Chunk encode_chunk(const Block& block, Element narrowest, Effort effort = Effort::kSmall);
 
 // Fills kBlockHeaps values. False if the bytes are not such a chunk.
 bool decode_chunk(std::string_view bytes, Element element, std::span<Value> values);

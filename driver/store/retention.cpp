@@ -42,6 +42,11 @@ Ranges needed_to_resume(const SequenceState& state) {
   return joined({{0, std::min(state.prefix_end, state.size)}, {state.window_first, state.size}});
 }
 
+SequenceState state_to_store(SequenceState state) {
+  if (!state.whole()) state.window_first = std::max(state.window_first, state.size - state.prefix_end);
+  return state;
+}
+
 WaypointGrid::WaypointGrid(const SequenceState& state) {
   if (state.waypoint_length <= 0 || state.waypoint_length > kMaxHeap / 2 / kSparseness) return;
   length_ = (state.waypoint_length + kBlockHeaps - 1) / kBlockHeaps * kBlockHeaps;

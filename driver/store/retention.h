@@ -21,6 +21,10 @@ Ranges difference(const Ranges& a, const Ranges& b);
 // The heaps without which a sequence cannot be resumed: its prefix and its window.
 Ranges needed_to_resume(const SequenceState& state);
 
+// The state as a checkpoint holds it. The engine lets its window grow between trims, but a split needs both parts, so
+// a window that is longer than the prefix is not worth storing.
+SequenceState state_to_store(SequenceState state);
+
 // A waypoint ends at each multiple of the spacing. The spacing doubles as the run grows, so that the waypoints of a
 // longer run are among those that it has stored on the way.
 class WaypointGrid {

@@ -25,13 +25,17 @@ ValueStore::~ValueStore() { reader_.set_writer(nullptr); }
 
 void ValueStore::plan(const SequenceState& state) {
   grid_ = WaypointGrid(state);
-  const Heap moving = state.whole() ? state.size : state.size - state.window_first;
+  const Heap moving = state.whole() ? state.size : state.size - state_to_store(state).window_first;
   take_all_ = keep_ == Keep::kAll || moving > kMostHeapsAtCheckpoint;
 }
 
 Sink::Step ValueStore::prepare(const Block& block) {
   if (!take_all_ && !grid_.contains(block.first)) return {};
-  return [this, chunk = encode_chunk(block, element_)] { add(chunk); };
+  return [this, chunk = encode(block)] { add(chunk); };
+}
+
+Chunk ValueStore::encode(const Block& block) const {
+  return encode_chunk(block, element_, keep_ == Keep::kAll ? Effort::kSmall : Effort::kFast);
 }
 
 void ValueStore::add(const Chunk& chunk) {
@@ -48,7 +52,7 @@ void ValueStore::add(const Chunk& chunk) {
   std::vector<Value> values(kBlockHeaps);
   decode_chunk(chunk.bytes, chunk.element, values);
   const Block block{chunk.heaps.first, std::span(values).subspan(chunk.heaps.first % kBlockHeaps, chunk.heaps.size())};
-  writer_->add(encode_chunk(block, element_), layout_.pieces);
+  writer_->add(encode(block), layout_.pieces);
 }
 
 void ValueStore::fill(const Ranges& wanted, ValueSource& source) {
@@ -65,7 +69,7 @@ void ValueStore::fill(const Ranges& wanted, ValueSource& source) {
       JobQueue(std::ssize(chunks), [&](std::int64_t number) {
         const Range heaps = chunks[number].heaps;
         const Block block{heaps.first, std::span(values).subspan(heaps.first - part.first, heaps.size())};
-        chunks[number] = encode_chunk(block, element_);
+        chunks[number] = encode(block);
       }).finish(threads_);
       for (const Chunk& chunk : chunks) add(chunk);
     }

@@ -35,6 +35,7 @@ class ValueStore : public Sink {
   bool tidy(std::size_t most_segments, Range window, const std::function<bool()>& interrupted);
 
  private:
+  Chunk encode(const Block& block) const;
   void add(const Chunk& chunk);
   Range wasteful_segment(Range window) const;
   void rewrite(Range places, const std::function<bool()>& interrupted);

@@ -68,6 +68,38 @@ TEST(Statistics, CountPast32BitsInBoundedRows) {
   EXPECT_EQ(join_signatures(0x12345678, 0, Heap{1} << 40), join_signatures(0x12345678, 0, 1 << 8));
 }
 
+TEST(Chunks, EveryShapeOfBlockComesBack) {
+  std::mt19937 random(4);
+  std::vector<Value> values(kBlockHeaps);
+  std::vector<Value> decoded(kBlockHeaps);
+  for (int round = 0; round < 60; ++round) {
+    // From two values to hundreds, and so skewed that the longest codes must be cut.
+    std::geometric_distribution<Value> skewed(0.9 / (1 + round * round / 4));
+    const Heap first = round % 3 == 0 ? random() % kBlockHeaps : 0;
+    std::ranges::fill(values, 0);
+    std::generate(values.begin() + first, values.end(), [&] { return round == 1 ? random() % 2 : skewed(random); });
+    const Chunk chunk = encode_chunk({first, std::span(values).subspan(first)}, Element::kUint8,
+                                     round % 4 == 0 ? Effort::kSmall : Effort::kFast);
+    ASSERT_TRUE(decode_chunk(chunk.bytes, chunk.element, decoded) && decoded == values) << round;
+  }
+}
+
+TEST(Chunks, RandomValuesTakeTheirEntropyAndAPeriodFarLess) {
+  std::mt19937 random(5);
+  std::vector<Value> values(kBlockHeaps);
+  for (Value& value : values) value = random() % 16;
+  const auto bits = [&] { return 8.0 * encode_chunk({0, values}, Element::kUint16).bytes.size() / kBlockHeaps; };
+  EXPECT_LT(bits(), 4.15);
+  for (Heap heap = 149; heap < kBlockHeaps; ++heap) values[heap] = values[heap - 149];
+  EXPECT_LT(bits(), 0.2);
+}
+
+TEST(Retention, AStoredWindowIsNoLongerThanThePrefix) {
+  EXPECT_EQ(needed_to_resume(state_to_store({1000, std::nullopt, 100, 700, 50})), (Ranges{{0, 100}, {900, 1000}}));
+  EXPECT_EQ(needed_to_resume(state_to_store({1000, std::nullopt, 100, 920, 50})), (Ranges{{0, 100}, {920, 1000}}));
+  EXPECT_EQ(needed_to_resume(state_to_store({1000, std::nullopt, 0, 0, 50})), (Ranges{{0, 1000}}));
+}
+
 TEST(Retention, RangeArithmetic) {
   const Ranges some = joined({{8, 12}, {0, 3}, {3, 5}, {6, 6}, {9, 10}});
   EXPECT_EQ(some, (Ranges{{0, 5}, {8, 12}}));

@@ -1,0 +1,32 @@
+// One block of the deflate format (RFC 1951) with literals only. A game's values seldom repeat in long strings, and
+// leaving out the search for them is several times as fast as any level of libdeflate or zlib.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+namespace grundy {
+
+class HuffmanBlock {
+ public:
+  // `bytes` must outlive this, and not be empty.
+  explicit HuffmanBlock(std::span<const std::uint8_t> bytes);
+
+  double bits_a_byte() const { return static_cast<double>(bits_) / static_cast<double>(bytes_.size()); }
+
+  // How many bytes `write` may touch.
+  std::size_t bound() const { return bits_ / 8 + 256; }
+
+  // Writes the block and pads it to a whole byte. Unless it is the last, more blocks may follow. Returns its end.
+  std::uint8_t* write(std::uint8_t* out, bool last) const;
+
+ private:
+  static constexpr int kEndOfBlock = 256;
+
+  std::span<const std::uint8_t> bytes_;
+  std::array<std::uint8_t, kEndOfBlock + 1> lengths_{};  // of each symbol's code
+  std::uint64_t bits_ = 0;
+};
+
+}  // namespace grundy
