@@ -1,11 +1,14 @@
 #include "driver/command_line.h"
 
+#include <csignal>
 #include <iostream>
 
 #include <CLI/CLI.hpp>
 
 #include "driver/commands/command.h"
+#include "driver/store/files.h"
 #include "kernels/mex/simd_target.h"
+#include "kernels/rules/numbers.h"
 #include "kernels/sequence/settings.h"
 
 namespace grundy {
@@ -44,7 +47,7 @@ class CliArguments : public Arguments {
 };
 
 int fail(const std::string& message, ExitCode code) {
-  std::cerr << "grundy: " + message + '\n';
+  std::cerr << "grundy: " + printable(message) + '\n';
   return code;
 }
 
@@ -66,6 +69,9 @@ int parse_and_run(int argc, char** argv) {
   } catch (const CLI::Success& done) {
     return app.exit(done);
   } catch (const CLI::ParseError& error) {
+    if (app.get_subcommands().empty() && argc > 1 && argv[1][0] != '-') {
+      return fail("there is no command " + quoted(argv[1]) + "; see --help", kBadInput);
+    }
     return fail(std::string(error.what()) + "; see --help", kBadInput);
   }
   for (const auto& command : commands) {
@@ -78,6 +84,7 @@ int parse_and_run(int argc, char** argv) {
 }  // namespace
 
 int run_command_line(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // a write past `ulimit -f` then fails like any other
   try {
     const int code = parse_and_run(argc, argv);
     return std::cout.flush() ? code : fail("cannot write to standard output", kFailed);

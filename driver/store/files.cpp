@@ -44,12 +44,6 @@ void write_file(const Path& path, int flags, std::string_view content) {
 
 Path parent_of(const Path& path) { return path.has_parent_path() ? path.parent_path() : Path("."); }
 
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
-  return text;
-}
-
 bool is_named(int descriptor, const Path& path) {
   struct stat opened = {};
   struct stat named = {};
@@ -67,11 +61,17 @@ std::string this_process() {
 
 DamagedFile::DamagedFile(const Path& path, const std::string& what) : Error(shown(path) + " " + what) {}
 
+std::string printable(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
+  return text;
+}
+
 std::string shown(const Path& path) { return printable(path.string()); }
 
 void throw_file_error(const std::string& verb, const Path& path) {
   const int cause = errno;
-  throw Error("cannot " + verb + " " + shown(path) + ": " + std::generic_category().message(cause));
+  throw FileError("cannot " + verb + " " + shown(path) + ": " + std::generic_category().message(cause));
 }
 
 std::optional<std::string> read_file(const Path& path) {

@@ -19,10 +19,17 @@ class DamagedFile : public Error {
   DamagedFile(const Path& path, const std::string& what);
 };
 
-// A path as it is shown in a one-line message.
+// The system refused an operation on a file.
+class FileError : public Error {
+ public:
+  using Error::Error;
+};
+
+// Text or a path as it is shown in a one-line message: without control characters.
+std::string printable(std::string text);
 std::string shown(const Path& path);
 
-// Throws "cannot VERB PATH: cause", the cause from errno.
+// Throws the FileError "cannot VERB PATH: cause", the cause from errno.
 [[noreturn]] void throw_file_error(const std::string& verb, const Path& path);
 
 // Nothing if there is no such file.

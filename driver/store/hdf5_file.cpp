@@ -89,7 +89,7 @@ Hdf5File::~Hdf5File() {
 
 void Hdf5File::check(std::int64_t status) const {
   if (status >= 0) return;
-  if (writing_) throw Error("cannot write " + shown(path_) + ": " + last_cause());
+  if (writing_) throw FileError("cannot write " + shown(path_) + ": " + last_cause());
   throw DamagedFile(path_, "cannot be read: " + last_cause());
 }
 

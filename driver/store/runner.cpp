@@ -75,6 +75,8 @@ class Runner {
   bool has_period() const { return options_.find_period && summary_.period; }
 
   Stopped early_stop() const;
+  Stopped cause_of_interruption() const { return early_stop() == Stopped::kTime ? Stopped::kTime : Stopped::kSignal; }
+  void extend();
   Stopped compute(Sequence& sequence, PeriodSearch& search);
   void take_proof(Sequence& sequence, const PeriodSearch& search);
   bool checkpoint_due(Heap size) const;
@@ -106,6 +108,18 @@ RunSummary Runner::run() {
     summary_.stopped = has_period() ? Stopped::kPeriod : Stopped::kReached;
     return std::move(summary_);
   }
+  try {
+    extend();
+  } catch (const FileError& error) {
+    if (committed_ == 0) throw;
+    throw FileError(std::string(error.what()) + "; the checkpoint at heap " + with_commas(committed_ - 1) +
+                    " stands, and the same command resumes it" +
+                    (keep_ == Keep::kAll ? ", in less space with --keep waypoints" : ""));
+  }
+  return std::move(summary_);
+}
+
+void Runner::extend() {
   if (committed_ > 0) {
     if (keep_ == Keep::kAll) {
       report_shortage(options_, disk_shortage(path_, options_.to, folder_.reader(), window_of(summary_.state)));
@@ -122,8 +136,8 @@ RunSummary Runner::run() {
   try {
     sequence.emplace(summary_.game, settings, &folder_.reader(), summary_.state);
   } catch (const Interrupted&) {
-    summary_.stopped = early_stop() == Stopped::kTime ? Stopped::kTime : Stopped::kSignal;
-    return std::move(summary_);
+    summary_.stopped = cause_of_interruption();
+    return;
   }
   sequence->add_sink(statistics_);
   sequence->add_sink(store_);
@@ -135,14 +149,13 @@ RunSummary Runner::run() {
   try {
     stopped = compute(*sequence, search);
   } catch (const Interrupted&) {
-    stopped = early_stop() == Stopped::kTime ? Stopped::kTime : Stopped::kSignal;
+    stopped = cause_of_interruption();
   } catch (const MemoryError& error) {
     checkpoint(*sequence, search, Stopped::kNot);
     throw MemoryError(std::string(error.what()) + "; the run is saved to heap " + with_commas(committed_ - 1),
                       error.needed_bytes());
   }
   checkpoint(*sequence, search, stopped);
-  return std::move(summary_);
 }
 
 Stopped Runner::compute(Sequence& sequence, PeriodSearch& search) {
@@ -194,7 +207,7 @@ bool Runner::checkpoint_due(Heap size) const {
 
 void Runner::checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped stopped) {
   sequence.flush();
-  const SequenceState state = sequence.state();
+  const SequenceState state = state_to_store(sequence.state());
   if (keep_ == Keep::kAll) {
     index_.kept.push_back({first_new_, state.size});
     index_.kept = joined(std::move(index_.kept));
