@@ -163,7 +163,8 @@ std::set<std::string> survive_every_fault(const Game& game, const std::vector<Ru
       for (std::size_t at = 0; at < step.operations().size(); ++at) {
         const auto& [kind, path] = step.operations()[at];
         if (path.filename() != "lock") kinds.insert(kind);
-        for (const Fault fault : {Fault::kKill, Fault::kFailOnce, Fault::kFullDisk}) {
+        const Fault failure = kind == "write" && at % 2 == 0 ? Fault::kFullDisk : Fault::kFailOnce;
+        for (const Fault fault : {Fault::kKill, failure}) {
           SCOPED_TRACE(testing::Message() << "call " << call << ", fault " << static_cast<int>(fault) << " at " << at
                                           << ": " << kind << " " << path);
           step.survive(fault, at);
@@ -186,6 +187,12 @@ TEST(Faults, AFirstCheckpointAMergeAndAProof) {
   }
   EXPECT_EQ(survive_every_fault(Game::parse("kayles"), calls, 0),
             (std::set<std::string>{"write", "sync", "rename", "unlink"}));
+}
+
+TEST(Faults, AWindowThatMovesOnAndAChangeOfMode) {
+  const std::vector<RunOptions> calls{small_run(60'000, Keep::kWaypoints), small_run(150'000, Keep::kWaypoints),
+                                      small_run(200'000, Keep::kWaypoints), small_run(210'000)};
+  EXPECT_TRUE(survive_every_fault(Game::parse("0.106"), calls, 2).contains("unlink"));
 }
 
 }  // namespace

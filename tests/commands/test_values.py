@@ -1,0 +1,96 @@
+"""grundy values, and what every command shares: help, version and bad input."""
+import json
+import struct
+import subprocess
+
+import pytest
+
+KAYLES_CYCLE = [4, 1, 2, 8, 1, 4, 7, 2, 1, 8, 2, 7]  # from heap 72
+
+
+def listed(done):
+    return [int(value) for value in done.stdout.split(",")]
+
+
+def test_the_start_of_grundys_game(grundy):
+    done = grundy("values", "grundy", "--to", 20)
+    assert done.stdout == "0, 0, 0, 1, 0, 2, 1, 0, 2, 1, 0, 2, 1, 3, 2, 1, 3, 2, 4, 3, 0\n"
+    assert done.stderr == ""
+    assert grundy("values", "grundy", "--to", 0).stdout == "0\n"
+
+
+def test_every_format_gives_the_same_range(grundy):
+    whole = listed(grundy("values", "0.161", "--to", 70_000))
+    part = ("values", "0.161", "--from", "65,530", "--to", "7e4")
+    rows = [(heap, whole[heap]) for heap in range(65_530, 70_001)]
+    assert listed(grundy(*part)) == whole[65_530:]
+    assert grundy(*part, "--format", "bfile").stdout == "".join(f"{heap} {value}\n" for heap, value in rows)
+    assert grundy(*part, "--format", "csv").stdout.split()[1:] == [f"{heap},{value}" for heap, value in rows]
+    assert json.loads(grundy(*part, "--format", "json").stdout)["values"] == whole[65_530:]
+    assert grundy(*part, "--format", "u32", text=False).stdout == struct.pack(f"<{len(rows)}I", *whole[65_530:])
+
+
+@pytest.mark.parametrize("first", [72, 10**18, 2**62 - 500])
+def test_a_proved_period_gives_any_heap(grundy, first):
+    done = grundy("values", "kayles", "--from", first, "--to", first + 500)
+    assert listed(done) == [KAYLES_CYCLE[heap % 12] for heap in range(first, first + 501)]
+
+
+def test_a_solved_run_serves_and_a_damaged_one_is_passed_over(grundy, tmp_path):
+    asked = ("values", "0.77", "--from", 50, "--to", 5000)
+    computed = grundy(*asked).stdout
+    grundy("run", "kayles", "--to", 1000)
+    assert grundy(*asked).stdout == computed
+    (tmp_path / "runs/0.77/values-000001.h5").write_bytes(b"")
+    assert grundy(*asked).stdout == computed
+
+
+def test_output_that_cannot_be_written_fails(binary):
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([binary, "values", "grundy", "--to", "20"], stdout=full, stderr=subprocess.PIPE)
+    assert done.returncode == 1 and b"cannot write" in done.stderr
+
+
+def test_help_and_version(grundy):
+    assert "SIMD target: " in grundy("--version").stdout
+    for command in ("values", "run", "info"):
+        assert f"\n  {command} " in grundy("--help").stdout
+        assert f"Examples:\n  grundy {command} " in grundy(command, "--help").stdout
+    assert "Examples:" in grundy(code=2).stderr
+
+
+BAD_FOR_BOTH = [
+    (["0.7x", "--to", 9], "0.7x"),
+    (["1.7", "--to", 9], "1.7"),
+    (["", "--to", 9], "empty"),
+    (["0." + "7" * 1025, "--to", 9], "1,024"),
+    (["0.7\n7x", "--to", 9], "game"),
+    (["grundy"], "--to"),
+    (["grundy", "--to", -1], "negative"),
+    (["grundy", "--to", "1.5"], "whole"),
+    (["grundy", "--to", "2^62+1"], "2^62"),
+    (["grundy", "--to", ""], "--to"),
+    (["grundy", "--to", 9, "--threads", 0], "--threads"),
+    (["grundy", "--to", 9, "--fast"], "--fast"),
+    (["grundy", "--to", 9, "two\nlines"], "lines"),
+]
+
+
+@pytest.mark.parametrize("arguments, cause", [
+    *(([command, *arguments], cause) for command in ("values", "run") for arguments, cause in BAD_FOR_BOTH),
+    (["values", "grundy", "--from", 10, "--to", 9], "--from"),
+    (["values", "grundy", "--to", 9, "--format", "xml"], "xml"),
+    (["run", "grundy", "--to", 9, "--keep", "some"], "--keep"),
+    (["run", "grundy", "--to", 9, "--max-time", "5"], "--max-time"),
+    (["run", "grundy", "--to", 9, "--checkpoint-every", "often"], "--checkpoint-every"),
+    (["run", "grundy", "--to", 9, "--memory", "4"], "--memory"),
+    (["run", "grundy", "--to", 9, "--simd", "mmx"], "mmx"),
+    (["run", "grundy", "--to", 9, "--out", ""], "empty"),
+    (["info", "nowhere"], "no such folder"),
+    (["info", "."], "not a run"),
+    (["valuse", "grundy", "--to", 9], 'no command "valuse"'),
+])
+def test_bad_input_gets_one_line_and_writes_nothing(grundy, tmp_path, arguments, cause):
+    done = grundy(*arguments, code=2)
+    assert done.stdout == "" and done.stderr.count("\n") == 1 and cause in done.stderr
+    assert not list(tmp_path.iterdir())
