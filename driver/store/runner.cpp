@@ -36,18 +36,20 @@ void report_shortage(const RunOptions& options, const std::optional<std::string>
   if (shortage) notify(options, *shortage);
 }
 
-class InterruptibleSource : public ValueSource {
+// A proof or a deep search may read stored values for hours.
+class InterruptibleArchive : public Archive {
  public:
-  InterruptibleSource(ValueSource& base, std::function<bool()> interrupted)
+  InterruptibleArchive(Archive& base, std::function<bool()> interrupted)
       : base_(base), interrupted_(std::move(interrupted)) {}
 
+  Ranges stored() const override { return base_.stored(); }
   void read(Heap first, std::span<Value> values) override {
     if (interrupted_()) throw Interrupted();
     base_.read(first, values);
   }
 
  private:
-  ValueSource& base_;
+  Archive& base_;
   std::function<bool()> interrupted_;
 };
 
@@ -132,9 +134,11 @@ void Runner::extend() {
   Settings settings = options_.settings;
   settings.interrupted = [&] { return may_stop && early_stop() != Stopped::kNot; };
   PeriodSearch search(summary_.game, index_.period_search);
+  InterruptibleArchive archive(folder_.reader(),
+                               [&] { return summary_.statistics.size > first_new_ && settings.interrupted(); });
   std::optional<Sequence> sequence;
   try {
-    sequence.emplace(summary_.game, settings, &folder_.reader(), summary_.state);
+    sequence.emplace(summary_.game, settings, &archive, summary_.state);
   } catch (const Interrupted&) {
     summary_.stopped = cause_of_interruption();
     return;
@@ -192,7 +196,7 @@ void Runner::take_proof(Sequence& sequence, const PeriodSearch& search) {
   // An interruption here costs only the count.
   sequence.flush();
   if (difference({{0, proof->preperiod + proof->period}}, index_.layout.stored()).empty()) {
-    InterruptibleSource stored(folder_.reader(), [&] { return early_stop() != Stopped::kNot; });
+    InterruptibleArchive stored(folder_.reader(), [&] { return early_stop() != Stopped::kNot; });
     proof->exceptions = PeriodicSource(stored, proof->period, proof->preperiod).count_exceptions();
     summary_.period = proof;
   }

@@ -42,19 +42,49 @@ std::pair<Value, Value> bounds(std::span<const Value> values) {
   return {least, most};
 }
 
+void mark(std::uint64_t& cell, std::size_t place) { cell = (cell | kPlace) + 1 + place; }
+
+void mark_singly(std::span<const Value> values, std::size_t least, std::span<std::uint64_t> cells) {
+  std::size_t place = 0;
+  for (; place + kLanes <= values.size(); place += kLanes) {
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      mark(cells[(values[place + lane] - least) * kLanes + lane], place + lane);
+    }
+  }
+  for (; place < values.size(); ++place) mark(cells[(values[place] - least) * kLanes + place % kLanes], place);
+}
+
+// Games with values below this are the fastest, and their pairs of neighbours fit a table in the first cache.
+constexpr Value kPairedValues = 64;
+
+void mark_in_pairs(std::span<const Value> values, std::span<std::uint64_t> cells) {
+  const std::size_t bound = cells.size() / kLanes;
+  std::vector<std::uint64_t> pairs(bound * kPairedValues);
+#pragma GCC unroll 4
+  for (std::size_t place = 0; place < values.size(); place += 2) {
+    mark(pairs[values[place] * kPairedValues + values[place + 1]], place);
+  }
+  const auto merge = [](std::uint64_t& cell, std::uint64_t other) {
+    cell = (cell & ~kPlace) + (other & ~kPlace) + std::max(cell & kPlace, other & kPlace);
+  };
+  for (std::size_t left = 0; left < bound; ++left) {
+    for (std::size_t right = 0; right < bound; ++right) {
+      const std::uint64_t pair = pairs[left * kPairedValues + right];
+      merge(cells[left * kLanes], pair);
+      merge(cells[right * kLanes + 1], pair + (pair != 0 ? 1 : 0));
+    }
+  }
+}
+
 std::vector<Found> survey(const Block& block, const std::vector<Occurrences>& known) {
   const std::span<const Value> values = block.values;
   const auto [least, most] = bounds(values);
   std::vector<std::uint64_t> cells((std::size_t{most} - least + 1) * kLanes);
-  const auto mark = [&cells, offset = std::size_t{least}, values](std::size_t place, std::size_t lane) {
-    std::uint64_t& cell = cells[(values[place] - offset) * kLanes + lane];
-    cell = (cell | kPlace) + 1 + place;
-  };
-  std::size_t place = 0;
-  for (; place + kLanes <= values.size(); place += kLanes) {
-    for (std::size_t lane = 0; lane < kLanes; ++lane) mark(place + lane, lane);
+  if (most < kPairedValues && std::ssize(values) == kBlockHeaps) {
+    mark_in_pairs(values, cells);
+  } else {
+    mark_singly(values, least, cells);
   }
-  for (; place < values.size(); ++place) mark(place, place % kLanes);
 
   std::vector<Found> found;
   bool any_new = false;

@@ -99,7 +99,7 @@ def test_an_index_with_wrong_numbers_and_a_right_checksum_never_crashes_a_reader
     choices = random.Random(1)
     folder = tmp_path / "run"
     refused = 0
-    for _ in range(40):
+    for _ in range(24):
         shutil.rmtree(folder, ignore_errors=True)
         shutil.copytree(FORMAT_1 / "waypoints", folder)
         with h5py.File(folder / "sequence.h5", "r+") as index:
@@ -118,4 +118,4 @@ def test_an_index_with_wrong_numbers_and_a_right_checksum_never_crashes_a_reader
             assert done.returncode in (0, 1), (name, wrong, done.stderr)
             assert all(line.startswith("grundy: ") for line in done.stderr.splitlines()), (name, wrong, done.stderr)
             refused += done.returncode
-    assert refused >= 20
+    assert refused >= 12

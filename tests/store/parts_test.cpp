@@ -22,7 +22,8 @@ std::vector<Value> widening_values(Heap size) {
 }
 
 TEST(Statistics, AgreeWithCountingHeapByHeapHoweverTheyAreBatched) {
-  const std::vector<Value> values = widening_values(3 * kBlockHeaps + 5);
+  std::vector<Value> values = widening_values(3 * kBlockHeaps + 5);
+  values[1] = values[kBlockHeaps - 2] = 63;  // the first block is counted in pairs
   const Statistics whole = statistics_of(values);
 
   std::vector<Occurrences> counted(70'001);

@@ -76,6 +76,23 @@ TEST_F(RunTest, WaypointsGiveBackEveryValueAndTheModeMayChange) {
   }
 }
 
+TEST_F(RunTest, ThePeriodSearchSurvivesResumesWithoutTheHistory) {
+  const Game game = Game::parse("0.16");
+  RunOptions options = small_run(1 << 20, Keep::kWaypoints);
+  options.find_period = true;
+  const RunSummary unbroken = run_game(game, scratch / "unbroken", options);
+  ASSERT_TRUE(unbroken.period && !unbroken.state.whole());
+  EXPECT_EQ(unbroken.period.value_or(Certificate{}).period, 149'459);
+  EXPECT_EQ(unbroken.period.value_or(Certificate{}).preperiod, 105'351);
+
+  // Not at the search's own stops.
+  for (options.to = 50'001; options.to < 1 << 20 && !run_game(game, folder, options).period;) options.to += 30'001;
+  const RunReader resumed(folder);
+  EXPECT_EQ(resumed.summary().period.value_or(Certificate{}).period, 149'459);
+  EXPECT_EQ(resumed.summary().period.value_or(Certificate{}).preperiod, 105'351);
+  EXPECT_LE(resumed.last_heap(), unbroken.last_heap() * 5 / 4);
+}
+
 TEST_F(RunTest, AStopSavesAndAMemoryLimitSaysWhatItNeeds) {
   RunOptions options = small_run(1 << 20);
   options.settings.interrupted = [] { return true; };
