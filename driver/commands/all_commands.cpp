@@ -10,6 +10,7 @@ std::vector<std::unique_ptr<Command>> all_commands() {
   commands.push_back(make_verify_command());
   commands.push_back(make_export_command());
   commands.push_back(make_compare_command());
+  commands.push_back(make_publish_command());
   commands.push_back(make_play_command());
   commands.push_back(make_survey_command());
   commands.push_back(make_selftest_command());

@@ -11,6 +11,7 @@ std::unique_ptr<Command> make_info_command();
 std::unique_ptr<Command> make_verify_command();
 std::unique_ptr<Command> make_export_command();
 std::unique_ptr<Command> make_compare_command();
+std::unique_ptr<Command> make_publish_command();
 std::unique_ptr<Command> make_play_command();
 std::unique_ptr<Command> make_survey_command();
 std::unique_ptr<Command> make_selftest_command();

@@ -1,0 +1,124 @@
+#include <iostream>
+
+#include "driver/commands/all_commands.h"
+#include "driver/export/data_set.h"
+#include "driver/machine.h"
+#include "driver/progress.h"
+#include "driver/signals.h"
+#include "driver/verify/verify.h"
+#include "kernels/rules/numbers.h"
+
+namespace grundy {
+namespace {
+
+constexpr std::int64_t kSamples = 100;
+
+// A sample reads every heap below it, so one from the end of a long run would cost as much as the run.
+constexpr Heap kLastSampled = Heap{1} << 26;
+
+// About 13 GB of CSV. Beyond it, the size is the user's to choose.
+constexpr Heap kLastByDefault = 1'000'000'000;
+
+class PublishCommand : public Command {
+ public:
+  Help help() const override {
+    return {"publish", "Verify a run, and write it as a data set that can be uploaded and cited",
+            "  grundy publish runs/0.16 -o data\n"
+            "  grundy publish runs/grundy -o data --to 1e7 --format npy --full"};
+  }
+
+  void declare(Arguments& arguments) override {
+    arguments.required("DIR", "", folder_, "The run's folder");
+    arguments.required("-o,--output", "FOLDER", output_, "A new or empty folder");
+    arguments.optional("--to", "N", to_, "The last heap in the file of values (default: the run's last)");
+    arguments.optional("--format", "F", format_, "Of that file: csv (default), bfile, list, json, u32, npy or h5");
+    arguments.flag("--full", full_, "Verify every heap, and not only a sample");
+    arguments.optional("--threads", "T", threads_, "Threads for verifying, and for values that are not stored");
+  }
+
+  ExitCode run() override {
+    return run_as_team([&](Team& team) {
+      catch_stop_signals();
+      team.together([&] { prepare(team); });
+      const Verdict verdict = verify(team);
+      ExitCode code = kDone;
+      team.together([&] {
+        if (team.leads()) code = publish(verdict);
+      });
+      return code;
+    });
+  }
+
+ private:
+  // Finds all bad input before the verification, which may take hours.
+  void prepare(const Team& team) {
+    set_.format = choose_format(Table::kValues, format_.value_or("csv"), {});
+    settings_.threads = threads_ ? thread_count(threads_) : team.share_of_cpus(thread_count(std::nullopt));
+    settings_.interrupted = stop_requested;
+    if (!team.leads()) return;
+    require_new_folder(output_);
+    reader_ = std::make_unique<RunReader>(folder_, settings_);
+    set_.last_value = to_ ? parse_count(*to_, "--to") : reader_->last_heap();
+    reader_->require(set_.last_value);
+    if (!to_ && set_.last_value > kLastByDefault) {
+      throw InputError("the run goes to heap " + with_commas(set_.last_value) +
+                       "; say with --to how many of its values to write (the tables cover them all)");
+    }
+  }
+
+  Verdict verify(Team& team) {
+    VerifyRequest request;
+    request.folder = folder_;
+    request.settings = settings_;
+    request.full = full_;
+    set_.verify_options = full_ ? "--full" : "--sample " + std::to_string(kSamples);
+    if (!full_) request.samples = kSamples;
+    if (!full_ && reader_ && reader_->last_heap() > kLastSampled) {
+      request.to = kLastSampled;
+      set_.verify_options += " --to " + std::to_string(kLastSampled);
+    }
+    std::optional<Progress> progress;
+    request.progress = [&](Heap done, Heap total) {
+      if (!progress) progress.emplace("verify", total);
+      progress->update(done);
+    };
+    return verify_run(request, team);
+  }
+
+  ExitCode publish(const Verdict& verdict) {
+    if (verdict.failure) throw Error("nothing was published, since the run fails verification: " + *verdict.failure);
+    if (verdict.stopped && full_) {
+      std::cerr << "grundy: stopped early; the same command resumes the check\n";
+      return kStoppedEarly;
+    }
+    try {
+      if (verdict.stopped) throw Interrupted();
+      if (verdict.last_heap != reader_->last_heap()) {
+        throw Error("nothing was published, since the run made a checkpoint just as its verification began; try again");
+      }
+      set_.checked = verdict.checked;
+      write_data_set(*reader_, set_, output_);
+    } catch (const Interrupted&) {
+      throw Error("stopped by a signal; nothing was published");
+    }
+    for (const std::string& line : verdict.checked) std::cout << "ok: " << line << '\n';
+    std::cout << "Wrote " << shown(output_) << ", with the values of heaps 0.." << with_commas(set_.last_value)
+              << ".\n";
+    return kDone;
+  }
+
+  std::string folder_;
+  std::string output_;
+  std::optional<std::string> to_, format_, threads_;
+  bool full_ = false;
+
+  Settings settings_;
+  DataSet set_;
+  std::unique_ptr<RunReader> reader_;  // on the leader
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_publish_command() { return std::make_unique<PublishCommand>(); }
+
+}  // namespace grundy

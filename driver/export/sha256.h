@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "driver/store/files.h"
+
+namespace grundy {
+
+// 64 lower-case hex digits, of the file as it is on disk. Throws Error, and Interrupted after a stop signal.
+std::string sha256_of_file(const Path& path);
+
+}  // namespace grundy
