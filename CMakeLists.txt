@@ -10,6 +10,9 @@ option(GRUNDY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitiz
 
 if(top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+elseif(NOT top_level)
+  # The build type is the outer project's to choose. If it chooses none, the kernels are still optimised.
+  add_compile_options("$<$<CONFIG:>:-O3;-DNDEBUG>")
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -11,7 +11,9 @@ _grundy() {
   flags=$(awk '/^  -/ { gsub(/,/, " ", $1); print $1 }' <<<"$help")
   takes_value=$(awk '/^  -[^ ]* [^ ]/ { gsub(/,/, " ", $1); printf " %s ", $1 }' <<<"$help")
 
-  if [[ $takes_value == *" $previous "* ]]; then
+  if [[ $previous == --format ]]; then
+    choices=$(grep -e '^  --format ' <<<"$help" | grep -owE 'list|bfile|csv|json|u32|npy|h5')
+  elif [[ $takes_value == *" $previous "* ]]; then
     choices=$(awk -v flag="$previous" '/^  -/ && index("," $1 ",", "," flag ",") && gsub(/\|/, " ", $2) { print $2 }' \
       <<<"$help")
   elif [[ $word == -* ]]; then
@@ -21,6 +23,8 @@ _grundy() {
   elif ((COMP_CWORD == 2)) && [[ $help == *$'\n  GAME '* ]]; then
     choices="grundy kayles dawsons-kayles dawsons-chess officers treblecross nim lasker couples"
     [[ ${command[0]} != play ]] || choices+=" sticks turtles mock-turtles wythoff welter"
+  elif ((COMP_CWORD == 3)); then
+    choices=$(awk '$1 == "TABLE" { $1 = $2 = ""; gsub(/,| or /, " "); print }' <<<"$help")
   fi
   # With no match, bash offers file names.
   mapfile -t COMPREPLY < <(compgen -W "${choices-}" -- "$word")

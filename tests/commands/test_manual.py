@@ -41,7 +41,8 @@ def test_the_man_page_has_every_command_and_flag(grundy, binary):
 
 @pytest.mark.parametrize("line, offered", [("pl", "play"), ("run grundy --che", "--checkpoint-every"),
                                            ("values ka", "kayles"), ("play wy", "wythoff"), ("info ka", ""),
-                                           ("run grundy --to ", "")])
+                                           ("run grundy --to ", ""), ("run grundy --keep w", "waypoints"),
+                                           ("export runs r", "records rare"), ("values nim --format b", "bfile")])
 def test_completion(binary, line, offered):
     script = """source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
                 _grundy "$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}" """
