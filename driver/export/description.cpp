@@ -121,10 +121,15 @@ void describe_commands(std::ostream& out, const RunSummary& run, const DataSet& 
                             std::to_string(run.last_heap()) + " --out run" +
                             (run.keep == Keep::kWaypoints ? " --keep waypoints" : "");
   out << "## Reproducing it\n\nComputed by grundy " << run.provenance.version
-      << ", and written by grundy " GRUNDY_VERSION << ". These commands write the same data files:\n\n";
+      << ", and written by grundy " GRUNDY_VERSION << ". These commands write the same values and tables:\n\n";
   if (run.period) out << start << '\n';
-  if (!run.period || run.stopped != Stopped::kPeriod) out << start << " --no-period\n";
+  out << start << " --no-period\n";
   out << "    grundy publish run -o data --to " << set.last_value << " --format " << set.format.name << '\n';
+  if (run.period) {
+    out << "\nThe first command proves the period, and the second fills in the heaps that it may have left.\n"
+           "The heap at which a run finds its proof can depend on where it was resumed. So another run's certificate\n"
+           "may cite other ranges, and its proof may need a larger `--to`, which lengthens the tables.\n";
+  }
 }
 
 }  // namespace

@@ -15,7 +15,9 @@ h2 { margin: 2.4rem 0 .4rem; font-size: 1.25rem; border-bottom: 1px solid #d5dae
 img { width: 100%; height: auto; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .2rem .7rem; text-align: left; vertical-align: top; border-bottom: 1px solid #e6e9ef; }
-.scroll { overflow-x: auto; }
+body:has(.scroll) { max-width: none; }
+.scroll { overflow: auto; max-height: max(12rem, 100vh - 14rem); }
+.scroll th { position: sticky; top: 0; background: #fff; }
 .scroll td { white-space: nowrap; }
 .number { text-align: right; }
 .values { font-family: ui-monospace, monospace; font-size: .9rem; }

@@ -12,9 +12,10 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 
 
-def data_files(folder):
+def values_and_tables(folder):
     package = json.loads((folder / "datapackage.json").read_text())
-    return {entry["path"]: (folder / entry["path"]).read_bytes() for entry in package["resources"]}
+    return {entry["path"]: (folder / entry["path"]).read_bytes() for entry in package["resources"]
+            if entry["name"] != "certificate"}
 
 
 def test_a_data_set_describes_itself(grundy, tmp_path):
@@ -39,24 +40,28 @@ def test_a_data_set_describes_itself(grundy, tmp_path):
         assert fact in readme
     assert str(tmp_path) not in readme
 
+    grundy("publish", "run", "-o", "again", "--to", 5000, "--threads", 1)
+    assert (tmp_path / "again/SHA256SUMS").read_text() == (data / "SHA256SUMS").read_text()
+
 
 @pytest.mark.parametrize("run, publish", [
     ("grundy --to 30000", "--to 20000 --format h5 --full"), ("0.77 --to 1e6", ""), ("0.16 --to 1e6", "--to 100"),
     ("0.77 --to 70000 --no-period", "--format bfile"), ("0.[3] --to 300", "--format npy"),
     ("sub:1,3,4 --to 100", "--to 1000")])
 def test_the_readme_reproduces_the_data(grundy, tmp_path, run, publish):
+    grundy("run", run.split()[0], "--to", 50, "--out", "first-run", "--no-period")
     grundy("run", *run.split(), "--out", "first-run", "--threads", 1)
     grundy("publish", "first-run", "-o", "first", *publish.split())
     for command in re.findall(r"^    grundy (?:run|publish) .*", (tmp_path / "first/README.md").read_text(), re.M):
         grundy(*shlex.split(command)[1:])
-    assert data_files(tmp_path / "data") == data_files(tmp_path / "first")
+    assert values_and_tables(tmp_path / "data") == values_and_tables(tmp_path / "first")
 
 
 def test_waypoints_give_the_same_data(grundy, tmp_path):
     for keep in ("all", "waypoints"):
         grundy("run", "0.454", "--to", "2^20", "--out", f"{keep}-run", "--keep", keep, "--memory", "1M")
         grundy("publish", f"{keep}-run", "-o", keep, "--format", "u32")
-    assert data_files(tmp_path / "all") == data_files(tmp_path / "waypoints")
+    assert values_and_tables(tmp_path / "all") == values_and_tables(tmp_path / "waypoints")
     assert "of 1,048,577 values are stored" in (tmp_path / "waypoints/README.md").read_text()
 
 
