@@ -83,6 +83,12 @@ def test_the_figures_show_what_the_run_holds(grundy, tmp_path, game, last):
         assert found == pytest.approx([0.32763, 0.32783, 0.34473], abs=2e-5)
 
 
+def test_a_survey_may_have_been_saved_again(tmp_path):
+    (tmp_path / "survey.csv").write_text("Game ; Period\r\n0.77; 12\r\n  \r\n0.6; \r\n", encoding="utf-16")
+    assert main([str(tmp_path)]) == 0
+    assert "2 games: 1 with a proved period" in text_of(tmp_path / "report.html")
+
+
 def test_it_runs_once_installed(grundy, tmp_path):
     shutil.copytree(SCRIPTS / "grundy_report", tmp_path / "share/grundy/grundy_report")
     (tmp_path / "bin").mkdir()
