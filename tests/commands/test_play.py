@@ -51,9 +51,9 @@ def test_a_folder_does_not_take_a_games_name(grundy, play):
     ("chess 3", "wythoff"), ("no/run 3", "no/run"), ("nim 1e15", "no theorem"),
     ("kayles 1e15 --all", "1,000,000"),
     ("sticks", "position is missing"), ("sticks R2", "one letter"), ("sticks " + "RB" * 251, "500"),
-    ("turtles HXT", "heads"), ("mock-turtles " + "H" * 257, "256"), ("wythoff 1", "two heaps"), ("wythoff 1 501", "500"),
-    ("welter 3 3", "share"), ("welter 100 200 300 400", "too large"), ("moore 1 2", "moore:K"), ("moore:0 1", "moore:K"),
-    ("moore:3 99 99 99", "too large")], ids=lambda text: text[:24])
+    ("turtles HXT", "heads"), ("mock-turtles " + "H" * 257, "256"), ("wythoff 1", "two heaps"),
+    ("wythoff 1 501", "500"), ("welter 3 3", "share"), ("welter 100 200 300 400", "too large"),
+    ("moore 1 2", "moore:K"), ("moore:0 1", "moore:K"), ("moore:3 99 99 99", "too large")], ids=lambda text: text[:24])
 def test_bad_input_gets_one_line(grundy, arguments, cause):
     done = grundy("play", *arguments.split(), code=2)
     assert cause in done.stderr and done.stderr.count("\n") == 1 and done.stdout == ""
