@@ -57,6 +57,14 @@ def test_a_reader_can_be_written_from_the_manual(grundy, tmp_path):
     assert (values == computed(grundy, "0.161", 140_000)).all()
 
 
+@pytest.mark.parametrize("game, keep, largest", [("0.106", "all", 16), ("0.6", "waypoints", 256)])
+def test_h5py_reads_chunks_that_were_coded_the_fast_way(grundy, tmp_path, game, keep, largest):
+    summary = json.loads(grundy("run", game, "--to", 2**16, "--keep", keep, "--out", "run", "--json").stdout)
+    with h5py.File(tmp_path / "run/sequence.h5", "r") as index:
+        values = index["values"][:]
+    assert values.max() >= largest and f"{zlib.crc32(values):08x}" == summary["signature"]
+
+
 def test_h5py_reads_no_value_from_a_segment_of_another_run(grundy, tmp_path):
     for game in ("0.6", "grundy"):
         grundy("run", game, "--to", 100)
