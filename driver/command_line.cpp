@@ -64,15 +64,22 @@ int parse_and_run(int argc, char** argv) {
     command->declare(arguments);
   }
 
+  // CLI11 takes the words last first. `help run` means `run --help`.
+  std::vector<std::string> words(std::reverse_iterator(argv + argc), std::reverse_iterator(argv + std::min(argc, 1)));
+  if (!words.empty() && words.back() == "help") {
+    words.pop_back();
+    words.insert(words.begin(), "--help");
+  }
   try {
-    app.parse(argc, argv);
+    app.parse(words);
   } catch (const CLI::Success& done) {
     return app.exit(done);
   } catch (const CLI::ParseError& error) {
     if (app.get_subcommands().empty() && argc > 1 && argv[1][0] != '-') {
-      return fail("there is no command " + quoted(argv[1]) + "; see --help", kBadInput);
+      return fail("there is no command " + quoted(argv[1]) + "; see grundy --help", kBadInput);
     }
-    return fail(std::string(error.what()) + "; see --help", kBadInput);
+    const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
+    return fail(std::string(error.what()) + "; see grundy " + command + "--help", kBadInput);
   }
   for (const auto& command : commands) {
     if (app.got_subcommand(command->help().name)) return command->run();

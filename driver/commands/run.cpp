@@ -4,11 +4,11 @@
 #include "driver/machine.h"
 #include "driver/progress.h"
 #include "driver/signals.h"
+#include "driver/store/run_folder.h"
 #include "driver/store/runner.h"
 #include "driver/summary_output.h"
 #include "kernels/mex/simd_target.h"
 #include "kernels/rules/numbers.h"
-#include "kernels/rules/rules.h"
 
 namespace grundy {
 namespace {
@@ -41,7 +41,7 @@ class RunCommand : public Command {
     const Game game = Game::parse(game_);
     RunOptions options = parse_options();
     if (simd_) choose_simd_target(*simd_);
-    const Path folder = out_ ? Path(*out_) : Path("runs") / folder_name(game);
+    const Path folder = out_ ? Path(*out_) : default_folder(game);
 
     Progress progress(game.name(), options.to + 1);
     options.progress = [&](Heap proved) { progress.update(proved); };

@@ -5,12 +5,12 @@
 #include "driver/commands/all_commands.h"
 #include "driver/machine.h"
 #include "driver/progress.h"
+#include "driver/store/run_folder.h"
 #include "driver/store/run_reader.h"
 #include "driver/value_writer.h"
 #include "kernels/period/period_search.h"
 #include "kernels/period/periodic_source.h"
 #include "kernels/rules/numbers.h"
-#include "kernels/rules/rules.h"
 #include "kernels/sequence/sequence.h"
 
 namespace grundy {
@@ -59,7 +59,7 @@ void write_computed(const Game& game, Range heaps, const Settings& settings, Val
 
 // The game's run under runs/, if it has a period that reaches further than its values: a proof may have taken days.
 std::unique_ptr<RunReader> solved_run(const Game& game, Range heaps, const Settings& settings) {
-  const Path folder = Path("runs") / folder_name(game);
+  const Path folder = default_folder(game);
   if (!is_run_folder(folder)) return nullptr;
   try {
     auto run = std::make_unique<RunReader>(folder, settings);

@@ -5,6 +5,7 @@
 
 #include "driver/verify/certificate_file.h"
 #include "kernels/rules/numbers.h"
+#include "kernels/rules/rules.h"
 
 namespace grundy {
 namespace {
@@ -57,12 +58,26 @@ std::set<std::int64_t> numbers_of(const Layout& layout) {
   return numbers;
 }
 
+// For a user who named a game in the place of its folder.
+std::string suggestion(const Path& missing) {
+  try {
+    const Path meant = default_folder(Game::parse(missing.filename().string()));
+    std::error_code ignored;
+    if (std::filesystem::exists(meant / kIndexFile, ignored)) return "; did you mean " + shown(meant) + "?";
+  } catch (const InputError&) {
+    // It is no game either.
+  }
+  return "";
+}
+
 std::string new_run_id() {
   std::random_device random;
   return signature_text(random()) + signature_text(random());
 }
 
 }  // namespace
+
+Path default_folder(const Game& game) { return Path("runs") / folder_name(game); }
 
 std::string read_index_file(const Path& folder) {
   if (folder.empty()) throw InputError("the name of the run's folder is empty");
@@ -80,7 +95,7 @@ std::string read_index_file(const Path& folder) {
   throw InputError(shown(folder) + " is not a run: " +
                    (content                                    ? "grundy did not write its " + std::string(kIndexFile)
                     : std::filesystem::exists(folder, ignored) ? "it has no " + std::string(kIndexFile)
-                                                               : "there is no such folder"));
+                                                               : "there is no such folder" + suggestion(folder)));
 }
 
 bool is_unstarted_folder(const Path& folder) { return !folder.empty() && is_unstarted(list(folder)); }

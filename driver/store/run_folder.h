@@ -10,6 +10,9 @@
 
 namespace grundy {
 
+// Where a run goes without --out.
+Path default_folder(const Game& game);
+
 // Returns the content of the folder's index. Throws InputError if the folder is not a run, and DamagedFile.
 std::string read_index_file(const Path& folder);
 

@@ -24,6 +24,9 @@ constexpr Heap kFirstCheckpointHeaps = Heap{1} << 22;
 
 constexpr double kTidySecondsAtStop = 1;
 
+// The statistics of one value, with room for their table to grow. It matters where values grow with heaps, as in Nim.
+constexpr std::uint64_t kBytesAValue = 2 * sizeof(Occurrences);
+
 Range window_of(const SequenceState& state) { return {state.whole() ? 0 : state.window_first, state.size}; }
 
 void notify(const RunOptions& options, const std::string& message) {
@@ -80,6 +83,7 @@ class Runner {
   Stopped cause_of_interruption() const { return early_stop() == Stopped::kTime ? Stopped::kTime : Stopped::kSignal; }
   void extend();
   Stopped compute(Sequence& sequence, PeriodSearch& search);
+  void require_memory_for_statistics() const;
   void take_proof(Sequence& sequence, const PeriodSearch& search);
   bool checkpoint_due(Heap size) const;
   void checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped stopped);
@@ -183,9 +187,21 @@ Stopped Runner::compute(Sequence& sequence, PeriodSearch& search) {
     // However short its time, a call makes some progress.
     if (const Stopped stopped = early_stop(); advanced && stopped != Stopped::kNot) return stopped;
     if (advanced && checkpoint_due(state.size)) checkpoint(sequence, search, Stopped::kNot);
-    sequence.advance(searching() ? std::min(end, PeriodSearch::next_stop(state.size)) : end);
+    require_memory_for_statistics();
+    // Even without a search, its stops keep a batch small beside the run, and so the statistics near their cap.
+    sequence.advance(std::min(end, PeriodSearch::next_stop(state.size)));
     if (options_.progress) options_.progress(sequence.size());
   }
+}
+
+void Runner::require_memory_for_statistics() const {
+  const Heap values = std::ssize(summary_.statistics.values);
+  const std::uint64_t limit = options_.settings.memory_bytes;
+  const std::uint64_t needed = values * kBytesAValue;
+  if (limit == 0 || needed <= limit) return;
+  throw MemoryError("counting " + with_commas(values) + " different values needs " + with_commas(needed) +
+                        " bytes of memory, and the limit is " + with_commas(limit),
+                    needed);
 }
 
 void Runner::take_proof(Sequence& sequence, const PeriodSearch& search) {

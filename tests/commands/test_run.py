@@ -87,6 +87,7 @@ def test_every_spelling_of_a_game_extends_one_folder(grundy, info, tmp_path):
     grundy("run", "officers", "--to", 0)
     grundy("run", " .60", "--to", 100)
     assert os.listdir(tmp_path / "runs") == ["0.6"] and info("runs/0.6/")["last_heap"] == 100
+    assert "did you mean runs/0.6?" in grundy("info", "officers", code=2).stderr
 
 
 def test_a_run_extended_moved_and_switched_equals_an_unbroken_one(run, tmp_path):
@@ -167,8 +168,9 @@ def test_a_write_that_fails_keeps_the_checkpoint(grundy, run, info):
 
 
 def test_a_game_that_does_not_fit_is_saved_and_says_what_it_needs(grundy, run, info):
-    said = grundy("run", "nim", "--to", "1e7", "--memory", "256K", "--out", "run", code=1).stderr
+    said = grundy("run", "nim", "--to", "1e7", "--memory", "1M", "--out", "run", code=1).stderr
     saved = info()
+    assert saved["max_value"] < 2**17  # the count of each value is within the cap too
     assert re.search(r"needs [\d,]+ bytes", said) and f"saved to heap {saved['last_heap']:,}" in said
     assert run("nim", "--to", saved["last_heap"] + 10)["max_value"] == saved["last_heap"] + 10
 

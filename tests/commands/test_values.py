@@ -56,6 +56,7 @@ def test_help_and_version(grundy):
     for command in ("values", "run", "info"):
         assert f"\n  {command} " in grundy("--help").stdout
         assert f"Examples:\n  grundy {command} " in grundy(command, "--help").stdout
+    assert grundy("help", "run").stdout == grundy("run", "--help").stdout
     assert "Examples:" in grundy(code=2).stderr
 
 

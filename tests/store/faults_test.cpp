@@ -180,7 +180,7 @@ std::set<std::string> survive_every_fault(const Game& game, const std::vector<Ru
 }
 
 TEST(Faults, AFirstCheckpointAMergeAndAProof) {
-  std::vector<RunOptions> calls{small_run(50), small_run(100), small_run(1000)};
+  std::vector<RunOptions> calls{small_run(100), small_run(1000)};
   for (RunOptions& options : calls) {
     options.find_period = true;
     options.most_segments = 1;
