@@ -77,9 +77,9 @@ def test_one_failure_does_not_stop_the_rest(grundy, tmp_path):
 
 
 def test_a_game_past_the_memory_cap_fails_alone(survey):
-    table = survey("0.6", "0.77", "--to", "1e9", "--memory", "1M", code=1)
-    assert (table["0.6"]["status"], table["0.77"]["period"]) == ("failed", "12")
-    assert "memory" in table["0.6"]["error"]
+    table = survey("0.06", "0.77", "--to", "2^17", "--memory", "32K", code=1)
+    assert (table["0.06"]["status"], table["0.77"]["period"]) == ("failed", "12")
+    assert "memory" in table["0.06"]["error"]
 
 
 def test_prints_what_was_solved(grundy):
