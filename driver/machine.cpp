@@ -15,9 +15,7 @@
 #include "kernels/rules/numbers.h"
 
 namespace grundy {
-namespace {
 
-// The number that a variable starts with: OpenMP writes "8,2" for nested teams, and Slurm "8(x2)" for two nodes.
 std::optional<int> count_in(const char* variable) {
   const char* value = std::getenv(variable);
   std::string_view text = value != nullptr ? value : "";
@@ -26,8 +24,6 @@ std::optional<int> count_in(const char* variable) {
   std::from_chars(text.data(), text.data() + text.size(), count);
   return count > 0 ? std::optional(count) : std::nullopt;
 }
-
-}  // namespace
 
 int thread_count(const std::optional<std::string>& given) {
   if (given) {

@@ -9,6 +9,10 @@ namespace grundy {
 
 inline constexpr int kMaxThreads = 4096;
 
+// The positive number that an environment variable starts with.
+// OpenMP writes "8,2" for nested teams, and Slurm "8(x2)" for two nodes.
+std::optional<int> count_in(const char* variable);
+
 // The value of --threads. Without one: OMP_NUM_THREADS, else the CPUs that affinity and Slurm allow.
 // Throws InputError.
 int thread_count(const std::optional<std::string>& given);

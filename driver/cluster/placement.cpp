@@ -9,16 +9,9 @@
 #include <map>
 #include <sstream>
 
+#include "driver/machine.h"
+
 namespace grundy {
-namespace {
-
-std::optional<int> count_in(const char* variable) {
-  const char* text = std::getenv(variable);
-  const int count = text ? std::atoi(text) : 0;
-  return count > 0 ? std::optional(count) : std::nullopt;
-}
-
-}  // namespace
 
 Placement Placement::of_this_thread() {
   std::array<char, 256> name{};

@@ -117,3 +117,9 @@ def test_the_launcher_of_another_mpi_is_refused(launcher, binary, tmp_path):
     environment = {**os.environ, **ENVIRONMENT, "OMPI_COMM_WORLD_SIZE": "2"}
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert done.returncode == 2 and "launcher" in done.stderr
+
+
+@pytest.mark.skipif(os.environ.get("GRUNDY_MPIEXEC") != "", reason="built with MPI")
+def test_a_build_without_mpi_refuses_a_launcher(grundy, tmp_path):
+    done = grundy("survey", "0.77", "--to", 10, "--out", "s", code=2, env={**os.environ, "PMI_SIZE": "2"})
+    assert "without MPI" in done.stderr and not os.listdir(tmp_path)
