@@ -114,6 +114,28 @@ def test_an_altered_certificate_is_rejected(grundy, tmp_path):
     assert "certificate.json" in verify(grundy, code=1)["failure"]
 
 
+@pytest.mark.parametrize("keep", ["all", "waypoints"])
+def test_a_window_proof_survives_a_resume_and_is_rechecked(grundy, tmp_path, keep):
+    assert run(grundy, "0.16", 200_000, "--keep", keep)["period"] is None
+    summary = run(grundy, "0.16", "1e9")
+    assert (summary["period"], summary["preperiod"], summary["exceptions"]) == (149459, 105351, 3634)
+    assert summary["last_heap"] < 1.5 * (149459 + 105351)
+    assert run(grundy, "0.16", "1e18") == summary
+    path = tmp_path / "run/certificate.json"
+    sound = json.loads(path.read_text())
+    assert sound["theorem"] == "window"
+    assert "only --full" in verify(grundy)["checked"][-1]
+    assert "hypotheses hold" in verify(grundy, "--full")["checked"][-1]
+    assert_alterations_fail(grundy, path, [{"mask": sound["mask"] ^ 1}, {"phase": 0}, {"window": sound["window"] - 1}])
+
+
+def test_a_period_answers_for_the_largest_heaps(grundy):
+    run(grundy, "0.77", 1000)
+    early = grundy("values", "0.77", "--from", 100 + (2**62 - 111) % 12, "--to", 111 + (2**62 - 111) % 12).stdout
+    for command in (["values", "0.77"], ["export", "run", "values", "--format", "list"]):
+        assert grundy(*command, "--from", "2^62-11", "--to", "2^62").stdout == early
+
+
 @pytest.mark.parametrize("options", [
     ["--sample", "0"], ["--sample", "1e9"], ["--sample", "3", "--full"], ["--full", "--to", "101"],
     ["--full", "--from", "101"], ["--full", "--from", "9", "--to", "8"], ["--max-time", "3"],

@@ -7,7 +7,7 @@
 #include "kernels/check/certificate_check.h"
 #include "kernels/period/apparent.h"
 #include "kernels/period/theorems.h"
-#include "kernels/period/window_proof.h"
+#include "tests/period/codes.h"
 #include "tests/period/held_values.h"
 
 namespace grundy {
@@ -30,11 +30,6 @@ bool holds_tenfold(const std::string& code, Heap end) {
   EXPECT_TRUE(std::equal(start + proof->period, values.held.end(), start));
   EXPECT_NO_THROW(check_certificate(sequence.game(), *proof, values, values, values.size()));
   return true;
-}
-
-std::string three_digit_code(int number) {
-  return std::string(number < 512 ? "0." : "4.") + char('0' + number / 64 % 8) + char('0' + number / 8 % 8) +
-         char('0' + number % 8);
 }
 
 TEST(Games, PublishedPeriods) {
@@ -82,18 +77,13 @@ TEST(Games, PeriodsOfAllThreeDigitCodesHoldTenfold) {
 
 TEST(Games, PeriodsOfRandomCodesHoldTenfold) {
   std::mt19937 random(6);
-  const auto code_of = [&](const std::vector<std::string>& digits) {
-    std::string code = "0.";
-    for (auto count = 1 + random() % 6; count > 0; --count) code += digits[random() % digits.size()];
-    return code;
-  };
   std::array<int, 5> proved{};
   for (int trial = 0; trial < 120; ++trial) {
-    proved[0] += holds_tenfold(code_of({"0", "1", "2", "3", "4", "5", "6", "7"}), 500) ? 1 : 0;
-    proved[1] += holds_tenfold(code_of({"0", "1", "2", "3", "4!", "5!", "6!", "7!"}) + "4!", 500) ? 1 : 0;
-    proved[2] += holds_tenfold(code_of({"0", "1", "2", "3", "4", "5", "6", "7"}) + "[1]", 500) ? 1 : 0;
-    proved[3] += holds_tenfold(code_of({"0", "1", "2", "3", "5", "A", "B", "F"}) + "B", 120) ? 1 : 0;
-    proved[4] += holds_tenfold(code_of({"0", "3"}) + code_of({"0", "3"}).substr(2) + "3", 500) ? 1 : 0;
+    proved[0] += holds_tenfold(random_code(random, kOctalDigits), 500) ? 1 : 0;
+    proved[1] += holds_tenfold(random_code(random, kUnequalDigits) + "4!", 500) ? 1 : 0;
+    proved[2] += holds_tenfold(random_code(random, kOctalDigits) + "[1]", 500) ? 1 : 0;
+    proved[3] += holds_tenfold(random_code(random, {"0", "1", "2", "3", "5", "A", "B", "F"}) + "B", 120) ? 1 : 0;
+    proved[4] += holds_tenfold(random_code(random, {"0", "3", "00", "03", "30"}) + "3", 500) ? 1 : 0;
   }
   for (const int count : proved) EXPECT_GT(count, 3) << testing::PrintToString(proved);
 }
