@@ -14,20 +14,23 @@ struct Known {
   const char* game;
   Heap last;
   std::uint32_t signature;
+  Heap planes_from = 1 << 13;  // each rare heap restarts the planes, so they wait until few are left
 };
 
 // From scalar programs that share no code with the kernels. The games have many rare heaps, few, classes that depend
 // on parity, no sparse space, and three parts.
 constexpr std::array kKnown{
-    Known{"grundy", 1 << 17, 0xf4b09c48}, Known{"0.6", 1 << 16, 0x27144da8},   Known{"0.161", 1 << 17, 0x24ae879f},
-    Known{"0.167", 1 << 19, 0x4f23d748},  Known{"0.106", 1 << 19, 0xa90d87e5}, Known{"0.104", 1 << 18, 0xb0ad7327},
-    Known{"0.06", 1 << 14, 0xda58edda},   Known{"0.F7", 400, 0xe09f4436},
+    Known{"grundy", 1 << 17, 0xf4b09c48, 80'000}, Known{"0.6", 1 << 16, 0x27144da8, 20'000},
+    Known{"0.161", 1 << 17, 0x24ae879f, 20'000},  Known{"0.167", 1 << 19, 0x4f23d748},
+    Known{"0.106", 1 << 19, 0xa90d87e5},          Known{"0.104", 1 << 18, 0xb0ad7327},
+    Known{"0.06", 1 << 14, 0xda58edda},           Known{"0.F7", 400, 0xe09f4436},
 };
 
 std::uint32_t computed_signature(const Known& known, int threads) {
   Settings settings;
   settings.threads = threads;
   settings.thresholds.always_planes = true;  // or runs this short would not reach them
+  settings.thresholds.planes_from = known.planes_from;
   Sequence sequence(Game::parse(known.game), settings);
   Statistics statistics;
   StatisticsSink sink(statistics);

@@ -13,6 +13,7 @@ namespace grundy {
 namespace {
 
 constexpr std::int64_t kSavedFormat = 1;
+constexpr std::int64_t kProgressFollows = 0;  // no anchor starts with this word
 
 constexpr Heap kFirstStop = 16;
 constexpr Heap kFirstAnchor = Heap{1} << 16;
@@ -37,6 +38,7 @@ struct PeriodSearch::State {
   Heap last_stop = 0;
   Heap next_sample = 0;
   std::vector<Anchor> anchors;
+  WindowProgress progress;  // of a proof that was interrupted
   std::optional<Certificate> proof;
 
   void follow(ValueSource& values, const SequenceState& state) {
@@ -62,7 +64,8 @@ struct PeriodSearch::State {
         ++anchor;
         continue;
       }
-      if (auto found = prove_by_window(values, state, covered.reach, *shift)) return found;
+      if (auto found = prove_by_window(values, state, covered.reach, *shift, progress)) return found;
+      progress = {};
       anchor = anchors.erase(anchor);
     }
     return std::nullopt;
@@ -102,7 +105,17 @@ PeriodSearch::PeriodSearch(const Game& game, std::span<const std::int64_t> saved
   take_word(saved, kSavedFormat, kSavedFormat);
   state_->last_stop = take_word(saved, 0, kMaxHeap);
   state_->next_sample = take_word(saved, 0, kMaxHeap);
-  while (!saved.empty()) state_->anchors.push_back(Anchor::load(saved));
+  while (!saved.empty() && saved[0] != kProgressFollows) state_->anchors.push_back(Anchor::load(saved));
+  if (saved.empty()) return;
+  take_word(saved, kProgressFollows, kProgressFollows);
+  WindowProgress& progress = state_->progress;
+  progress.window.first = take_word(saved, 0, kMaxHeap);
+  progress.window.end = take_word(saved, progress.window.first, kMaxHeap);
+  progress.shift = take_word(saved, 1, progress.window.first);
+  progress.period = take_word(saved, 1, progress.shift);
+  progress.refuted = take_word(saved, 0, progress.period);
+  progress.onset.first = take_word(saved, 0, kMaxHeap);
+  progress.onset.end = take_word(saved, progress.onset.first, progress.window.end - progress.period);
 }
 
 PeriodSearch::~PeriodSearch() = default;
@@ -135,6 +148,10 @@ const std::optional<Certificate>& PeriodSearch::proof() const { return state_->p
 std::vector<std::int64_t> PeriodSearch::save() const {
   std::vector<std::int64_t> words{kSavedFormat, state_->last_stop, state_->next_sample};
   for (const Anchor& anchor : state_->anchors) anchor.save(words);
+  if (const WindowProgress& progress = state_->progress; progress.period > 0) {
+    words.insert(words.end(), {kProgressFollows, progress.window.first, progress.window.end, progress.shift,
+                               progress.period, progress.refuted, progress.onset.first, progress.onset.end});
+  }
   return words;
 }
 

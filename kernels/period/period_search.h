@@ -32,7 +32,8 @@ class PeriodSearch {
   static Heap next_stop(Heap size);
 
   // Call it after every advance; no flush is needed. A proof reads old heaps, mostly in ascending order, and is quicker
-  // the more of them the archive holds. If a read throws, as Interrupted does, the search can be saved and go on.
+  // the more of them the archive holds. If a read throws, as Interrupted does, a saved search takes the proof up
+  // where it was.
   void update(ValueSource& values, const SequenceState& state);
 
   // The same where a run ends. If the history is whole, it finds every period that Guy and Smith prove within it.

@@ -20,11 +20,14 @@ std::vector<Heap> prime_factors(Heap number) {
 }
 
 // Narrows `heaps`, at whose end the deciding values recur a period later, to a short range at whose end they first do.
-// Once they recur, they do for ever. A pass may recompute all that it spans, so each one tests many heaps.
-Range narrow(ValueSource& values, Range heaps, Heap period, Heap deciding) {
+// Once they recur, they do for ever. A read may recompute from the waypoint before it, so a range that may hold many
+// waypoints is halved, and a shorter one is tested at many heaps in one ascending pass.
+void narrow(ValueSource& values, Range& heaps, Heap period, Heap deciding) {
   constexpr Heap kMostParts = 32;
+  constexpr Heap kHalvedAbove = 64;  // as a fraction of the heaps
   while (heaps.size() > std::max(kLongestRead / 2, 2 * deciding)) {
-    const Heap parts = std::min(kMostParts, heaps.size() / deciding);
+    const bool halving = heaps.size() > (heaps.end + period) / kHalvedAbove;
+    const Heap parts = halving ? 2 : std::min(kMostParts, heaps.size() / deciding);
     const Heap step = heaps.size() / parts;
     std::vector<Range> windows;
     for (Heap part = 1; part < parts; ++part) {
@@ -38,16 +41,15 @@ Range narrow(ValueSource& values, Range heaps, Heap period, Heap deciding) {
     const Heap first = heaps.first + part * step;
     heaps = {first, part == parts - 1 ? heaps.end : first + step};
   }
-  return heaps;
 }
 
-Heap exact_preperiod(ValueSource& values, const SequenceState& state, Heap period, Heap deciding) {
-  Heap end = state.size - period;
-  if (!state.whole()) end = narrow(values, {2 * deciding + 1, end}, period, deciding).end;
+Heap exact_preperiod(ValueSource& values, const SequenceState& state, Heap period, Heap deciding, Range& onset) {
+  if (onset.end == 0) onset = {2 * deciding + 1, state.size - period};
+  if (!state.whole()) narrow(values, onset, period, deciding);
   // Signatures only guided the way here. This comparison is of the values.
-  const Heap matched = match_length(values, end + period, period, end, kLongestRead);
+  const Heap matched = match_length(values, onset.end + period, period, onset.end, kLongestRead);
   if (matched < deciding) throw Error("two windows with equal signatures differ; run further to prove the period");
-  return end - matched;
+  return onset.end - matched;
 }
 
 }  // namespace
@@ -63,31 +65,34 @@ bool window_theorem_applies(const SequenceState& state, Heap reach, Heap shift) 
   return state.space && start >= state.space->since && start > 2 * window_length(*state.space, reach);
 }
 
-std::optional<Certificate> prove_by_window(ValueSource& values, const SequenceState& state, Heap reach, Heap shift) {
+std::optional<Certificate> prove_by_window(ValueSource& values, const SequenceState& state, Heap reach, Heap shift,
+                                           WindowProgress& progress) {
   if (!state.space) return std::nullopt;
   const SparseSpace& space = *state.space;
   const Heap length = window_length(space, reach);
+  const Range later{state.size - length, state.size};
+  if (progress.window != later || progress.shift != shift) progress = {later, shift, 0, 0, {}};
   const auto recurs = [&](Heap by) { return match_length(values, state.size, by, length, kLongestRead) == length; };
-  if (!recurs(shift)) return std::nullopt;
+  Heap& period = progress.period;
+  if (period == 0 && !recurs(shift)) return std::nullopt;
+  if (period == 0) period = shift;
 
   // The hypotheses hold for every shorter shift too, and the smallest period divides this one.
-  Heap period = shift;
-  Heap refuted = 0;
-  for (const Heap prime : prime_factors(shift)) {
-    if (prime != refuted && recurs(period / prime)) {
+  for (const Heap prime : prime_factors(period)) {
+    if (prime <= progress.refuted) continue;
+    if (recurs(period / prime)) {
       period /= prime;
     } else {
-      refuted = prime;
+      progress.refuted = prime;
     }
   }
   if (space.mask.phase && period % 2 != 0) return std::nullopt;
 
-  const Range later{state.size - length, state.size};
   const std::uint32_t signature = signature_of(values, later);
   Certificate proof;
   proof.theorem = Theorem::kWindow;
   proof.period = period;
-  proof.preperiod = exact_preperiod(values, state, period, deciding_length(space, reach));
+  proof.preperiod = exact_preperiod(values, state, period, deciding_length(space, reach), progress.onset);
   proof.earlier = {{later.first - period, later.end - period}, signature};
   proof.later = {later, signature};
   proof.window = WindowTerms{space.mask.bits, space.mask.phase, length};

@@ -17,8 +17,19 @@ Heap window_length(const SparseSpace& space, Heap reach);
 // Whether the engine has shown the hypotheses for the last `shift` heaps.
 bool window_theorem_applies(const SequenceState& state, Heap reach, Heap shift);
 
+// How far a proof has come. Its reads may be recomputed, and take longer than a call may last.
+struct WindowProgress {
+  Range window;    // the proof that it belongs to compares this window
+  Heap shift = 0;  // with the one so much earlier
+
+  Heap period = 0;   // the window recurs at this distance; 0 until that has been seen
+  Heap refuted = 0;  // it does not at period / prime, for any prime up to this
+  Range onset;       // the deciding values recur at its end, and are not known to at its first heap
+};
+
 // Compares the last window with the one `shift` before it. If they are equal, finds the smallest period and the exact
-// preperiod, in a few ascending passes. Needs window_theorem_applies.
-std::optional<Certificate> prove_by_window(ValueSource& values, const SequenceState& state, Heap reach, Heap shift);
+// preperiod. Needs window_theorem_applies. If a read throws, the same call with the same `progress` carries on.
+std::optional<Certificate> prove_by_window(ValueSource& values, const SequenceState& state, Heap reach, Heap shift,
+                                           WindowProgress& progress);
 
 }  // namespace grundy

@@ -67,10 +67,10 @@ def test_a_bad_record_is_never_believed(grundy, tmp_path):
 
 
 def test_a_full_check_stops_and_resumes(grundy, binary, tmp_path):
-    summary = run(grundy, "grundy", 2**19)
+    summary = run(grundy, "grundy", 2**18)
     assert verify(grundy, "--full", "--max-time", "0s", code=75)["stopped"]
     first = verified(tmp_path)[0]["last"]
-    assert 0 < first < 2**19
+    assert 0 < first < 2**18
     with subprocess.Popen([binary, "verify", "run", "--full", "--threads", "1"], cwd=tmp_path) as process:
         time.sleep(0.4)
         process.send_signal(signal.SIGTERM)

@@ -16,6 +16,7 @@ constexpr Heap kLastRare = 500;
 constexpr Heap kDeepest = 3000;
 constexpr Heap kWindow = kDeepest + 2;  // the game is Kayles, so t = 2
 constexpr Heap kInMemory = 1 << 17;
+constexpr Heap kWaypointSpacing = 1 << 20;
 
 Value noise(Heap heap) {
   auto bits = static_cast<std::uint64_t>(heap + 1) * 0x9e3779b97f4a7c15;
@@ -29,9 +30,11 @@ struct Stream : ValueSource {
   void read(Heap first, std::span<Value> values) override {
     if (first < 0 || first + std::ssize(values) > size) throw std::out_of_range("a read outside the stream");
     if (first < size - kInMemory) {
-      if (interrupt) throw Interrupted();
-      passes += first < cursor ? 1 : 0;
+      const Heap waypoint = first / kWaypointSpacing * kWaypointSpacing;
+      const Heap from = waypoint <= cursor && cursor <= first ? cursor : waypoint;
       cursor = first + std::ssize(values);
+      recomputed += cursor - from;
+      if (recomputed > interrupt_at) throw Interrupted();
     }
     total_read += std::ssize(values);
     for (Value& value : values) value = at(first++);
@@ -71,14 +74,14 @@ struct Stream : ValueSource {
   bool near_repeat = false;  // the period before the preperiod differs in its last value only
   bool smooth = false;       // period 4, but for one heap in 61
   bool whole = false;
-  bool interrupt = false;
+  Heap interrupt_at = kMaxHeap;  // once so many heaps have been recomputed
   std::optional<int> phase;
   Heap since = 0;
 
   std::unique_ptr<PeriodSearch> search = std::make_unique<PeriodSearch>(Game::parse("0.77"));
   Heap size = 0;
   Heap cursor = kMaxHeap;
-  Heap passes = 0;
+  Heap recomputed = 0;
   Heap total_read = 0;
 };
 
@@ -108,10 +111,10 @@ TEST(Streams, AVeryLongPeriodCostsLittle) {
   Stream stream(60'620'715, 160'949'019);
   expect_proved(stream);
   EXPECT_LT(stream.total_read, stream.size / 40);
-  EXPECT_LE(stream.passes, 4);
+  EXPECT_LT(stream.recomputed, stream.size / 8);
   Stream unproved(kMaxHeap / 2, 1000);
   EXPECT_FALSE(unproved.run(1 << 26));
-  EXPECT_EQ(unproved.passes, 0);
+  EXPECT_EQ(unproved.recomputed, 0);
   EXPECT_LT(unproved.search->save().size() * sizeof(std::int64_t), 100'000U);
 }
 
@@ -176,12 +179,31 @@ TEST(Streams, NeitherResumesNorBatchSizesMoveTheProof) {
 
 TEST(Streams, AnInterruptedProofIsTakenUpAgain) {
   Stream stream(200'003, 300'000);
-  stream.interrupt = true;
+  stream.interrupt_at = 0;
   EXPECT_THROW(stream.run(1'000'000), Interrupted);
-  stream.interrupt = false;
+  stream.interrupt_at = kMaxHeap;
   stream.reload();
   stream.search->update(stream, stream.state());
   EXPECT_EQ(stream.search->proof().value_or(Certificate{}).preperiod, 300'000);
+}
+
+TEST(Streams, ShortCallsFinishALongProof) {
+  Stream unbroken(2 * 3 * 5 * 7 * 11 * 13 * 17 * 19, 50'000'001);
+  expect_proved(unbroken);
+  Stream stream(unbroken.period, unbroken.preperiod);
+  int interruptions = 0;
+  while (!stream.search->proof() && interruptions < 50) {
+    stream.interrupt_at = stream.recomputed + 4 * kWaypointSpacing;
+    try {
+      stream.search->update(stream, stream.state());
+      stream.run(unbroken.size);
+    } catch (const Interrupted&) {
+      ++interruptions;
+      stream.reload();
+    }
+  }
+  EXPECT_GT(interruptions, 2);
+  EXPECT_EQ(stream.search->proof(), unbroken.search->proof());
 }
 
 TEST(Streams, AMultipleSeenAfterAGapIsReduced) {

@@ -79,7 +79,9 @@ bool theorems_agree(const std::string& code) {
   const auto shift = smallest_shift(run.values, kSize, length, kSize - length);
   if (!shift || !window_theorem_applies(state, coverage.reach, *shift)) return false;
 
-  const Certificate by_window = prove_by_window(run.values, state, coverage.reach, *shift).value_or(Certificate{});
+  WindowProgress progress;
+  const Certificate by_window =
+      prove_by_window(run.values, state, coverage.reach, *shift, progress).value_or(Certificate{});
   EXPECT_NO_THROW(run.check(by_window));
   while (run.values.size() < 2 * kSize) run.advance(2 * kSize);
   const Certificate by_history = prove_by_history(coverage, run.values, 2 * kSize).value_or(Certificate{});
