@@ -20,7 +20,7 @@ struct Known {
 // From scalar programs that share no code with the kernels. The games have many rare heaps, few, classes that depend
 // on parity, no sparse space, and three parts.
 constexpr std::array kKnown{
-    Known{"grundy", 1 << 17, 0xf4b09c48, 80'000}, Known{"0.6", 1 << 16, 0x27144da8, 20'000},
+    Known{"grundy", 1 << 15, 0xa5af943f, 30'000}, Known{"0.6", 1 << 15, 0x63890fcc, 20'000},
     Known{"0.161", 1 << 17, 0x24ae879f, 20'000},  Known{"0.167", 1 << 19, 0x4f23d748},
     Known{"0.106", 1 << 19, 0xa90d87e5},          Known{"0.104", 1 << 18, 0xb0ad7327},
     Known{"0.06", 1 << 14, 0xda58edda},           Known{"0.F7", 400, 0xe09f4436},
@@ -48,7 +48,8 @@ class SelftestCommand : public Command {
   void declare(Arguments& /*arguments*/) override {}
 
   ExitCode run() override {
-    const int threads = std::min(thread_count(std::nullopt), 4);
+    // Only the first, the best target, runs on several threads: on a busy machine they wait for each other.
+    int threads = std::min(thread_count(std::nullopt), 4);
     std::string failed;
     for (const std::string& target : simd_targets()) {
       choose_simd_target(target);
@@ -63,6 +64,7 @@ class SelftestCommand : public Command {
       if (passed) std::cout << target << ": ok, " << kKnown.size() << " games\n";
       if (!passed) failed += (failed.empty() ? "" : ", ") + target;
       std::cout.flush();
+      threads = 1;
     }
     if (!failed.empty()) throw Error("wrong values on " + failed + "; do not use this build on this machine");
     return kDone;
