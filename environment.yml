@@ -13,6 +13,7 @@ dependencies:
   - libboost-headers
   - libdeflate
   - libhwy
+  - libiconv
   - nlohmann_json
   - openssl
   - zlib
