@@ -75,7 +75,7 @@ TEST(Chunks, EveryShapeOfBlockComesBack) {
   std::vector<Value> decoded(kBlockHeaps);
   for (int round = 0; round < 60; ++round) {
     // From two values to hundreds, and so skewed that the longest codes must be cut.
-    std::geometric_distribution<Value> skewed(0.9 / (1 + round * round / 4));
+    std::geometric_distribution<Value> skewed(0.9 / (1 + round * round / 4.0));
     const Heap first = round % 3 == 0 ? random() % kBlockHeaps : 0;
     std::ranges::fill(values, 0);
     std::generate(values.begin() + first, values.end(), [&] { return round == 1 ? random() % 2 : skewed(random); });
