@@ -27,12 +27,35 @@ std::vector<Range> pieces_before(Heap end, Heap depth) {
   return pieces;
 }
 
-// The depth of the value that breaks a short period just before `end`; 1 if there is none.
-Heap depth_of_break(ValueSource& values, Heap end, Heap depth) {
+// The depth of the value that breaks a short period just before `end`, if there is such a period.
+std::optional<Heap> break_in_window(ValueSource& values, Heap end, Heap depth) {
   const Heap length = std::min<Heap>(1024, (depth + 1) / 2);
   const auto period = smallest_shift(values, end, length, std::min(Anchor::kStride, depth - length));
-  if (!period) return 1;
+  if (!period) return std::nullopt;
   return std::min(depth, match_length(values, end, *period, depth - *period) + *period + 1);
+}
+
+// The depth of the first value before `end` to differ from the probe's commonest short period, carried back; else 1.
+Heap break_from_probe(ValueSource& values, Heap end, Heap depth, std::span<const Value> probe, const GramIndex& index) {
+  std::vector<Heap> commonest;
+  for (Heap offset = 0; offset < Anchor::kStride; offset += Anchor::kStride / 16) {
+    std::vector<Heap> offsets = index.offsets(GramIndex::hash(probe.subspan(offset, kGram)));
+    if (offsets.size() > commonest.size()) commonest = std::move(offsets);
+  }
+  if (commonest.size() < 2) return 1;
+  Heap start = commonest[0];
+  Heap period = Anchor::kStride;
+  for (std::size_t i = 1; i < commonest.size(); ++i) {
+    if (commonest[i] - commonest[i - 1] >= period) continue;
+    start = commonest[i - 1];
+    period = commonest[i] - start;
+  }
+  std::vector<Value> before(std::min(depth, Anchor::kStride));
+  values.read(end - std::ssize(before), before);
+  for (Heap back = 1; back <= std::ssize(before); ++back) {
+    if (before[before.size() - back] != probe[start + period - 1 - (start + back - 1) % period]) return back;
+  }
+  return 1;
 }
 
 }  // namespace
@@ -48,7 +71,8 @@ Anchor::Anchor(Heap heap, Heap depth, std::vector<Value> probe)
     : heap_(heap), depth_(depth), probe_(std::move(probe)), index_(probe_, kGram) {}
 
 Anchor::Anchor(ValueSource& values, Heap heap, Heap depth) : Anchor(heap, depth, read_probe(values, heap)) {
-  spot_ = spot_at(values, heap, depth_of_break(values, heap, depth));
+  const std::optional<Heap> broken_at = break_in_window(values, heap, depth);
+  spot_ = spot_at(values, heap, broken_at ? *broken_at : break_from_probe(values, heap, depth, probe_, index_));
   signatures_ = signatures_of(values, pieces_before(heap, depth));
 }
 

@@ -69,6 +69,29 @@ TEST(Games, EarlyPatternsAreNotPeriods) {
   }
 }
 
+TEST(Games, ANearPeriodIsPassedOverWithFewReads) {
+  struct Counting : HeldValues {
+    void read(Heap first, std::span<Value> values) override {
+      ++reads;
+      HeldValues::read(first, values);
+    }
+    Heap reads = 0;
+  };
+  Sequence sequence(Game::parse("0.376"));
+  PeriodSearch search(sequence.game());
+  Counting values;
+  while (!search.proof() && sequence.size() < 5'000'000) {
+    sequence.advance(PeriodSearch::next_stop(sequence.size()));
+    const Heap first = values.size();
+    values.held.resize(sequence.size());
+    sequence.read(first, std::span(values.held).subspan(first));
+    search.update(values, sequence.state());
+  }
+  EXPECT_EQ(search.proof().value_or(Certificate{}).period, 4);
+  EXPECT_EQ(search.proof().value_or(Certificate{}).preperiod, 2'268'248);
+  EXPECT_LT(values.reads, sequence.size() / 50);
+}
+
 TEST(Games, PeriodsOfAllThreeDigitCodesHoldTenfold) {
   int proved = 0;
   for (int number = 0; number < 1024; ++number) proved += holds_tenfold(three_digit_code(number), 1280) ? 1 : 0;
