@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <iostream>
+#include <utility>
 
 #include "driver/commands/all_commands.h"
 #include "driver/machine.h"
@@ -39,10 +40,15 @@ class VerifyCommand : public Command {
       VerifyRequest request;
       team.together([&] { request = parse_request(team); });
       std::optional<Progress> progress;
-      request.progress = [&](Heap done, Heap total) {
-        if (!progress) progress.emplace("verify", total);
-        progress->update(done);
+      std::string_view shown;
+      const auto meter = [&](std::string_view stage) {
+        return [&, stage](Heap done, Heap total) {
+          if (std::exchange(shown, stage) != stage) progress.emplace(std::string(stage), total);
+          if (progress) progress->update(done);
+        };
       };
+      request.reading = meter("read");
+      request.progress = meter("verify");
       request.notice = [&](const std::string& message) {
         if (progress) progress->clear();
         std::cerr << "grundy: " + message + "\n";

@@ -45,7 +45,8 @@ void demand_of_summary(bool holds, const std::string& what) {
 }
 
 // Returns the signature of all the stored values.
-std::uint32_t check_summary(RunReader& run, const StopTest& stop, std::vector<std::string>& lines) {
+std::uint32_t check_summary(RunReader& run, const VerifyRequest& request, std::vector<std::string>& lines) {
+  const StopTest& stop = request.settings.interrupted;
   const Statistics& stated = run.statistics();
   Statistics found;  // of the stored heaps from 0 on
   std::uint32_t signature = 0;
@@ -59,6 +60,7 @@ std::uint32_t check_summary(RunReader& run, const StopTest& stop, std::vector<st
       demand_of_summary(std::ranges::max(values) <= stated.max_value(), "largest value");
       signature = checksum(signature, values);
       if (range.first == 0) found.append(values);
+      if (request.reading) request.reading(first + std::ssize(values), stated.size);
     }
     count += range.size();
   }
@@ -131,7 +133,7 @@ bool check_alone(const VerifyRequest& request, std::optional<RunReader>& opened,
 
   // A wrong value makes these fail too, so the search for its heap goes on.
   basis.sound = attempt(verdict, [&] {
-    basis.stored_signature = check_summary(run, settings.interrupted, lines);
+    basis.stored_signature = check_summary(run, request, lines);
     basis.hypotheses = check_proof(run, settings, lines);
   });
   if (verdict.stopped) return false;

@@ -25,7 +25,8 @@ struct VerifyRequest {
   // Ends a full check, but only after some progress, so that repeated calls finish it. May be empty.
   std::function<bool()> time_is_up;
 
-  // Either may be empty. Only the leader calls them.
+  // Any may be empty. Only the leader calls them.
+  std::function<void(Heap done, Heap total)> reading;   // of the stored values
   std::function<void(Heap done, Heap total)> progress;  // of a full check
   std::function<void(const std::string&)> notice;
 };
