@@ -33,7 +33,8 @@ Json parse_json(std::string_view text) {
   return parsed;
 }
 
-const Json& field_at(const Json& object, const std::string& name) {
+const Json& field_at(const Json& object, std::string_view key) {
+  const std::string name(key);
   if (!object.is_object() || !object.contains(name)) throw Error('"' + name + "\" is missing");
   return object[name];
 }
