@@ -1,5 +1,6 @@
 #include "kernels/mex/bit_planes.h"
 
+#include <bit>
 #include <cstring>
 
 #undef HWY_TARGET_INCLUDE
@@ -62,8 +63,17 @@ void cut_plane(const BitRows& slices, Heap heaps, ValuePair value, std::uint8_t*
   }
 }
 
+// At most the number of set bits; near it if they are few, and 0 only if there are none.
+template <int kCount>
+HWY_INLINE int count_roughly(const Words (&vectors)[kCount]) {
+  Words all = vectors[0];
+  for (int i = 1; i < kCount; ++i) all = hn::Or(all, vectors[i]);
+  return count_nonzero_bytes(all);
+}
+
 bool find_unwitnessed(const BitRows& slices, Heap position, ValuePair option, const BitRows& planes,
-                      std::span<const std::int32_t> offsets, std::uint64_t* open) {
+                      std::span<const std::int32_t> offsets, int few, std::uint64_t* open) {
+  constexpr std::size_t kOffsetsAtOnce = 24;
   constexpr int kCount = 8;
   const WordTag tag;
   Words any = hn::Zero(tag);
@@ -73,18 +83,27 @@ bool find_unwitnessed(const BitRows& slices, Heap position, ValuePair option, co
     for (Words& words : needy) words = hn::Zero(tag);
     for (int bit = 0; bit < slices.count; ++bit) {
       // The highest bit that differs decides which is greater.
-      const Words theirs = slice_of(option, bit);
-      for (int i = 0; i < kCount; ++i) {
-        const Words ours = load_words(slices[bit] + at + i * kWordsBytes);
-        needy[i] = select_bits(hn::Xor(ours, theirs), ours, needy[i]);
+      const std::uint8_t* const ours = slices[bit] + at;
+      if (((option[0] | option[1]) >> bit & 1) == 0) {
+        for (int i = 0; i < kCount; ++i) needy[i] = hn::Or(needy[i], load_words(ours + i * kWordsBytes));
+      } else if (((option[0] & option[1]) >> bit & 1) != 0) {
+        for (int i = 0; i < kCount; ++i) needy[i] = hn::And(needy[i], load_words(ours + i * kWordsBytes));
+      } else {
+        const Words theirs = slice_of(option, bit);
+        for (int i = 0; i < kCount; ++i) {
+          const Words words = load_words(ours + i * kWordsBytes);
+          needy[i] = select_bits(hn::Xor(words, theirs), words, needy[i]);
+        }
       }
     }
     const Words never = too_large(option, slices.count);
     for (Words& words : needy) words = hn::AndNot(never, words);
 
-    for (const std::int32_t offset : offsets) {
-      const std::uint8_t* const shifted = planes[0] + (at + offset);
-      for (int i = 0; i < kCount; ++i) needy[i] = hn::AndNot(load_words(shifted + i * kWordsBytes), needy[i]);
+    for (std::size_t first = 0; first < offsets.size() && count_roughly(needy) > few; first += kOffsetsAtOnce) {
+      for (const std::int32_t offset : offsets.subspan(first, std::min(kOffsetsAtOnce, offsets.size() - first))) {
+        const std::uint8_t* const shifted = planes[0] + (at + offset);
+        for (int i = 0; i < kCount; ++i) needy[i] = hn::AndNot(load_words(shifted + i * kWordsBytes), needy[i]);
+      }
     }
     for (int i = 0; i < kCount; ++i) {
       hn::StoreU(needy[i], tag, open + (byte + i * kWordsBytes) / 8);
@@ -94,11 +113,38 @@ bool find_unwitnessed(const BitRows& slices, Heap position, ValuePair option, co
   return !hn::AllTrue(tag, hn::Eq(any, hn::Zero(tag)));
 }
 
-// The compiler vectorises this for each target.
-void count_matches(const std::uint8_t* HWY_RESTRICT first, const std::uint8_t* HWY_RESTRICT second, Heap size,
-                   int change, std::uint16_t* HWY_RESTRICT counts) {
-  const auto step = static_cast<std::uint16_t>(change);
-  for (Heap i = 0; i < size; ++i) counts[i] += first[i] == second[i] ? step : 0;
+Heap keep_common_bits(const std::uint64_t* HWY_RESTRICT other, std::uint64_t* HWY_RESTRICT open) {
+  Heap count = 0;
+  for (Heap word = 0; word < kTileHeaps / 64; ++word) count += std::popcount(open[word] &= other[word]);
+  return count;
+}
+
+void count_matches(std::span<const std::uint8_t* const> rows, const std::uint8_t* wanted, Heap size, int sign,
+                   std::uint16_t* HWY_RESTRICT counts) {
+  constexpr std::size_t kMostRowsAtOnce = 32;  // few enough streams to be prefetched, and their sums fit a byte
+  constexpr int kCount = 4;
+  constexpr Heap kStride = kCount * kByteLanes;
+  const ByteTag tag;
+  for (std::size_t first = 0; first < rows.size(); first += kMostRowsAtOnce) {
+    const std::span some = rows.subspan(first, std::min(kMostRowsAtOnce, rows.size() - first));
+    for (Heap at = 0; at < size; at += kStride) {
+      Bytes sums[kCount];
+      Bytes theirs[kCount];
+      for (int i = 0; i < kCount; ++i) {
+        sums[i] = hn::Zero(tag);
+        theirs[i] = hn::LoadU(tag, wanted + at + i * kByteLanes);
+      }
+      for (const std::uint8_t* const row : some) {
+        for (int i = 0; i < kCount; ++i) {
+          const auto same = hn::Eq(hn::LoadU(tag, row + at + i * kByteLanes), theirs[i]);
+          sums[i] = hn::Sub(sums[i], hn::VecFromMask(tag, same));
+        }
+      }
+      std::uint8_t bytes[kStride];
+      for (int i = 0; i < kCount; ++i) hn::StoreU(sums[i], tag, bytes + i * kByteLanes);
+      for (Heap i = 0; i < kStride; ++i) counts[at + i] += static_cast<std::uint16_t>(sign * bytes[i]);
+    }
+  }
 }
 
 }  // namespace grundy::HWY_NAMESPACE
@@ -110,7 +156,12 @@ namespace grundy {
 HWY_EXPORT(slice_values);
 HWY_EXPORT(cut_plane);
 HWY_EXPORT(find_unwitnessed);
+HWY_EXPORT(keep_common_bits);
 HWY_EXPORT(count_matches);
+
+Heap keep_common_bits(const std::uint64_t* other, std::uint64_t* open) {
+  return HWY_DYNAMIC_DISPATCH(keep_common_bits)(other, open);
+}
 
 void slice_values(std::span<const ShortValue> values, Heap heaps, BitRows& slices) {
   HWY_DYNAMIC_DISPATCH(slice_values)(values, heaps, slices);
@@ -121,13 +172,13 @@ void cut_plane(const BitRows& slices, Heap heaps, ValuePair value, std::uint8_t*
 }
 
 bool find_unwitnessed(const BitRows& slices, Heap position, ValuePair option, const BitRows& planes,
-                      std::span<const std::int32_t> offsets, std::uint64_t* open) {
-  return HWY_DYNAMIC_DISPATCH(find_unwitnessed)(slices, position, option, planes, offsets, open);
+                      std::span<const std::int32_t> offsets, int few, std::uint64_t* open) {
+  return HWY_DYNAMIC_DISPATCH(find_unwitnessed)(slices, position, option, planes, offsets, few, open);
 }
 
-void count_matches(const std::uint8_t* first, const std::uint8_t* second, Heap size, int change,
+void count_matches(std::span<const std::uint8_t* const> rows, const std::uint8_t* wanted, Heap size, int sign,
                    std::uint16_t* counts) {
-  HWY_DYNAMIC_DISPATCH(count_matches)(first, second, size, change, counts);
+  HWY_DYNAMIC_DISPATCH(count_matches)(rows, wanted, size, sign, counts);
 }
 
 }  // namespace grundy

@@ -39,11 +39,18 @@ void slice_values(std::span<const ShortValue> values, Heap heaps, BitRows& slice
 void cut_plane(const BitRows& slices, Heap heaps, ValuePair value, std::uint8_t* plane);
 
 // For the tile at `position`: leaves in `open` the heaps whose value exceeds `option`, and which have no bit in any
-// plane at the given byte offsets from the tile. False if there are none.
+// plane at the given byte offsets from the tile. False if there are none. Wherever only `few` heaps are left
+// side by side, it skips the remaining offsets.
 bool find_unwitnessed(const BitRows& slices, Heap position, ValuePair option, const BitRows& planes,
-                      std::span<const std::int32_t> offsets, std::uint64_t* open);
+                      std::span<const std::int32_t> offsets, int few, std::uint64_t* open);
 
-// Adds `change` to counts[i] wherever first[i] equals second[i].
-void count_matches(const std::uint8_t* first, const std::uint8_t* second, Heap size, int change, std::uint16_t* counts);
+// ANDs a tile of bits into `open`, and counts those that are left.
+Heap keep_common_bits(const std::uint64_t* other, std::uint64_t* open);
+
+// For each i below `size`, a multiple of kMatchBytes: adds `sign` to counts[i] for every row whose byte i
+// equals wanted[i].
+inline constexpr Heap kMatchBytes = 4 * kLineBytes;
+void count_matches(std::span<const std::uint8_t* const> rows, const std::uint8_t* wanted, Heap size, int sign,
+                   std::uint16_t* counts);
 
 }  // namespace grundy

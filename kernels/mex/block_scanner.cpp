@@ -2,8 +2,6 @@
 
 #include <cstring>
 
-#include "kernels/mex/tune.h"
-
 namespace grundy {
 namespace {
 
@@ -39,14 +37,7 @@ void BlockScanner::mark_rest(Heap rest, std::uint8_t* flags) const {
   const ShortValue* const values = values_;
   const Heap least_part = std::max<Heap>(1, rest - first_ + 1);
   if (rare_ != nullptr) {
-    const Heap* const heaps = rare_->heaps.data();
-    const ShortValue* const rare_values = rare_->values.data();
-    const auto mark = [&](Heap from, Heap to) {
-      const Heap begin = std::ranges::lower_bound(rare_->heaps, from) - rare_->heaps.begin();
-      const Heap end = std::ranges::lower_bound(rare_->heaps, to) - rare_->heaps.begin();
-#pragma GCC unroll 8
-      for (Heap i = begin; i < end; ++i) flags[rare_values[i] ^ values[rest - heaps[i]]] = 1;
-    };
+    const auto mark = [&](Heap from, Heap to) { mark_rare_splits(flags, *rare_, values + rest, from, to); };
     if (rules_.unequal && rest % 2 == 0) {
       mark(least_part, rest / 2);
       mark(std::max(least_part, rest / 2 + 1), rest);
@@ -54,9 +45,8 @@ void BlockScanner::mark_rest(Heap rest, std::uint8_t* flags) const {
       mark(least_part, rest);
     }
   }
-  const Heap end = std::min<Heap>(last_part(rules_, rest) + 1, least_part + bound_ * tune("MARKS", 8) / 4);
-#pragma GCC unroll 8
-  for (Heap part = least_part; part < end; ++part) flags[values[part] ^ values[rest - part]] = 1;
+  const Heap end = std::min<Heap>(last_part(rules_, rest) + 1, least_part + 2 * Heap{bound_});
+  mark_splits(flags, values, rest, least_part, end);
 }
 
 void BlockScanner::mark_group(Heap first, Heap end) {
@@ -97,7 +87,7 @@ void BlockScanner::filter_band(Heap first, Heap end, Value band, std::span<BandS
       const Heap least_part = std::max({from, Heap{1}, rest - first_ + 1});
       const Heap end_part = std::min(from + tile, last_part(rules_, rest) + 1);
       if (least_part >= end_part) continue;
-      strike_splits(bytes_, values_, rest, least_part, end_part, band, wanted);
+      strike_splits(bytes_, rest, least_part, end_part, band, wanted);
       for (const Heap removed : users) {
         for (const int word : {0, 1}) open[rest + removed - first][word] &= wanted[word];
       }
@@ -136,9 +126,7 @@ Heap BlockScanner::take_certain(Heap from) {
     for_each_unsplit_option(rules_, {values}, heap, [&](ShortValue option) { flags[option] = 1; });
     for (const Heap removed : rules_.leave_two) {
       const Heap rest = heap - removed;
-      const Heap last = std::min(last_part(rules_, rest), rest - first_);
-#pragma GCC unroll 4
-      for (Heap part = 1; part <= last; ++part) flags[values[part] ^ values[rest - part]] = 1;
+      mark_splits(flags, values, rest, 1, std::min(last_part(rules_, rest), rest - first_) + 1);
     }
     const Sets sets = sets_of(heap);
     std::uint64_t* const options = sets.wanted;
@@ -161,10 +149,11 @@ Heap BlockScanner::take_certain(Heap from) {
   return proved;
 }
 
-Heap BlockScanner::prove_block(ShortValue* values, Heap first, Heap end, Value largest, const RareList* rare) {
+Heap BlockScanner::prove_block(ShortValue* values, Heap first, Heap end, Value largest, const RareList* rare,
+                               Crew& crew) {
   if (rare != nullptr && cycles(first, largest, rare) > cycles(first, largest, nullptr)) rare = nullptr;
-  const int threads = first < 2048 ? 1 : threads_;
-  const Heap length = threads == 1 ? tune("BLOCK1", 32) : std::min<Heap>(threads * tune("BLOCK2", 64), kLongestBlock);
+  const int threads = crew.size();
+  const Heap length = threads == 1 ? 2 * kGroupHeaps : std::min<Heap>(threads * 4 * kGroupHeaps, kLongestBlock);
   values_ = values;
   first_ = first;
   end_ = std::min(end, first + length);
@@ -178,12 +167,12 @@ Heap BlockScanner::prove_block(ShortValue* values, Heap first, Heap end, Value l
 
   Heap proved = first;
   for (bool marked = false; proved < end_; marked = true) {
-#pragma omp parallel for schedule(dynamic) num_threads(threads) if (threads > 1)
-    for (Heap group = proved; group < end_; group += kGroupHeaps) {
+    crew.for_each(round_up(end_ - proved, kGroupHeaps) / kGroupHeaps, [&](std::int64_t number) {
+      const Heap group = proved + number * kGroupHeaps;
       const Heap group_end = std::min(group + kGroupHeaps, end_);
       if (!marked) mark_group(group, group_end);
       filter_group(group, group_end);
-    }
+    });
     proved = take_certain(proved);
   }
   return proved;

@@ -6,6 +6,7 @@
 // turns until the block is done. Memory: the whole history, and up to four more bytes for each heap.
 #pragma once
 
+#include "kernels/mex/crew.h"
 #include "kernels/mex/sparse_space.h"
 #include "kernels/mex/split_filter.h"
 
@@ -16,7 +17,7 @@ class BlockScanner {
   static constexpr Heap kLongestBlock = 4096;
 
   // `rules` must outlive this.
-  BlockScanner(const OctalRules& rules, int threads) : rules_(rules), threads_(threads) {}
+  explicit BlockScanner(const OctalRules& rules) : rules_(rules) {}
 
   // The memory that it takes, beside the history.
   static std::uint64_t bytes_for(Heap heaps) { return static_cast<std::uint64_t>(heaps) * 15 / 4; }
@@ -26,7 +27,7 @@ class BlockScanner {
 
   // Proves a block of heaps from `first` on, at least one and none from `end` on, and returns where it stopped.
   // `values` is the whole history, with `largest` its largest value. `rare`, if given, lists its rare heaps.
-  Heap prove_block(ShortValue* values, Heap first, Heap end, Value largest, const RareList* rare);
+  Heap prove_block(ShortValue* values, Heap first, Heap end, Value largest, const RareList* rare, Crew& crew);
 
  private:
   // What is known of one heap's far splits, a bit for each value.
@@ -45,7 +46,6 @@ class BlockScanner {
   Heap take_certain(Heap from);
 
   const OctalRules& rules_;
-  int threads_;
   SplitBytes bytes_;
 
   // The current block.

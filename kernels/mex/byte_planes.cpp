@@ -17,10 +17,10 @@ HWY_INLINE void swap_bits(Words (&sums)[kCount]) {
   for (Words& sum : sums) sum = select_bits(lower, hn::ShiftRight<kBit>(sum), hn::ShiftLeft<kBit>(sum));
 }
 
-// The inner loop: what one bundle reaches from kCount vectors that lie `gap` bytes apart.
-template <int kCount>
+// The inner loop: what one bundle reaches from kCount vectors, in rows of kInRow that lie `stride` bytes apart.
+template <int kInRow, int kCount>
 HWY_INLINE void sum_bundle(const TermTable& terms, const TermTable::Bundle& bundle, const std::uint8_t* source,
-                           std::ptrdiff_t gap, Words (&sums)[kCount]) {
+                           std::ptrdiff_t stride, Words (&sums)[kCount]) {
   for (Words& sum : sums) sum = hn::Zero(WordTag());
   const std::int32_t* offset = terms.offsets.data() + bundle.first_offset;
   for (std::uint32_t number = bundle.first_run; number < bundle.end_run; ++number) {
@@ -28,7 +28,8 @@ HWY_INLINE void sum_bundle(const TermTable& terms, const TermTable::Bundle& bund
     const std::int32_t* const end = terms.offsets.data() + run.end;
     do {
       const std::uint8_t* const shifted = source + *offset;
-      for (int i = 0; i < kCount; ++i) sums[i] = hn::Or(sums[i], load_words(shifted + i * gap));
+      for (int i = 0; i < kCount; ++i)
+        add_bits(sums[i], load_words(shifted + i / kInRow * stride + i % kInRow * kWordsBytes));
     } while (++offset != end);
     if (run.permute & 1) swap_bits<1>(sums);
     if (run.permute & 2) swap_bits<2>(sums);
@@ -46,34 +47,41 @@ void mark_block(const TermTable& terms, PlaneRows planes, PlaneRows marks, int f
       if (target < first_mark || target >= end_mark) continue;
       for (Heap heap = 0; heap < kPlaneHeaps; heap += kCount * kWordsBytes) {
         Words sums[kCount];
-        sum_bundle(terms, bundle, planes[plane] + heap, kWordsBytes, sums);
+        sum_bundle<kCount>(terms, bundle, planes[plane] + heap, 0, sums);
         for (int i = 0; i < kCount; ++i) or_into(sums[i], marks[target] + heap + i * kWordsBytes);
       }
     }
   }
 }
 
-// Takes kCount planes at a time from `plane` on, and the rest in smaller lots.
-template <int kCount>
-HWY_INLINE void mark_step_from(int plane, const TermTable& terms, PlaneRows planes, PlaneRows marks) {
-  for (; plane + kCount <= planes.count; plane += kCount) {
-    for (const TermTable::Bundle& bundle : terms.bundles) {
-      if (((plane ^ bundle.plane_xor) & -kCount) >= marks.count) continue;
-      for (Heap heap = 0; heap < kStepHeaps; heap += kWordsBytes) {
-        Words sums[kCount];
-        sum_bundle(terms, bundle, planes[plane] + heap, planes.stride, sums);
-        for (int i = 0; i < kCount; ++i) {
-          const int target = (plane + i) ^ bundle.plane_xor;
-          if (target < marks.count) or_into(sums[i], marks[target] + heap);
-        }
+// For the `count` planes from `first` on, which are at most kPlanes.
+template <int kPlanes>
+HWY_INLINE void mark_step_from(int first, int count, const TermTable& terms, PlaneRows planes, PlaneRows marks) {
+  if constexpr (kPlanes > 1) {
+    if (count < kPlanes) return mark_step_from<kPlanes - 1>(first, count, terms, planes, marks);
+  }
+  constexpr int kInRow = std::min<int>(kStepHeaps / kWordsBytes, 2);
+  for (const TermTable::Bundle& bundle : terms.bundles) {
+    for (Heap heap = 0; heap < kStepHeaps; heap += kInRow * kWordsBytes) {
+      Words sums[kPlanes * kInRow];
+      sum_bundle<kInRow>(terms, bundle, planes[first] + heap, planes.stride, sums);
+#pragma GCC unroll 16
+      for (int i = 0; i < kPlanes * kInRow; ++i) {
+        const int target = (first + i / kInRow) ^ bundle.plane_xor;
+        if (target < marks.count) or_into(sums[i], marks[target] + heap + i % kInRow * kWordsBytes);
       }
     }
   }
-  if constexpr (kCount > 1) mark_step_from<kCount / 2>(plane, terms, planes, marks);
 }
 
 void mark_step(const TermTable& terms, PlaneRows planes, PlaneRows marks) {
-  mark_step_from<8>(0, terms, planes, marks);
+  constexpr int kMostAtOnce = 6;  // their sums fit in sixteen registers
+  int first = 0;
+  for (int lots = (planes.count + kMostAtOnce - 1) / kMostAtOnce; lots > 0; --lots) {
+    const int count = lots == 1 ? planes.count - first : (planes.count - first) / lots;
+    mark_step_from<kMostAtOnce>(first, count, terms, planes, marks);
+    first += count;
+  }
 }
 
 template <bool kKeep>
@@ -104,28 +112,54 @@ void merge_marks(PlaneRows from, Heap count, PlaneRows into) {
   }
 }
 
+void clear_block(PlaneRows rows) {
+  for (int plane = 0; plane < rows.count; ++plane) {
+#pragma GCC unroll 64  // as a loop it would become a string instruction, which is slow to start
+    for (Heap heap = 0; heap < kPlaneHeaps; heap += kWordsBytes) store_words(hn::Zero(WordTag()), rows[plane] + heap);
+  }
+}
+
+// Which of the values of the heaps from `first` on are common.
+HWY_INLINE hn::Mask<ShortTag> are_common(const Mask& mask, Heap first, Shorts values) {
+  const ShortTag tag;
+  const Shorts swaps = hn::And(hn::Iota(tag, mask.swaps_at(first) ? 1 : 0), hn::Set(tag, mask.phase ? 1 : 0));
+  Shorts parity = hn::Xor(hn::And(values, hn::Set(tag, static_cast<ShortValue>(mask.bits))), swaps);
+  parity = hn::Xor(parity, hn::ShiftRight<8>(parity));
+  parity = hn::Xor(parity, hn::ShiftRight<4>(parity));
+  parity = hn::Xor(parity, hn::ShiftRight<2>(parity));
+  parity = hn::Xor(parity, hn::ShiftRight<1>(parity));
+  return hn::TestBit(parity, hn::Set(tag, 1));
+}
+
+// With an even number of lanes, every vector starts at a heap of one parity.
+constexpr Heap parity_of(Heap position) { return kShortLanes % 2 == 0 ? 0 : position; }
+
 void index_values(const DenseIndex& dense, const ShortValue* values, ShortValue other, Heap first, Heap count,
                   std::uint8_t* indices) {
   const ShortTag tag;
   const hn::RebindToSigned<ShortTag> signed_tag;
   const hn::Rebind<std::uint8_t, ShortTag> byte_tag;
   const Mask mask = dense.mask();
-  const Shorts mask_bits = hn::Set(tag, static_cast<ShortValue>(mask.bits));
   const Shorts below = hn::Set(tag, static_cast<ShortValue>(dense.bits_below_dropped()));
-  const Shorts swaps = hn::Set(tag, mask.phase ? 1 : 0);
-  Shorts heaps = hn::Iota(tag, mask.swaps_at(first) ? 1 : 0);
   for (Heap i = 0; i < count; i += kShortLanes) {
     const Shorts value = hn::Xor(hn::LoadU(tag, values + i), hn::Set(tag, other));
-    Shorts parity = hn::Xor(hn::And(value, mask_bits), hn::And(heaps, swaps));
-    parity = hn::Xor(parity, hn::ShiftRight<8>(parity));
-    parity = hn::Xor(parity, hn::ShiftRight<4>(parity));
-    parity = hn::Xor(parity, hn::ShiftRight<2>(parity));
-    parity = hn::Xor(parity, hn::ShiftRight<1>(parity));
-    const Shorts index =
-        hn::IfThenElse(hn::TestBit(parity, hn::Set(tag, 1)), select_bits(below, value, hn::ShiftRight<1>(value)),
-                       hn::Set(tag, kNoIndex));
+    const Shorts index = hn::IfThenElse(are_common(mask, first + parity_of(i), value),
+                                        select_bits(below, value, hn::ShiftRight<1>(value)), hn::Set(tag, kNoIndex));
     hn::StoreU(hn::DemoteTo(byte_tag, hn::BitCast(signed_tag, index)), byte_tag, indices + i);  // saturates
-    heaps = hn::Add(heaps, hn::Set(tag, kShortLanes));
+  }
+}
+
+void spell_indices(const DenseIndex& dense, const std::uint8_t* indices, Heap first, ShortValue* values) {
+  const ShortTag tag;
+  const hn::Rebind<std::uint8_t, ShortTag> byte_tag;
+  const Mask mask = dense.mask();
+  const Shorts below = hn::Set(tag, static_cast<ShortValue>(dense.bits_below_dropped()));
+  const Shorts dropped = hn::Add(below, hn::Set(tag, 1));
+  for (Heap i = 0; i < kStepHeaps; i += kShortLanes) {
+    const Shorts index = hn::PromoteTo(tag, hn::LoadU(byte_tag, indices + i));
+    const Shorts spread = hn::Add(index, hn::AndNot(below, index));
+    const Shorts last_bit = hn::IfThenZeroElse(are_common(mask, first + parity_of(i), spread), dropped);
+    hn::StoreU(hn::Or(spread, last_bit), tag, values + i);
   }
 }
 
@@ -142,7 +176,9 @@ HWY_EXPORT(mark_step);
 HWY_EXPORT(write_planes);
 HWY_EXPORT(mark_indices);
 HWY_EXPORT(merge_marks);
+HWY_EXPORT(clear_block);
 HWY_EXPORT(index_values);
+HWY_EXPORT(spell_indices);
 HWY_EXPORT(heaps_per_load);
 
 void mark_block(const TermTable& terms, PlaneRows planes, PlaneRows marks, int first_mark, int end_mark) {
@@ -167,6 +203,12 @@ void index_values(const DenseIndex& dense, const ShortValue* values, ShortValue 
                   std::uint8_t* indices) {
   HWY_DYNAMIC_DISPATCH(index_values)(dense, values, other, first, count, indices);
 }
+
+void spell_indices(const DenseIndex& dense, const std::uint8_t* indices, Heap first, ShortValue* values) {
+  HWY_DYNAMIC_DISPATCH(spell_indices)(dense, indices, first, values);
+}
+
+void clear_block(PlaneRows rows) { HWY_DYNAMIC_DISPATCH(clear_block)(rows); }
 
 int heaps_per_load() { return HWY_DYNAMIC_DISPATCH(heaps_per_load)(); }
 

@@ -20,10 +20,10 @@ inline constexpr std::uint8_t kNoIndex = 255;  // with this left over
 // Rows of bytes, one for each plane, seen from one heap.
 struct PlaneRows {
   std::uint8_t* first = nullptr;
-  std::ptrdiff_t stride = 0;
+  int stride = 0;  // small, so that the whole is passed in registers
   int count = 0;
 
-  std::uint8_t* operator[](int plane) const { return first + plane * stride; }
+  std::uint8_t* operator[](int plane) const { return first + std::ptrdiff_t{plane} * stride; }
   PlaneRows operator+(std::ptrdiff_t heaps) const { return {first + heaps, stride, count}; }
 };
 
@@ -64,6 +64,8 @@ void mark_block(const TermTable& terms, PlaneRows planes, PlaneRows marks, int f
 // The same for one step, several planes at a time.
 void mark_step(const TermTable& terms, PlaneRows planes, PlaneRows marks);
 
+void clear_block(PlaneRows rows);
+
 // `count` is a multiple of kStepHeaps in these.
 void write_planes(const std::uint8_t* indices, Heap count, PlaneRows planes);
 void mark_indices(const std::uint8_t* indices, Heap count, PlaneRows marks, int first_mark, int end_mark);
@@ -72,6 +74,9 @@ void merge_marks(PlaneRows from, Heap count, PlaneRows into);
 // The dense index of values[i] xor `other`, as a value of heap first + i; kNoIndex if it is rare or too large.
 void index_values(const DenseIndex& dense, const ShortValue* values, ShortValue other, Heap first, Heap count,
                   std::uint8_t* indices);
+
+// The reverse, for one step: the common value of heap first + i that has the index indices[i].
+void spell_indices(const DenseIndex& dense, const std::uint8_t* indices, Heap first, ShortValue* values);
 
 // How many heaps one load covers on the chosen target.
 int heaps_per_load();

@@ -18,7 +18,7 @@ struct Mask {
   std::optional<int> phase;
 
   bool swaps_at(Heap heap) const { return phase && ((heap - *phase) & 1) != 0; }
-  bool is_common(Heap heap, Value value) const { return ((std::popcount(value & bits) & 1) != 0) != swaps_at(heap); }
+  bool is_common(Heap heap, Value value) const { return (__builtin_parity(value & bits) != 0) != swaps_at(heap); }
 
   friend bool operator==(const Mask&, const Mask&) = default;
 };

@@ -43,14 +43,13 @@ HWY_INLINE std::size_t first_clear_bit(std::uint64_t word) { return std::countr_
 
 // Terms nearer than kNearest do not exist, and so do not lengthen the chain from heap to heap.
 template <class Word, int kNearest>
-HWY_NOINLINE void step_one_word(const NearTables& tables, PlaneRows marks, std::uint8_t* HWY_RESTRICT indices,
-                                ShortValue* HWY_RESTRICT values) {
+HWY_NOINLINE void step_one_word(const NearTables& tables, PlaneRows marks, std::uint8_t* HWY_RESTRICT indices) {
   const hn::CappedTag<Word, kGroup> tag;
   const auto* const rows = reinterpret_cast<const Word*>(tables.rows.data());
-  const ShortValue* const value_of = tables.values.data();
   alignas(kLineBytes) Word sets[kStepHeaps];
   transpose(marks, 0, sets);
 
+#pragma GCC unroll 8
   for (int first = 0; first < kStepHeaps; first += kGroup) {
     const Word* row[kGroup];
 #pragma GCC unroll 8
@@ -61,7 +60,6 @@ HWY_NOINLINE void step_one_word(const NearTables& tables, PlaneRows marks, std::
       const std::size_t index = first_clear_bit(set);
       row[i] = rows + index * kStepHeaps;
       indices[first + i] = static_cast<std::uint8_t>(index);
-      values[first + i] = value_of[i % 2 * 256 + index];
     }
     for (std::size_t ahead = kGroup; first + ahead < kStepHeaps; ahead += hn::Lanes(tag)) {
       auto sum = hn::Load(tag, sets + first + ahead);
@@ -73,17 +71,14 @@ HWY_NOINLINE void step_one_word(const NearTables& tables, PlaneRows marks, std::
 }
 
 template <int kWords>
-HWY_NOINLINE void step_many_words(const NearTables& tables, PlaneRows marks, std::uint8_t* HWY_RESTRICT indices,
-                                  ShortValue* HWY_RESTRICT values) {
+HWY_NOINLINE void step_many_words(const NearTables& tables, PlaneRows marks, std::uint8_t* HWY_RESTRICT indices) {
   using Word = std::uint64_t;
   const WordTag tag;
   const auto* const rows = reinterpret_cast<const Word*>(tables.rows.data());
   const auto* const close_rows = reinterpret_cast<const Word*>(tables.close.data());
-  const ShortValue* const value_of = tables.values.data();
   const std::size_t candidates = 8 * tables.planes;
-  alignas(kLineBytes) Word sets[kWords + 1][kStepHeaps];  // the last takes an outlier's empty row
+  alignas(kLineBytes) Word sets[kWords][kStepHeaps];
   for (int word = 0; word < kWords; ++word) transpose(marks, 8 * word, sets[word]);
-  std::fill_n(sets[kWords], kStepHeaps, 0);
 
   for (int first = 0; first < kStepHeaps; first += kGroup) {
     const Word* close[kGroup];
@@ -101,10 +96,10 @@ HWY_NOINLINE void step_many_words(const NearTables& tables, PlaneRows marks, std
       index = std::min(index, candidates);
       close[i] = close_rows + index * (kGroup * kWords);
       indices[first + i] = static_cast<std::uint8_t>(index);
-      values[first + i] = value_of[i % 2 * 256 + index];
 
       const Word* const row = rows + (index == candidates ? 64 : index % 64) * kStepHeaps - i;
-      Word* const own_sets = sets[index / 64] + first;
+      Word* const own_sets =
+          sets[std::min<std::size_t>(index / 64, kWords - 1)] + first;  // an outlier's empty row may go anywhere
       for (std::size_t ahead = kGroup; first + ahead < kStepHeaps; ahead += hn::Lanes(tag)) {
         hn::Store(hn::Or(hn::Load(tag, own_sets + ahead), hn::LoadU(tag, row + ahead)), tag, own_sets + ahead);
       }
@@ -117,14 +112,14 @@ HWY_INLINE auto* choose_one_word(int nearest) {
   return nearest == 1 ? step_one_word<Word, 1> : nearest == 2 ? step_one_word<Word, 2> : step_one_word<Word, 3>;
 }
 
-std::uint64_t propose_step(const NearTables& tables, PlaneRows marks, std::uint8_t* indices, ShortValue* values) {
+std::uint64_t propose_step(const NearTables& tables, PlaneRows marks, std::uint8_t* indices) {
   const auto step = tables.words == 4        ? step_many_words<4>
                     : tables.words == 3      ? step_many_words<3>
                     : tables.words == 2      ? step_many_words<2>
                     : tables.word_bytes == 8 ? choose_one_word<std::uint64_t>(tables.nearest)
                     : tables.word_bytes == 4 ? choose_one_word<std::uint32_t>(tables.nearest)
                                              : choose_one_word<std::uint16_t>(tables.nearest);
-  step(tables, marks, indices, values);
+  step(tables, marks, indices);
 
   const ByteTag tag;
   const Bytes outlier = hn::Set(tag, static_cast<std::uint8_t>(8 * tables.planes));
@@ -143,8 +138,8 @@ namespace grundy {
 
 HWY_EXPORT(propose_step);
 
-std::uint64_t propose_step(const NearTables& tables, PlaneRows marks, std::uint8_t* indices, ShortValue* values) {
-  return HWY_DYNAMIC_DISPATCH(propose_step)(tables, marks, indices, values);
+std::uint64_t propose_step(const NearTables& tables, PlaneRows marks, std::uint8_t* indices) {
+  return HWY_DYNAMIC_DISPATCH(propose_step)(tables, marks, indices);
 }
 
 }  // namespace grundy

@@ -12,7 +12,7 @@ struct NearTables {
   static constexpr int kGroup = 8;  // heaps whose sets are held in scalar registers
 
   // With more than eight planes, no term within a step may have an index of 64 or more: a row marks one word.
-  NearTables(std::span<const Term> terms, int plane_count, const DenseIndex& dense, Heap first_heap);
+  NearTables(std::span<const Term> terms, int plane_count);
 
   int planes;
   int word_bytes;  // a heap's set of candidates takes `words` words of this size
@@ -21,12 +21,11 @@ struct NearTables {
 
   AlignedVector<std::uint8_t> rows;   // [index][distance < kStepHeaps]: one word; the last row is empty
   AlignedVector<std::uint8_t> close;  // [index][distance < kGroup][word], where there are several words
-  std::vector<ShortValue> values;     // [heap's parity within the step][index]
 };
 
-// Fills kStepHeaps indices and values. A heap with every candidate marked is an outlier: it gets the index
-// 8 * planes and a meaningless value, and marks nothing. Returns those heaps as bits.
+// Fills kStepHeaps indices. A heap with every candidate marked is an outlier: it gets the index
+// 8 * planes, and marks nothing. Returns those heaps as bits.
 // `marks` must have zeroed rows up to the size of a set.
-std::uint64_t propose_step(const NearTables& tables, PlaneRows marks, std::uint8_t* indices, ShortValue* values);
+std::uint64_t propose_step(const NearTables& tables, PlaneRows marks, std::uint8_t* indices);
 
 }  // namespace grundy

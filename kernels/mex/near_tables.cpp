@@ -2,13 +2,12 @@
 
 namespace grundy {
 
-NearTables::NearTables(std::span<const Term> terms, int plane_count, const DenseIndex& dense, Heap first_heap)
+NearTables::NearTables(std::span<const Term> terms, int plane_count)
     : planes(plane_count),
       word_bytes(planes <= 2   ? 2
                  : planes <= 4 ? 4
                                : 8),
-      words((planes + 7) / 8),
-      values(2 * 256) {
+      words((planes + 7) / 8) {
   const Value candidates = 8 * planes;
   const Value row_count = std::min<Value>(candidates, 64);
   rows.resize((row_count + 1) * kStepHeaps * word_bytes);
@@ -27,11 +26,6 @@ NearTables::NearTables(std::span<const Term> terms, int plane_count, const Dense
       if (words > 1 && term.distance < kGroup && option < candidates) {
         set(&close[(index * kGroup + term.distance) * words * 8], option);
       }
-    }
-  }
-  for (Value index = 0; index < candidates; ++index) {
-    for (const int parity : {0, 1}) {
-      values[parity * 256 + index] = static_cast<ShortValue>(dense.common_value(first_heap + parity, index));
     }
   }
 }

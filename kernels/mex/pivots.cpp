@@ -3,23 +3,31 @@
 #include <numeric>
 
 #include "kernels/mex/split_search.h"
-#include "kernels/mex/tune.h"
 
 namespace grundy {
 namespace {
 
-constexpr std::size_t kMostRemovals = 4;  // splitting digits whose pivots are considered
+constexpr Heap kDepthUnit = 8 * kMatchBytes;
+constexpr std::ptrdiff_t kMostRemovals = 4;  // splitting digits whose pivots are considered
+constexpr std::size_t kFewestWitnessPlanes = 24;
+constexpr std::size_t kMostWitnessPlanes = 160;
+constexpr Heap kHeapsPerGain = 60'000;  // a pivot pays if it saves one search in so many heaps
 constexpr std::uint8_t kNoPlane = 254;
 constexpr std::uint8_t kUnusable = 255;
 
-std::vector<Value> frequent_indices(const DenseIndex& dense, std::span<const ShortValue> values, std::size_t most) {
+// The most frequent, enough to cover most heaps.
+std::vector<Value> frequent_indices(const DenseIndex& dense, std::span<const ShortValue> values) {
   std::vector<Heap> counts(std::size_t{largest_of(values.data(), std::ssize(values))} + 1);
   for (const ShortValue value : values) ++counts[dense.of(value)];
   std::vector<Value> indices(counts.size());
   std::iota(indices.begin(), indices.end(), 0);
   std::erase_if(indices, [&](Value index) { return counts[index] == 0; });
   std::ranges::stable_sort(indices, std::greater(), [&](Value index) { return counts[index]; });
-  indices.resize(std::min(most, indices.size()));
+  std::size_t taken = 0;
+  for (Heap covered = 0; taken < std::min(indices.size(), kMostWitnessPlanes); covered += counts[indices[taken++]]) {
+    if (taken >= kFewestWitnessPlanes && 100 * covered >= 75 * std::ssize(values)) break;
+  }
+  indices.resize(taken);
   return indices;
 }
 
@@ -32,7 +40,7 @@ class SetCover {
         depth_(pivots.depth),
         heaps_(to - from),
         pool_(depth_ / 8),
-        removals_(std::ssize(rules.leave_two) < Heap{kMostRemovals} ? std::ssize(rules.leave_two) : kMostRemovals) {
+        removals_(std::min(std::ssize(rules.leave_two), kMostRemovals)) {
     sample_.load(history, dense, pivots, from, to, BitRows::stride_for(depth_ + round_up(heaps_, kTileHeaps)));
     plane_of_.assign(std::size_t{1} << 16, kNoPlane);
     for (std::size_t plane = 0; plane < pivots.plane_indices.size(); ++plane) {
@@ -57,30 +65,34 @@ class SetCover {
   Value option_count() const { return sample_.option_count(dense_); }
 
   // In rounds: each takes a few of the heaps that are still open, and picks pivots until half of those are covered.
-  std::vector<Pivot> cover(Value option) const {
+  std::vector<Pivot> cover(Value option, Heap& cycles) const {
     std::vector<std::uint8_t> wanted(pool_indices_.size(), kUnusable);
     for (std::size_t slot = 0; slot < wanted.size(); ++slot) {
       if (pool_indices_[slot] < 0) continue;
       const std::uint8_t plane = plane_of_[pool_indices_[slot] ^ option];
       if (plane != kNoPlane) wanted[slot] = plane;
     }
-    std::vector<std::uint64_t> open(round_up(heaps_, kTileHeaps) / 64);
+    std::vector<std::uint64_t> open(round_up(heaps_, kTileHeaps) / 64, ~std::uint64_t{0});
     std::vector<Pivot> chosen;
     std::vector<std::int32_t> offsets;
+    Heap open_before = 0;
     for (bool first_round = true;; first_round = false) {
       Heap open_count = 0;
       for (Heap tile = 0; tile < heaps_; tile += kTileHeaps) {
         std::uint64_t still[kTileHeaps / 64];
-        find_unwitnessed(sample_.slices, depth_ + tile, sample_.rare_pair(dense_, option), sample_.planes, offsets,
+        find_unwitnessed(sample_.slices, depth_ + tile, sample_.rare_pair(dense_, option), sample_.planes, offsets, 0,
                          still);
-        for (Heap word = 0; word < kTileHeaps / 64; ++word) {
-          std::uint64_t& bits = open[tile / 64 + word];
-          bits = first_round ? still[word] : bits & still[word];
-          if (bits != 0) open_count += std::popcount(bits);
-        }
+        open_count += keep_common_bits(still, &open[tile / 64]);
       }
+      // The last round is judged on all heaps, not on the few that it was fitted to.
+      if (!first_round && (open_before - open_count) * kHeapsPerGain < heaps_ * std::ssize(offsets)) break;
+      open_before = open_count;
       const std::size_t before = chosen.size();
-      if (!pick(spread_sample(open, open_count), open_count, wanted, chosen)) break;
+      const std::vector<Heap> heaps = spread_sample(open, open_count);
+      pick(heaps, open_count, wanted, chosen);
+      const Heap picked = static_cast<Heap>(chosen.size() - before);
+      cycles += heaps_ * (32 + picked) / 128 + std::ssize(wanted) * (std::ssize(heaps) + 8 * picked) / 10;
+      if (chosen.size() == before) break;
       offsets.clear();
       for (std::size_t i = before; i < chosen.size(); ++i) {
         offsets.push_back(static_cast<std::int32_t>(chosen[i].plane * sample_.planes.stride - chosen[i].distance / 8));
@@ -94,7 +106,7 @@ class SetCover {
   const std::uint8_t* sources_of(Heap heap) const { return &sources_[heap % 8 * residue_stride_ + heap / 8]; }
 
   std::vector<Heap> spread_sample(const std::vector<std::uint64_t>& open, Heap open_count) const {
-    const Heap most = std::clamp<Heap>(heaps_ / tune("LANEDIV", 256), 64, tune("LANES", 1024));
+    const Heap most = std::clamp<Heap>(heaps_ / 1024, 128, 512);
     const std::size_t stride = open_count / (8 * most) * 2 + 1;
     std::vector<Heap> heaps;
     for (std::size_t start = 0; start < stride; ++start) {
@@ -108,32 +120,30 @@ class SetCover {
     return heaps;
   }
 
-  // False once a further pivot would cost more than the searches that it saves.
-  bool pick(std::vector<Heap> heaps, Heap open_count, const std::vector<std::uint8_t>& wanted,
+  void pick(const std::vector<Heap>& heaps, Heap open_count, const std::vector<std::uint8_t>& wanted,
             std::vector<Pivot>& chosen) const {
-    if (heaps.empty()) return false;
+    if (heaps.empty()) return;
     std::vector<std::uint16_t> counts(wanted.size());
-    const auto count = [&](Heap heap, int change) {
+    std::vector<const std::uint8_t*> rows;
+    for (const Heap heap : heaps) rows.push_back(sources_of(heap));
+    const auto count = [&](std::span<const std::uint8_t* const> some, int sign) {
       for (Heap slot = 0; slot < removals_ * pool_; slot += pool_) {
-        count_matches(sources_of(heap), &wanted[slot], pool_, change, &counts[slot]);
+        count_matches(some, &wanted[slot], pool_, sign, &counts[slot]);
       }
     };
-    for (const Heap heap : heaps) count(heap, 1);
+    count(rows, 1);
 
     const Heap sampled = std::ssize(heaps);
-    const Heap least_gain = std::max<Heap>(3, heaps_ / tune("GAIN", 40000) * sampled / open_count);
-    while (2 * std::ssize(heaps) > sampled) {
+    const Heap least_gain = std::max<Heap>(sampled < open_count ? 2 : 3, heaps_ * sampled / open_count / kHeapsPerGain);
+    while (2 * std::ssize(rows) > sampled) {
       const std::uint16_t gain = largest_of(counts.data(), std::ssize(counts));
-      if (gain < least_gain) return false;
-      const Heap slot = std::ranges::find(counts, gain) - counts.begin();
+      if (gain < least_gain) return;
+      const Heap slot = find_value(counts.data(), std::ssize(counts), gain);
       chosen.push_back({wanted[slot], distance_of(slot)});
-      std::erase_if(heaps, [&](Heap heap) {
-        if (sources_of(heap)[slot % pool_] != wanted[slot]) return false;
-        count(heap, -1);
-        return true;
-      });
+      const auto covered = std::ranges::partition(rows, [&](auto row) { return row[slot % pool_] != wanted[slot]; });
+      count(covered, -1);
+      rows.erase(covered.begin(), covered.end());
     }
-    return true;
   }
 
   const DenseIndex& dense_;
@@ -155,7 +165,6 @@ std::vector<std::int32_t> Pivots::offsets(Value option, std::ptrdiff_t stride) c
   for (const Pivot& pivot : by_option[option]) {
     result.push_back(static_cast<std::int32_t>(pivot.plane * stride - pivot.distance / 8));
   }
-  std::ranges::sort(result);
   return result;
 }
 
@@ -178,20 +187,29 @@ Pivots choose_pivots(const OctalRules& rules, const DenseIndex& dense, HistoryVi
                      Heap sample, int threads) {
   // Under a third of the heap, so that a pivot is always the strictly smaller part.
   const Heap recent = size - std::max<Heap>(history.oldest_recent(), 1);
-  const Heap depth = std::min({reach, recent / 3, sample / 2, Heap{tune("DEPTH", 16384)}}) / kLineHeaps * kLineHeaps;
-  if (depth == 0) return {};
-  sample = std::min(sample, recent - depth);
+  const Heap counted = std::min(recent, Heap{1} << 16);
+  const std::span<const ShortValue> newest(history.at(size - counted), counted);
 
   Pivots pivots;
-  pivots.depth = depth;
-  const Heap counted = std::min<Heap>(sample, 1 << 16);
-  pivots.plane_indices =
-      frequent_indices(dense, {history.at(size - counted), static_cast<std::size_t>(counted)}, tune("PLANES", 32));
+  pivots.plane_indices = frequent_indices(dense, newest);
+
+  // The pool must hold enough pivots for the rarest pairs of values, and the planes should stay in half of L2.
+  const Heap indices = dense.of(largest_of(newest.data(), counted)) + 1;
+  const Heap fitting = std::max<Heap>(l2_bytes() * 4 / std::ssize(pivots.plane_indices), 32768);
+  const Heap pool = std::clamp<Heap>(12 * indices * indices, 4096, fitting);
+  const Heap useful = round_up(pool / std::min(std::ssize(rules.leave_two), kMostRemovals), kDepthUnit);
+  pivots.depth = std::min({reach, recent / 4, useful}) / kDepthUnit * kDepthUnit;
+  if (pivots.depth == 0) return {};
+  sample = std::min(sample, recent - pivots.depth);
+
   const SetCover set_cover(rules, dense, history, pivots, size - sample, size);
   pivots.by_option.resize(set_cover.option_count());
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
-  for (Value option = 0; option < set_cover.option_count(); ++option)
-    pivots.by_option[option] = set_cover.cover(option);
+  Heap cycles = 20 * sample;
+#pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(+ : cycles)
+  for (Value option = 0; option < set_cover.option_count(); ++option) {
+    pivots.by_option[option] = set_cover.cover(option, cycles);
+  }
+  pivots.cycles = cycles;
   return pivots;
 }
 

@@ -8,20 +8,26 @@
 namespace grundy {
 namespace {
 
+constexpr std::size_t kSampleHeaps = 1 << 13;
+
 // Rough costs in cycles. They steer speed only.
-constexpr double kLoad = 1.2;
+constexpr double kLoad = 0.8;
+constexpr double kKeep = 0.96;
 constexpr double kSetByte = 1.0;
-constexpr double kOutlierTerm = 4;
+constexpr double kOutlierTerm = 7;
 constexpr double kOutlier = 500;
-constexpr double kSharedBlock = 20'000;  // less work than this in a block is not worth another core's attention
+constexpr double kSharedBlock = 14'000;  // less work than this in a block is not worth another core's attention
 
 }  // namespace
 
-PlanePlan plan_planes(const OctalRules& rules, const RareList& rare, std::span<const ShortValue> sample, int threads) {
+PlanePlan plan_planes(const OctalRules& rules, const RareList& rare, std::span<const ShortValue> sample, int threads,
+                      const PlanePlan& current) {
   const DenseIndex dense(rare.mask);
   const auto plane_of = [&](ShortValue value) { return std::min<Value>(dense.of(value) / 8, kMostPlanes + 1); };
   std::array<Heap, kMostPlanes + 2> heaps_in{};
-  for (const ShortValue value : sample) ++heaps_in[plane_of(value)];
+  Heap sampled = 0;
+  const std::size_t stride = sample.size() / kSampleHeaps | 1;
+  for (std::size_t i = 0; i < sample.size(); i += stride, ++sampled) ++heaps_in[plane_of(sample[i])];
 
   const auto digits = static_cast<double>(rules.leave_two.size());
   std::array<double, kMostPlanes + 2> terms_in{};
@@ -34,9 +40,10 @@ PlanePlan plan_planes(const OctalRules& rules, const RareList& rare, std::span<c
     if (rare.heaps[i] >= 3 * kPlaneHeaps) far_share += 1.0 / rare.count();
   }
 
-  PlanePlan best{.cycles = std::numeric_limits<double>::infinity()};
+  PlanePlan best;
+  double best_score = std::numeric_limits<double>::infinity();
   double best_loads = 0;
-  Heap outliers = std::ssize(sample);
+  Heap outliers = sampled;
   for (int planes = 1; planes <= most_planes; ++planes) {
     outliers -= heaps_in[planes - 1];
     double loads = 0;
@@ -45,10 +52,12 @@ PlanePlan plan_planes(const OctalRules& rules, const RareList& rare, std::span<c
     }
     loads /= heaps_per_load();
     const int set_bytes = planes <= 4 ? static_cast<int>(std::bit_ceil<unsigned>(planes)) : (planes + 7) / 8 * 8;
-    const double outlier_share = static_cast<double>(outliers) / std::max<Heap>(std::ssize(sample), 1);
+    const double outlier_share = static_cast<double>(outliers) / std::max<Heap>(sampled, 1);
     const double cycles =
         kLoad * loads + kSetByte * set_bytes + outlier_share * (kOutlier + kOutlierTerm * digits * rare.count());
-    if (cycles < best.cycles) {
+    const double score = planes == current.planes ? kKeep * cycles : cycles;
+    if (score < best_score) {
+      best_score = score;
       best = {.planes = planes, .cycles = cycles};
       best_loads = loads;
     }

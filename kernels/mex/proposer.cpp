@@ -7,7 +7,8 @@ namespace grundy {
 namespace {
 
 constexpr Heap kLongestWindow = Heap{1} << 19;
-constexpr std::ptrdiff_t kFarStride = padded_row(kPlaneHeaps);
+constexpr Heap kTermsWorthABand = 1000;
+constexpr int kFarStride = padded_row(kPlaneHeaps);
 
 // The indices of the options that one term gives a block, or of the block's own values if the term is {0, 0}.
 // A source before the history's start gives none: only heaps before the proposer's start can have one.
@@ -33,7 +34,7 @@ Proposer::Proposer(const OctalRules& rules, const RareList& rare, const PlanePla
       start_(start),
       digit_spread_(rules.leave_two.back() - rules.leave_two.front()),
       outlier_terms_(all_terms(rules, rare, dense_)),
-      near_tables_(outlier_terms_, plan.planes, dense_, start),
+      near_tables_(outlier_terms_, plan.planes),
       scalar_(rules, rare),
       bound_(std::bit_ceil(std::max({largest, dense_.common_value(0, 8 * plan.planes - 1),
                                      dense_.common_value(1, 8 * plan.planes - 1)}) +
@@ -47,11 +48,11 @@ Proposer::Proposer(const OctalRules& rules, const RareList& rare, const PlanePla
 
   // A lap is long enough that its end, which other threads may still read, never overlaps the next lap's start.
   lap_blocks_ = std::max(window_, l1_bytes()) / kPlaneHeaps + 2 * plan_.lookahead + 1;
-  plane_stride_ = padded_row(window_ + (lap_blocks_ + 1) * kPlaneHeaps);
+  plane_stride_ = static_cast<int>(padded_row(window_ + (lap_blocks_ + 1) * kPlaneHeaps));
   planes_.resize(plan_.planes * plane_stride_);
   far_marks_.resize((plan_.lookahead + 1) * plan_.planes * kFarStride);
-  marks_stride_ = padded_row(kPlaneHeaps + digit_spread_);
-  marks_.resize(near_tables_.words * near_tables_.word_bytes * marks_stride_);
+  marks_stride_ = static_cast<int>(padded_row(kPlaneHeaps + digit_spread_));
+  marks_.resize((near_tables_.words * near_tables_.word_bytes + 1) * marks_stride_);
 
   load_planes(history);
   for (std::int64_t block = -earlier_blocks; block < 0; ++block) {
@@ -96,7 +97,9 @@ void Proposer::sort_terms() {
     } else if (term.distance < far_from) {
       middle.push_back(term);
     } else {
-      if (far.empty() || term.distance >= far.back().front().distance + band) far.emplace_back();
+      // Each band repeats the runs, which pays only while many terms are left to share its lines.
+      const bool band_ends = !far.empty() && term.distance >= far.back().front().distance + band;
+      if (far.empty() || (band_ends && rare_.count() - first_distant_ > kTermsWorthABand)) far.emplace_back();
       far.back().push_back(term);
     }
   }
@@ -159,29 +162,35 @@ void Proposer::gather_marks(PlaneRows planes, std::int64_t block) {
 }
 
 void Proposer::carry_marks() {
-  for (int plane = 0; plane < plan_.planes; ++plane) {
-    std::uint8_t* const row = marks()[plane];
-    std::memmove(row, row + kPlaneHeaps, digit_spread_);
-    std::memset(row + digit_spread_, 0, kPlaneHeaps);
+  for (int plane = 0; plane < plan_.planes && digit_spread_ > 0; ++plane) {
+    std::memmove(marks()[plane], marks()[plane] + kPlaneHeaps, digit_spread_);
   }
+  clear_block(marks() + digit_spread_);
 }
 
 // Marks the rest of the current block. True if a heap before `step_end` got a mark.
 bool Proposer::mark_from_outlier(Outlier& outlier, Heap step_end) {
   const Value candidates = 8 * plan_.planes;
-  const PlaneRows into = marks();
+  const Value index = outlier.index;
   const Heap offset = outlier.heap - proposed_end();
-  const Term* term = outlier_terms_.data() + outlier.next_term;
+  const Term* const first = outlier_terms_.data() + outlier.next_term;
   const Term* const end = outlier_terms_.data() + outlier_terms_.size();
-  bool within_step = false;
+
+  // An option that is no candidate goes to a spare last row, which saves a branch that cannot be predicted.
+  std::uint8_t* const rows = marks_.data();
+  const std::ptrdiff_t stride = marks_stride_;
+  const Value spare_row = near_tables_.words * near_tables_.word_bytes;
+  const Term* term = first;
   for (; term != end && offset + term->distance < kPlaneHeaps; ++term) {
-    const Value option = outlier.index ^ term->index;
-    if (option >= candidates) continue;
-    into[static_cast<int>(option / 8)][offset + term->distance] |= 1 << (option % 8);
-    within_step |= outlier.heap + term->distance < step_end;
+    const Value option = index ^ term->index;
+    const Value beyond = -static_cast<Value>(option >= candidates);
+    rows[((option / 8 & ~beyond) | (spare_row & beyond)) * stride + offset + term->distance] |= 1 << (option % 8);
   }
   outlier.next_term = term - outlier_terms_.data();
-  return within_step;
+  for (const Term* near = first; near != term && outlier.heap + near->distance < step_end; ++near) {
+    if ((index ^ near->index) < candidates) return true;
+  }
+  return false;
 }
 
 void Proposer::propose_block(HistoryView history) {
@@ -191,10 +200,10 @@ void Proposer::propose_block(HistoryView history) {
 
   // The near terms read the step that is being proposed, and must find it empty.
   const PlaneRows planes = planes_at(blocks_done_);
-  for (int plane = 0; plane < plan_.planes; ++plane) std::memset(planes[plane], 0, kPlaneHeaps);
+  clear_block(planes);
   for (Heap offset = 0; offset < kPlaneHeaps; offset += kStepHeaps) {
     mark_step(near_terms_, planes + offset, marks() + offset);
-    propose_step_at(history, offset);
+    propose_step_at(history, offset, planes + offset);
   }
   carry_marks();
 
@@ -206,13 +215,18 @@ void Proposer::propose_block(HistoryView history) {
   }
 }
 
-void Proposer::propose_step_at(HistoryView history, Heap offset) {
+void Proposer::propose_step_at(const HistoryView& history, Heap offset, PlaneRows planes) {
   const Heap first = proposed_end() + offset;
-  ShortValue* const values = history.at(first);
   alignas(kLineBytes) std::uint8_t indices[kStepHeaps];
-  std::uint64_t open = propose_step(near_tables_, marks() + offset, indices, values);
+  const std::uint64_t open = propose_step(near_tables_, marks() + offset, indices);
+  spell_indices(dense_, indices, first, history.at(first));
+  if (open != 0) settle_outliers(history, offset, open, indices);
+  write_planes(indices, kStepHeaps, planes);
+}
 
-  // Outliers take the scalar method, in order. If one marks a heap of this step, the step is proposed again.
+// Outliers take the scalar method, in order. If one marks a heap of this step, the step is proposed again.
+void Proposer::settle_outliers(HistoryView history, Heap offset, std::uint64_t open, std::uint8_t* indices) {
+  const Heap first = proposed_end() + offset;
   const std::size_t first_new = outliers_.size();
   while (open != 0) {
     const int position = std::countr_zero(open);
@@ -220,18 +234,17 @@ void Proposer::propose_step_at(HistoryView history, Heap offset) {
     // Only a wrong proposal can be out of range, and the witnesses refuse it.
     const Value value = std::min<Value>(scalar_.propose(history, heap, bound_), std::numeric_limits<ShortValue>::max());
     bound_ = std::max(bound_, std::bit_ceil(value + 1));
-    values[position] = static_cast<ShortValue>(value);
+    history[heap] = static_cast<ShortValue>(value);
     outliers_.push_back({heap, dense_.of(value), 0});
     if (mark_from_outlier(outliers_.back(), first + kStepHeaps)) {
-      open = propose_step(near_tables_, marks() + offset, indices, values);
-      for (std::size_t i = first_new; i < outliers_.size(); ++i) {
-        history[outliers_[i].heap] =
-            static_cast<ShortValue>(dense_.common_value(outliers_[i].heap, outliers_[i].index));
+      open = propose_step(near_tables_, marks() + offset, indices);
+      spell_indices(dense_, indices, first, history.at(first));
+      for (const Outlier& outlier : std::span(outliers_).subspan(first_new)) {
+        history[outlier.heap] = static_cast<ShortValue>(dense_.common_value(outlier.heap, outlier.index));
       }
     }
     open &= ~std::uint64_t{1} << position;
   }
-  write_planes(indices, kStepHeaps, planes_at(blocks_done_) + offset);
 }
 
 }  // namespace grundy

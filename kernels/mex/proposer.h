@@ -49,7 +49,8 @@ class Proposer {
   void gather_marks(PlaneRows planes, std::int64_t block);
   void carry_marks();
   bool mark_from_outlier(Outlier& outlier, Heap step_end);
-  void propose_step_at(HistoryView history, Heap offset);
+  void propose_step_at(const HistoryView& history, Heap offset, PlaneRows planes);
+  void settle_outliers(HistoryView history, Heap offset, std::uint64_t open, std::uint8_t* indices);
 
   const OctalRules& rules_;
   const RareList& rare_;
@@ -70,8 +71,8 @@ class Proposer {
   AlignedVector<std::uint8_t> planes_;
   AlignedVector<std::uint8_t> far_marks_;
   AlignedVector<std::uint8_t> marks_;
-  std::ptrdiff_t plane_stride_ = 0;
-  std::ptrdiff_t marks_stride_ = 0;
+  int plane_stride_ = 0;
+  int marks_stride_ = 0;
 
   // Only the proposing thread touches these.
   alignas(kLineBytes) std::int64_t blocks_done_ = 0;

@@ -20,15 +20,9 @@ std::optional<RareList> find_sparse_space(const OctalRules& rules, std::span<con
 Value SparseMex::propose(HistoryView history, Heap heap, Value bound) {
   reached_.assign(bound + std::size_t{1}, 0);
   std::uint8_t* const reached = reached_.data();
-  const Heap* const heaps = rare_.heaps.data();
-  const ShortValue* const values = rare_.values.data();
   for (const Heap removed : rules_.leave_two) {
     const Heap rest = heap - removed;
-    if (rest < rules_.smallest_split) continue;
-    const ShortValue* const end = history.at(rest);
-    const Heap count = std::ranges::lower_bound(rare_.heaps, rest) - rare_.heaps.begin();
-#pragma GCC unroll 8
-    for (Heap i = 0; i < count; ++i) reached[values[i] ^ end[-heaps[i]]] = 1;
+    if (rest >= rules_.smallest_split) mark_rare_splits(reached, rare_, history.at(rest), 1, rest);
   }
   // An equal split may have marked 0, and be no move. Both its parts are rare, so 0 is rare and needs a witness anyway.
   if (!rare_.mask.is_common(heap, 0)) reached[0] = 0;
@@ -51,9 +45,7 @@ Value SparseMex::prove(HistoryView history, Heap heap, Value bound) {
     const Heap to = from + 32 + from / 8;
     for (const Heap removed : rules_.leave_two) {
       const Heap rest = heap - removed;
-      const Heap end = std::min(to, last_part(rules_, rest) + 1);
-#pragma GCC unroll 8
-      for (Heap part = from; part < end; ++part) reached[values[part] ^ values[rest - part]] = 1;
+      mark_splits(reached, values, rest, from, std::min(to, last_part(rules_, rest) + 1));
     }
     from = to;
   }

@@ -17,6 +17,9 @@ struct RareList {
   std::vector<ShortValue> values;
 
   Heap count() const { return std::ssize(heaps); }
+  Heap count_below(Heap heap) const {
+    return heap <= 1 ? 0 : heap > last() ? count() : std::ranges::lower_bound(heaps, heap) - heaps.begin();
+  }
   Heap last() const { return heaps.empty() ? 0 : heaps.back(); }
 
   // Heaps must come in ascending order. Only rare ones are kept.
@@ -46,6 +49,32 @@ void for_each_unsplit_option(const OctalRules& rules, HistoryView history, Heap 
   for (const Heap removed : rules.leave_one) {
     if (heap > removed) reach(history[heap - removed]);
   }
+}
+
+// Sets flags[option(i)] for from <= i < to. Loads come in lots, since each waits for the addresses of earlier stores.
+template <class Option>
+void mark_each(std::uint8_t* flags, Heap from, Heap to, Option option) {
+  constexpr int kLot = 8;
+  for (; from + kLot <= to; from += kLot) {
+    std::size_t options[kLot];
+#pragma GCC unroll 8
+    for (int i = 0; i < kLot; ++i) options[i] = option(from + i);
+#pragma GCC unroll 8
+    for (const std::size_t value : options) flags[value] = 1;
+  }
+  for (; from < to; ++from) flags[option(from)] = 1;
+}
+
+// Marks the splits of `rest` whose smaller part is from..to-1.
+inline void mark_splits(std::uint8_t* flags, const ShortValue* values, Heap rest, Heap from, Heap to) {
+  mark_each(flags, from, to, [=](Heap part) { return values[part] ^ values[rest - part]; });
+}
+
+// Marks the splits of a rest whose one part is a rare heap from..to-1. `end` points at the rest's own value.
+inline void mark_rare_splits(std::uint8_t* flags, const RareList& rare, const ShortValue* end, Heap from, Heap to) {
+  const Heap* const heaps = rare.heaps.data();
+  const ShortValue* const values = rare.values.data();
+  mark_each(flags, rare.count_below(from), rare.count_below(to), [=](Heap i) { return values[i] ^ end[-heaps[i]]; });
 }
 
 class SparseMex {

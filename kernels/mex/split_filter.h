@@ -24,13 +24,13 @@ struct SplitBytes {
 
   Heap count = 0;
   Heap mirror = 0;
+  bool high_bits = false;                               // some bit selector carries part of a band's number
   std::array<AlignedVector<std::uint8_t>, 2> forward;   // heap n at kPadding + n
   std::array<AlignedVector<std::uint8_t>, 2> reversed;  // heap n at mirror - 1 - n
 };
 
 // Removes from `wanted` the values of the splits (i, rest - i) for from <= i < to, and stops once it is empty.
-void strike_splits(const SplitBytes& bytes, const ShortValue* values, Heap rest, Heap from, Heap to, Value band,
-                   BandSet& wanted);
+void strike_splits(const SplitBytes& bytes, Heap rest, Heap from, Heap to, Value band, BandSet& wanted);
 
 // Sets bit i of `set` where flags[i] is not 0. `count` is a multiple of 64.
 void add_flags(const std::uint8_t* flags, Value count, std::uint64_t* set);

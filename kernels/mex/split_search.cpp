@@ -6,6 +6,8 @@
 #define HWY_TARGET_INCLUDE "kernels/mex/split_search.cpp"
 #include <hwy/foreach_target.h>
 
+#include <hwy/contrib/algo/find-inl.h>
+
 #include "kernels/mex/vector_ops-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -54,6 +56,10 @@ Heap find_byte_split(const std::uint8_t* small, const std::uint8_t* large, Heap 
   return count;
 }
 
+Heap find_value(const ShortValue* values, Heap count, ShortValue value) {
+  return static_cast<Heap>(hn::Find(ShortTag(), value, values, count));
+}
+
 // The compiler vectorises these two for each target.
 void copy_low_bytes(const ShortValue* HWY_RESTRICT values, Heap count, std::uint8_t* HWY_RESTRICT bytes) {
   for (Heap i = 0; i < count; ++i) bytes[i] = static_cast<std::uint8_t>(values[i]);
@@ -74,6 +80,7 @@ namespace grundy {
 HWY_EXPORT(find_split);
 HWY_EXPORT(find_byte_split);
 HWY_EXPORT(copy_low_bytes);
+HWY_EXPORT(find_value);
 HWY_EXPORT(largest_of);
 
 Heap find_split(const ShortValue* small, const ShortValue* large, Heap count, ShortValue option) {
@@ -86,6 +93,10 @@ Heap find_byte_split(const std::uint8_t* small, const std::uint8_t* large, Heap 
 
 void copy_low_bytes(const ShortValue* values, Heap count, std::uint8_t* bytes) {
   HWY_DYNAMIC_DISPATCH(copy_low_bytes)(values, count, bytes);
+}
+
+Heap find_value(const ShortValue* values, Heap count, ShortValue value) {
+  return HWY_DYNAMIC_DISPATCH(find_value)(values, count, value);
 }
 
 ShortValue largest_of(const ShortValue* values, Heap count) { return HWY_DYNAMIC_DISPATCH(largest_of)(values, count); }

@@ -16,6 +16,9 @@ Heap find_byte_split(const std::uint8_t* small, const std::uint8_t* large, Heap 
 
 void copy_low_bytes(const ShortValue* values, Heap count, std::uint8_t* bytes);
 
+// The first i with values[i] equal to `value`; `count` if there is none.
+Heap find_value(const ShortValue* values, Heap count, ShortValue value);
+
 ShortValue largest_of(const ShortValue* values, Heap count);
 
 }  // namespace grundy

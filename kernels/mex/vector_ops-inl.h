@@ -8,6 +8,7 @@
 #define GRUNDY_VECTOR_OPS_INL_H
 #endif
 
+#include <algorithm>
 #include <cstdint>
 
 #include <hwy/highway.h>
@@ -28,7 +29,7 @@ inline constexpr std::ptrdiff_t kByteLanes = hn::MaxLanes(ByteTag());
 inline constexpr std::ptrdiff_t kShortLanes = hn::MaxLanes(ShortTag());
 inline constexpr std::ptrdiff_t kWordsBytes = hn::MaxLanes(WordTag()) * 8;
 
-// A lookup of 16 bytes. An index from 16 on gives 0.
+// A lookup of 16 bytes. An index from 16 on gives 0; `within` is faster, and takes no such index.
 class NibbleTable;
 
 #if HWY_TARGET == HWY_SCALAR
@@ -41,12 +42,24 @@ HWY_INLINE Words load_words(const std::uint8_t* bytes) {
 
 HWY_INLINE void store_words(Words words, std::uint8_t* bytes) { hwy::CopyBytes<8>(&words.raw, bytes); }
 
+HWY_INLINE int count_nonzero_bytes(Words words) {
+  int count = 0;
+  for (int byte = 0; byte < 8; ++byte) count += (words.raw >> 8 * byte & 255) != 0 ? 1 : 0;
+  return count;
+}
+
 class NibbleTable {
  public:
   HWY_INLINE explicit NibbleTable(const std::uint8_t* entries) { hwy::CopyBytes<16>(entries, entries_); }
   HWY_INLINE Bytes operator[](Bytes index) const {
     return hn::Set(ByteTag(), entries_[index.raw & 15] & -static_cast<int>(index.raw < 16));
   }
+  HWY_INLINE Bytes within(Bytes index) const { return hn::Set(ByteTag(), entries_[index.raw]); }
+  HWY_INLINE void clear(const std::uint8_t* bits) {
+    for (int i = 0; i < 16; ++i) entries_[i] &= ~bits[i];
+  }
+  HWY_INLINE bool empty() const { return std::ranges::count(entries_, 0) == 16; }
+  HWY_INLINE void store(std::uint8_t* entries) const { hwy::CopyBytes<16>(entries_, entries); }
 
  private:
   std::uint8_t entries_[16];
@@ -57,6 +70,10 @@ class NibbleTable {
 HWY_INLINE Words load_words(const std::uint8_t* bytes) { return hn::BitCast(WordTag(), hn::LoadU(ByteTag(), bytes)); }
 HWY_INLINE void store_words(Words words, std::uint8_t* bytes) {
   hn::StoreU(hn::BitCast(ByteTag(), words), ByteTag(), bytes);
+}
+
+HWY_INLINE int count_nonzero_bytes(Words words) {
+  return static_cast<int>(hn::CountTrue(ByteTag(), hn::Ne(hn::BitCast(ByteTag(), words), hn::Zero(ByteTag()))));
 }
 
 class NibbleTable {
@@ -70,12 +87,23 @@ class NibbleTable {
 #endif
     return hn::TableLookupBytesOr0(entries_, index);
   }
+  HWY_INLINE Bytes within(Bytes index) const { return hn::TableLookupBytes(entries_, index); }
+  HWY_INLINE void clear(const std::uint8_t* bits) { entries_ = hn::AndNot(hn::LoadDup128(ByteTag(), bits), entries_); }
+  HWY_INLINE bool empty() const { return hn::AllTrue(ByteTag(), hn::Eq(entries_, hn::Zero(ByteTag()))); }
+  HWY_INLINE void store(std::uint8_t* entries) const {
+    std::uint8_t copies[kByteLanes];
+    hn::StoreU(entries_, ByteTag(), copies);
+    hwy::CopyBytes<16>(copies, entries);
+  }
 
  private:
   Bytes entries_;
 };
 
 #endif
+
+// On the native type, since GCC copies the result of hn::Or to a second register in every round of a loop.
+HWY_INLINE void add_bits(Words& sum, Words bits) { sum.raw |= bits.raw; }
 
 // Bit by bit, which Highway's IfVecThenElse is not on every target.
 template <class Vector>

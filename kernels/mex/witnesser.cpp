@@ -2,9 +2,13 @@
 
 #include "kernels/mex/sparse_space.h"
 #include "kernels/mex/split_search.h"
-#include "kernels/mex/tune.h"
 
 namespace grundy {
+namespace {
+
+constexpr int kFewLeft = 2;  // so few open heaps are cheaper to search for than to try more pivots on
+
+}  // namespace
 
 std::optional<Heap> find_witness(const OctalRules& rules, HistoryView history, Heap heap, Value option, Heap from,
                                  Heap to) {
@@ -29,17 +33,33 @@ bool has_unsplit_option(const OctalRules& rules, HistoryView history, Heap heap,
   return found;
 }
 
+Heap Witnesser::sample_for(Heap size) { return std::clamp<Heap>(size / 4, kTileHeaps, Heap{1} << 19); }
+
 Witnesser::Witnesser(const OctalRules& rules, const Mask& mask, HistoryView history, Heap size, Heap reach, Heap sample,
                      int threads)
-    : rules_(rules), dense_(mask) {
+    : rules_(rules), dense_(mask), chosen_at_(size) {
   reach = std::max<Heap>(std::min(reach, size / 3) - rules.last_digit - 1, 0);
   pivots_ = choose_pivots(rules, dense_, history, size, reach, sample, threads);
   stride_ = BitRows::stride_for(pivots_.depth + kLongestChunk);
   for (Value option = 0; option < pivots_.by_option.size(); ++option)
     offsets_.push_back(pivots_.offsets(option, stride_));
 
-  byte_depth_ = std::min<Heap>(reach, tune("BYTEDEPTH", 32768)) / kByteSplits * kByteSplits;
+  byte_depth_ = std::min<Heap>(reach, 32768) / kByteSplits * kByteSplits;
   for (Heap part = byte_depth_; part >= 1; --part) reversed_prefix_.push_back(static_cast<std::uint8_t>(history[part]));
+}
+
+void Witnesser::note_searches(Heap heaps, Heap searches) {
+  if (heaps == 0) return;
+  searches_ += searches;
+  best_search_rate_ = std::min(best_search_rate_, static_cast<double>(searches) / heaps);
+  needless_searches_ += searches - best_search_rate_ * heaps;
+}
+
+bool Witnesser::stale(Heap size) const {
+  constexpr Heap kSearchCycles = 150;
+  const Heap cost = pivots_.cycles / kSearchCycles + 10'000;  // in searches
+  const bool outgrown = sample_for(size) >= 2 * sample_for(chosen_at_) && searches_ > 4 * cost;
+  return outgrown || needless_searches_ > cost || size >= chosen_at_ + 512 * sample_for(size);
 }
 
 // `heap_byte` points at the leftover's heap among the low bytes.
@@ -72,7 +92,7 @@ Witnesser::Result Witnesser::witness(HistoryView history, Heap from, Heap to,
   low_bytes.resize(to - first_byte);
   copy_low_bytes(history.at(first_byte), to - first_byte, low_bytes.data());
 
-  Result result{to, std::max(pivots_.depth, byte_depth_), 0};
+  Result result{to, std::max(pivots_.depth, byte_depth_)};
   for (Heap tile = from; tile < result.proved_end; tile += kTileHeaps) {
     leftovers.clear();
     const Value largest = largest_of(history.at(tile), std::min(kTileHeaps, to - tile));
@@ -83,7 +103,7 @@ Witnesser::Result Witnesser::witness(HistoryView history, Heap from, Heap to,
       std::span<const std::int32_t> offsets;
       if (index < offsets_.size()) offsets = offsets_[index];
       std::uint64_t open[kTileHeaps / 64];
-      if (!find_unwitnessed(chunk.slices, tile - chunk.first, option, chunk.planes, offsets, open)) continue;
+      if (!find_unwitnessed(chunk.slices, tile - chunk.first, option, chunk.planes, offsets, kFewLeft, open)) continue;
       std::uint64_t words = 0;
       for (int word = 0; word < kTileHeaps / 64; ++word) words |= std::uint64_t{open[word] != 0} << word;
       for (; words != 0; words &= words - 1) {
@@ -94,6 +114,7 @@ Witnesser::Result Witnesser::witness(HistoryView history, Heap from, Heap to,
         }
       }
     }
+    result.searches += std::ssize(leftovers);
     std::erase_if(leftovers, [&](Leftover leftover) {
       return has_shallow_witness(history, leftover, &low_bytes[leftover.heap - first_byte]);
     });

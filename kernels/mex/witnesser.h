@@ -4,6 +4,7 @@
 #pragma once
 
 #include <atomic>
+#include <limits>
 
 #include "kernels/mex/pivots.h"
 
@@ -23,12 +24,25 @@ class Witnesser {
   struct Result {
     Heap proved_end = 0;  // every heap of the chunk before this one has all its witnesses
     Heap deepest = 0;     // no witness has a larger smaller part
+    Heap searches = 0;    // for what the pivots left open
     Value largest = 0;    // of the values up to proved_end
   };
+
+  // How many heaps to choose pivots by, when `size` are known. It costs about as much as proposing them.
+  static Heap sample_for(Heap size);
+
+  // Rough cycles for one heap.
+  static double cycles(Value largest) { return 1 + largest * (0.5 + largest / 400.0); }
 
   // For the heaps from `size` on; see choose_pivots. `rules` must outlive this.
   Witnesser(const OctalRules& rules, const Mask& mask, HistoryView history, Heap size, Heap reach, Heap sample,
             int threads);
+
+  // Takes note of a batch's searches. Sequences drift, and pivots that once served may cease to.
+  void note_searches(Heap heaps, Heap searches);
+
+  // Whether, at this size, new pivots would repay the time that choosing them takes.
+  bool stale(Heap size) const;
 
   // How far the history must reach, from either end.
   Heap depth() const { return std::max(pivots_.depth, byte_depth_) + rules_.last_digit + 1; }
@@ -51,6 +65,10 @@ class Witnesser {
   Pivots pivots_;
   std::ptrdiff_t stride_;
   std::vector<std::vector<std::int32_t>> offsets_;  // by option
+  Heap chosen_at_;
+  Heap searches_ = 0;
+  double best_search_rate_ = std::numeric_limits<double>::infinity();
+  double needless_searches_ = 0;
   Heap byte_depth_;
   AlignedVector<std::uint8_t> reversed_prefix_;  // low bytes, with heap 1 last
 };

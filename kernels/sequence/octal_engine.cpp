@@ -3,7 +3,6 @@
 #include <chrono>
 
 #include "kernels/mex/split_search.h"
-#include "kernels/mex/tune.h"
 #include "kernels/sequence/deep_search.h"
 #include "kernels/sequence/replay.h"
 
@@ -14,7 +13,8 @@ constexpr Heap kFirstReview = 64;
 constexpr Heap kLongestBatch = Heap{1} << 22;
 constexpr double kBatchCycles = 6e8;
 constexpr auto kScanTime = std::chrono::milliseconds(200);
-constexpr Heap kPlanSample = Heap{1} << 16;
+constexpr Heap kFirstSharedScan = 4096;
+constexpr Heap kPlanHeaps = Heap{1} << 20;
 
 }  // namespace
 
@@ -41,10 +41,10 @@ OctalEngine::OctalEngine(const Game& game, OctalRules rules, const Settings& set
 
 void OctalEngine::restore(const SequenceState& resume) {
   largest_ = std::max<Value>(resume.largest, largest_of(history_.view().data, history_.held()));
-  mask_chosen_at_ = resume.size / 2;
   if (resume.space) {
     rare_ = RareList{resume.space->mask, {}, {}};
     for (Heap heap = 1; heap < history_.prefix_end(); ++heap) rare_->note(heap, history_.view()[heap]);
+    rare_when_chosen_ = rare_->count_below(resume.size / 2);
     since_ = resume.space->since;
     deepest_witness_ = resume.space->deepest_witness;
   }
@@ -68,7 +68,10 @@ SequenceState OctalEngine::state() const {
 void OctalEngine::advance(Heap end, Heap keep_from, JobQueue& side_jobs) {
   if (history_.size() >= next_review_) review();
   end = std::min(end, next_review_);
-  if (!next_heap_failed_ && !planes_pay()) return scan(end);
+  if (!next_heap_failed_ && !planes_pay()) {
+    Crew::lead(history_.size() < kFirstSharedScan ? 1 : threads_, [&](Crew& crew) { scan(end, crew); });
+    return;
+  }
 
   scanner_.reset();
   if (next_heap_failed_ || history_.size() < first_plane_heap(rules_, rare_->last())) return settle_next_heap();
@@ -81,10 +84,10 @@ void OctalEngine::review() {
   next_review_ = std::max(kFirstReview, size + size / 2);
   if (size < kFirstReview) return;
 
-  // A mask that has left no heap rare since it was chosen cannot be bettered by much.
-  if (history_.whole() && !next_heap_failed_ && (!rare_ || rare_->last() >= mask_chosen_at_)) {
-    mask_chosen_at_ = size;
+  // A mask that has left few more heaps rare since it was chosen cannot be bettered by much.
+  if (history_.whole() && !next_heap_failed_ && (!rare_ || 32 * rare_->count() > 33 * rare_when_chosen_)) {
     std::optional<RareList> best = find_sparse_space(rules_, history_.newest(size));
+    rare_when_chosen_ = best ? best->count() : 0;
     if (!best || !rare_ || best->count() < rare_->count()) {
       proposer_.reset();
       witnesser_.reset();
@@ -92,8 +95,16 @@ void OctalEngine::review() {
       since_ = size;
     }
   }
-  if (rare_ && planes_can_use(rare_->mask)) plan_ = plan_planes(rules_, *rare_, history_.newest(kPlanSample), threads_);
+  if (rare_ && planes_can_use(rare_->mask)) plan();
 }
+
+void OctalEngine::plan() {
+  const std::span recent = history_.newest(std::min({history_.size() / 2, calm_heaps(), kPlanHeaps}));
+  plan_ = plan_planes(rules_, *rare_, recent, threads_, plan_);
+}
+
+// A rare heap unsettles the values after it, so plans look back, and batches ahead, only this far.
+Heap OctalEngine::calm_heaps() const { return std::max(history_.size() - rare_->last(), Heap{1} << 17); }
 
 Heap OctalEngine::gap_between_rare_heaps() const {
   constexpr Heap kRecent = 8;
@@ -114,7 +125,7 @@ bool OctalEngine::planes_pay() const {
   // Each rare heap costs the planes their tables and some wasted proposals.
   const double scan =
       std::min(BlockScanner::cycles(size, largest_, &*rare_), BlockScanner::cycles(size, largest_, nullptr));
-  const double saving = scan - 1.3 * (plan_.cycles + 2.0 * largest_);
+  const double saving = scan - 1.3 * (plan_.cycles + Witnesser::cycles(largest_));
   const double restart = 1e6 + 400.0 * rare_->count() + 4.0 * std::min(rare_->last(), Heap{1} << 19);
   return saving * gap_between_rare_heaps() > restart;
 }
@@ -124,9 +135,9 @@ Reach OctalEngine::reach() const {
           deepest_witness_ + rules_.last_digit + 1};
 }
 
-void OctalEngine::scan(Heap end) {
+void OctalEngine::scan(Heap end, Crew& crew) {
   proposer_.reset();
-  if (!scanner_) scanner_ = std::make_unique<BlockScanner>(rules_, threads_);
+  if (!scanner_) scanner_ = std::make_unique<BlockScanner>(rules_);
   const Heap first = history_.size();
   const auto deadline = std::chrono::steady_clock::now() + kScanTime;
   do {
@@ -135,7 +146,8 @@ void OctalEngine::scan(Heap end) {
     if (size > first && History::bytes_for(policy_.capacity()) < bytes) break;
     policy_.require(bytes, size);
     history_.reserve(size + BlockScanner::kLongestBlock);
-    const Heap proved = scanner_->prove_block(history_.view().data, size, end, largest_, rare_ ? &*rare_ : nullptr);
+    const Heap proved =
+        scanner_->prove_block(history_.view().data, size, end, largest_, rare_ ? &*rare_ : nullptr, crew);
     while (history_.size() < proved && !outgrown()) accept_next_heap(history_.view()[history_.size()]);
     counts_.scan += history_.size() - size;
     since_ = history_.size();
@@ -148,22 +160,24 @@ void OctalEngine::prepare_plane_kernels() {
     proposer_.reset();
     proposer_ = std::make_unique<Proposer>(rules_, *rare_, plan_, history_.view(), size, largest_);
   }
-  // Choosing pivots costs about as much as proposing the sample once.
-  if (!witnesser_ || size >= pivots_chosen_at_ * tune("RELEARN", 4)) {
+  if (!witnesser_ || witnesser_->stale(size)) {
     const Heap visible = std::min({history_.prefix_end(), history_.window_length(), policy_.length({})});
-    const Heap sample = std::clamp<Heap>(size / tune("SAMPLEDIV", 8), kTileHeaps, Heap{1} << tune("SAMPLE", 21));
+    const Heap sample = Witnesser::sample_for(size);
     witnesser_ = std::make_unique<Witnesser>(rules_, rare_->mask, history_.view(), size, visible, sample, threads_);
-    pivots_chosen_at_ = size;
   }
 }
 
 void OctalEngine::prove_on_planes(Heap end, Heap keep_from, JobQueue& side_jobs) {
   const Heap first = history_.size();
   prepare_plane_kernels();
-  const auto affordable = static_cast<Heap>(kBatchCycles / (plan_.cycles + 2.0 * largest_ + 1));
-  end = std::min(end, first + std::clamp(affordable, kPlaneHeaps, kLongestBatch));
+  const auto affordable = static_cast<Heap>(kBatchCycles / (plan_.cycles + Witnesser::cycles(largest_)));
+  end = std::min(end, first + std::clamp(affordable, kPlaneHeaps, std::min(calm_heaps(), kLongestBatch)));
   end = policy_.make_room(history_, reach(), keep_from, end);
-  const Heap chunk = std::min(round_up(gap_between_rare_heaps() / 4 + 1, kPlaneHeaps), Witnesser::kLongestChunk);
+
+  // Long chunks are cheaper. Short ones waste less at a rare heap, and let the threads finish together.
+  const Heap share = threads_ == 1 ? end - first : std::max((end - first) / (16 * threads_), 3 * kTileHeaps);
+  const Heap chunk = std::min(
+      {round_up(gap_between_rare_heaps() / 4 + 1, kPlaneHeaps), round_up(share, kTileHeaps), Witnesser::kLongestChunk});
 
   std::unique_ptr<Proposer> proposer = std::move(proposer_);  // kept only if every proposal stands
   Witnesser::Result result =
@@ -178,6 +192,8 @@ void OctalEngine::prove_on_planes(Heap end, Heap keep_from, JobQueue& side_jobs)
   largest_ = std::max(largest_, result.largest);
   deepest_witness_ = std::max(deepest_witness_, result.deepest);
   counts_.planes += result.proved_end - first;
+  witnesser_->note_searches(result.proved_end - first, result.searches);
+  plan();  // the values' spread drifts
   next_heap_failed_ = result.proved_end < end;
   if (!next_heap_failed_) proposer_ = std::move(proposer);
   if (result.proved_end == first) settle_next_heap();

@@ -25,11 +25,13 @@ class OctalEngine : public Engine {
  private:
   void restore(const SequenceState& resume);
   void review();
+  void plan();
+  Heap calm_heaps() const;
   Heap gap_between_rare_heaps() const;
   bool planes_pay() const;
   Reach reach() const;
 
-  void scan(Heap end);
+  void scan(Heap end, Crew& crew);
   void prove_on_planes(Heap end, Heap keep_from, JobQueue& side_jobs);
   void prepare_plane_kernels();
   void settle_next_heap();
@@ -53,8 +55,7 @@ class OctalEngine : public Engine {
   KernelCounts counts_;
 
   Heap next_review_ = 0;
-  Heap mask_chosen_at_ = 0;
-  Heap pivots_chosen_at_ = 0;
+  Heap rare_when_chosen_ = 0;
   PlanePlan plan_;
   bool next_heap_failed_ = false;  // the planes found no witness for it
   std::unique_ptr<BlockScanner> scanner_;

@@ -2,42 +2,10 @@
 
 #include <omp.h>
 
-#include <thread>
-
-#include <hwy/cache_control.h>
+#include "kernels/mex/crew.h"
 
 namespace grundy {
 namespace {
-
-// Spins briefly, then offers the core to others.
-class Backoff {
- public:
-  void wait() {
-    if (++spins_ < 64) {
-      hwy::Pause();
-    } else {
-      std::this_thread::yield();
-    }
-  }
-  void reset() { spins_ = 0; }
-
- private:
-  std::int64_t spins_ = 0;
-};
-
-// On a cache line of its own.
-struct alignas(kLineBytes) Counter : std::atomic<std::int64_t> {
-  explicit Counter(std::int64_t value = 0) : std::atomic<std::int64_t>(value) {}
-
-  // Takes the next number, if it is below `end`.
-  std::optional<std::int64_t> claim(std::int64_t end) {
-    std::int64_t number = load(std::memory_order_relaxed);
-    while (number < end) {
-      if (compare_exchange_weak(number, number + 1, std::memory_order_relaxed)) return number;
-    }
-    return std::nullopt;
-  }
-};
 
 class Pipeline {
  public:
@@ -71,10 +39,11 @@ class Pipeline {
     }
     if (error_) std::rethrow_exception(error_);
 
-    Witnesser::Result total{batch_.first, 0, 0};
+    Witnesser::Result total{batch_.first};
     for (std::int64_t chunk = 0; chunk < next_chunk_ && total.proved_end == chunk_start(chunk); ++chunk) {
       const Witnesser::Result& result = results_[chunk];
-      total = {result.proved_end, std::max(total.deepest, result.deepest), std::max(total.largest, result.largest)};
+      total = {result.proved_end, std::max(total.deepest, result.deepest), total.searches + result.searches,
+               std::max(total.largest, result.largest)};
     }
     return total;
   }

@@ -60,20 +60,22 @@ class Replay::Cursor {
     if (history_.window_length() > length_ + std::max(length_ / 2, 4 * kLongestBatch))
       history_.forget(0, size - length_);
 
-    // A short waypoint is a poor sample, so the plan is made again once there is a good one.
-    const std::span sample = history_.newest(kSampleHeaps);
-    const bool good_sample = std::ssize(sample) == kSampleHeaps;
+    const std::span sample = history_.newest(kLongestBatch);
     const int threads = team_size(settings_);
-    if (!proposer_ || (good_sample && !well_planned_)) {
+    if (!proposer_ || size >= planned_at_ + kSampleHeaps) {
+      plan_ = plan_planes(rules_, rare_, sample, threads, plan_);
+      planned_at_ = size;
+    }
+    if (!proposer_ || !proposer_->plan().same_layout(plan_)) {
       const std::span window = history_.newest(size);
       const Value largest =
           std::max(largest_of(window.data(), std::ssize(window)), largest_of(rare_.values.data(), rare_.count()));
-      proposer_ = std::make_unique<Proposer>(rules_, rare_, plan_planes(rules_, rare_, sample, threads),
-                                             history_.view(), size, largest);
-      well_planned_ = good_sample;
+      proposer_ = std::make_unique<Proposer>(rules_, rare_, plan_, history_.view(), size, largest);
     }
-    const Heap end =
-        size + std::min(round_up(wanted_end - size, kPlaneHeaps), good_sample ? kLongestBatch : kSampleHeaps);
+
+    // A short waypoint is a poor sample, so its plan serves only until there is a good one.
+    const Heap longest = std::ssize(sample) < kSampleHeaps ? kSampleHeaps : kLongestBatch;
+    const Heap end = size + std::min(round_up(wanted_end - size, kPlaneHeaps), longest);
     history_.reserve(end);
     std::unique_ptr<Proposer> proposer = std::move(proposer_);  // an exception leaves none half used
     propose_batch({.history = history_.view(), .first = size, .end = end, .threads = threads}, *proposer);
@@ -87,7 +89,8 @@ class Replay::Cursor {
   const Settings& settings_;
   History history_;
   std::unique_ptr<Proposer> proposer_;
-  bool well_planned_ = false;
+  PlanePlan plan_;
+  Heap planned_at_ = 0;
 };
 
 Replay::Replay(const Game& game, const SequenceState& state, Archive& archive, Settings settings)

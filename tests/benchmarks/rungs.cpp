@@ -1,0 +1,139 @@
+// Each rung of the ladder on one thread. Every benchmark computes again the last heaps of a known history.
+#include <benchmark/benchmark.h>
+
+#include <chrono>
+
+#include "kernels/mex/block_scanner.h"
+#include "kernels/mex/definition.h"
+#include "kernels/sequence/plane_pipeline.h"
+#include "tests/benchmarks/steady_state.h"
+
+namespace grundy {
+namespace {
+
+constexpr Heap kSparseSize = Heap{1} << 24;
+constexpr Heap kWideSize = Heap{1} << 17;
+constexpr Heap kPlaneRun = Heap{1} << 21;
+constexpr Heap kScalarRun = Heap{1} << 10;
+
+void count_heaps(benchmark::State& state, Heap each_time) {
+  state.counters["per_heap"] = {static_cast<double>(each_time),
+                                benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
+}
+
+PlanePlan plan_for(const SteadyState& game, int threads) {
+  return plan_planes(game.rules, game.rare, std::span(game.values).last(game.size() / 2), threads);
+}
+
+Witnesser witnesser_for(SteadyState& game, Heap first) {
+  return {game.rules, game.rare.mask, game.view(), first, first, Witnesser::sample_for(first), 1};
+}
+
+void definition(benchmark::State& state, SteadyState& game) {
+  const std::vector<Value> values(game.values.begin(), game.values.end());
+  while (state.KeepRunning()) benchmark::DoNotOptimize(next_by_definition(game.rules, values));
+  count_heaps(state, 1);
+}
+
+void sparse_space(benchmark::State& state, SteadyState& game) {
+  SparseMex mex(game.rules, game.rare);
+  const Value bound = std::bit_ceil(game.largest + 1);
+  while (state.KeepRunning()) {
+    for (Heap heap = game.size() - 16 * kScalarRun; heap < game.size(); ++heap) {
+      benchmark::DoNotOptimize(mex.prove(game.view(), heap, bound));
+    }
+  }
+  count_heaps(state, 16 * kScalarRun);
+}
+
+void scan(benchmark::State& state, SteadyState& game) {
+  BlockScanner scanner(game.rules);
+  Crew crew;
+  const Heap first = game.size() - kScalarRun;
+  while (state.KeepRunning()) {
+    for (Heap heap = first; heap < game.size();) {
+      heap = scanner.prove_block(game.values.data(), heap, game.size(), game.largest, nullptr, crew);
+    }
+  }
+  count_heaps(state, kScalarRun);
+}
+
+template <bool kWitness>
+void planes(benchmark::State& state, SteadyState& game) {
+  const PlaneBatch batch{.history = game.view(), .first = game.size() - kPlaneRun, .end = game.size()};
+  const PlanePlan plan = plan_for(game, 1);
+  const std::optional<Witnesser> witnesser = kWitness ? std::optional(witnesser_for(game, batch.first)) : std::nullopt;
+  while (state.KeepRunning()) {
+    state.PauseTiming();
+    Proposer proposer(game.rules, game.rare, plan, game.view(), batch.first, game.largest);
+    JobQueue none;
+    state.ResumeTiming();
+    if (!witnesser) {
+      propose_batch(batch, proposer);
+    } else if (prove_batch(batch, proposer, *witnesser, none).proved_end != batch.end) {
+      state.SkipWithError("a rare heap lies in the range");
+    }
+  }
+  count_heaps(state, kPlaneRun);
+  state.counters["planes"] = plan.planes;
+}
+
+// With the layout for 64 threads: the part of the work that only the proposing thread can do.
+void serial_share(benchmark::State& state, SteadyState& game) {
+  using Clock = std::chrono::steady_clock;
+  const Heap first = game.size() - kPlaneRun;
+  const PlanePlan plan = plan_for(game, 64);
+  const Witnesser witnesser = witnesser_for(game, first);
+  const std::atomic<Heap> none = game.size();
+  Clock::duration serial{};
+  Clock::duration shared{};
+  const auto time = [](Clock::duration& sum, const auto& work) {
+    const Clock::time_point start = Clock::now();
+    work();
+    sum += Clock::now() - start;
+  };
+  while (state.KeepRunning()) {
+    Proposer proposer(game.rules, game.rare, plan, game.view(), first, game.largest);
+    for (Heap chunk = first; chunk < game.size(); chunk += Witnesser::kLongestChunk) {
+      const Heap end = chunk + Witnesser::kLongestChunk;
+      while (proposer.proposed_end() < end) {
+        time(plan.lookahead > 0 ? shared : serial, [&] {
+          for (int slice = 0; slice < plan.slices; ++slice)
+            proposer.mark_far(game.view(), proposer.blocks_done(), slice);
+        });
+        time(serial, [&] { proposer.propose_block(game.view()); });
+      }
+      time(shared, [&] { witnesser.witness(game.view(), chunk, end, none); });
+    }
+  }
+  count_heaps(state, kPlaneRun);
+  state.counters["serial_share"] = std::chrono::duration<double>(serial) / (serial + shared);
+}
+
+void add(const std::string& rung, void (*run)(benchmark::State&, SteadyState&), const std::string& code, Heap size) {
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps it
+  benchmark::RegisterBenchmark((code + "/" + rung).c_str(), [=](benchmark::State& state) {
+    run(state, steady_state(code, size));
+  })->Unit(benchmark::kMillisecond);
+}
+
+}  // namespace
+}  // namespace grundy
+
+int main(int argc, char** argv) {
+  using namespace grundy;
+  for (const char* code : {"grundy", "0.6", "0.161", "0.167", "0.106"}) {
+    add("definition", definition, code, kSparseSize);
+    add("sparse_space", sparse_space, code, kSparseSize);
+    add("planes", planes<true>, code, kSparseSize);
+    add("proposing", planes<false>, code, kSparseSize);
+    add("serial_share", serial_share, code, kSparseSize);
+  }
+  for (const char* code : {"0.007", "0.06"}) {
+    add("definition", definition, code, kWideSize);
+    add("scan", scan, code, kWideSize);
+  }
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  benchmark::RunSpecifiedBenchmarks();
+}

@@ -1,0 +1,132 @@
+// Each rung against the one below it.
+#include <gtest/gtest.h>
+
+#include <iostream>
+
+#include "kernels/mex/block_scanner.h"
+#include "kernels/mex/definition.h"
+#include "kernels/mex/proposer.h"
+#include "kernels/mex/witnesser.h"
+#include "tests/mex/reference.h"
+
+namespace grundy {
+namespace {
+
+using Values = std::vector<Value>;
+
+TEST(Targets, EachCanBeChosen) {
+  std::cout << "targets:";
+  on_every_target([](const std::string& target) {
+    EXPECT_EQ(simd_target(), target);
+    std::cout << ' ' << target;
+  });
+  std::cout << '\n';
+}
+
+TEST(Definition, StartsGrundysGameWithoutTheEqualSplit) {
+  EXPECT_EQ(values_by_definition(rules_of("grundy"), 20),
+            (Values{0, 0, 0, 1, 0, 2, 1, 0, 2, 1, 0, 2, 1, 3, 2, 1, 3, 2, 4, 3, 0}));
+  EXPECT_EQ(values_by_definition(rules_of("4.0"), 6), (Values{0, 0, 1, 0, 1, 0, 1}));
+}
+
+TEST(Definition, HeedsTheLeadingFour) {
+  EXPECT_EQ(values_by_definition(rules_of("0.3"), 6), (Values{0, 1, 0, 1, 0, 1, 0}));
+  EXPECT_EQ(values_by_definition(rules_of("4.3"), 6), (Values{0, 1, 2, 0, 2, 0, 2}));
+}
+
+TEST(Definition, GivesKayles) {
+  EXPECT_EQ(values_by_definition(rules_of("kayles"), 11), (Values{0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2, 6}));
+}
+
+TEST(SparseMex, AgreesWithTheDefinition) {
+  for (const char* code : {"grundy", "0.6", "0.106", "0.161", "0.007", "4.404", "0.6[1]", "couples", "4!.4!"}) {
+    const OctalRules rules = rules_of(code);
+    const SparseRun run = sparse_run(rules, 5000);
+    EXPECT_EQ(Values(run.values.begin(), run.values.end()), values_by_definition(rules, 4999)) << code;
+  }
+}
+
+TEST(SparseMex, HoldsOptionsBeyondAWord) { EXPECT_GT(sparse_run(rules_of("0.6"), 5000).largest, 64); }
+
+TEST(Masks, FindsTheKindThatDependsOnParity) {
+  const RareList rare = sparse_run(rules_of("0.106"), 5000).rare;
+  EXPECT_TRUE(rare.mask.phase);
+  EXPECT_EQ(rare.count(), 15);  // as in Flammenkamp's table
+  EXPECT_FALSE(sparse_run(rules_of("0.167"), 5000).rare.mask.phase);
+}
+
+TEST(BlockScanner, AgreesWithTheSparseMethod) {
+  constexpr Heap kSize = 6000;
+  for (const char* code : {"grundy", "0.007", "0.06", "0.106", "0.0404004", "couples"}) {
+    const OctalRules rules = rules_of(code);
+    const SparseRun expected = sparse_run(rules, kSize);
+    on_every_target([&](const std::string& target) {
+      for (const bool use_rare : {false, true}) {
+        std::vector<ShortValue> values(kSize);
+        RareList rare{expected.rare.mask, {}, {}};
+        Value largest = 0;
+        BlockScanner scanner(rules);
+        Crew crew;
+        for (Heap heap = 0; heap < kSize;) {
+          const Heap end = scanner.prove_block(values.data(), heap, kSize, largest, use_rare ? &rare : nullptr, crew);
+          for (; heap < end; ++heap) {
+            largest = std::max<Value>(largest, values[heap]);
+            rare.note(heap, values[heap]);
+          }
+        }
+        EXPECT_EQ(values, expected.values) << code << " on " << target;
+      }
+    });
+  }
+}
+
+// Too few planes make outliers of most heaps, and too many leave some planes empty. Neither may change a proposal.
+TEST(Proposer, AgreesWithTheSparseMethodForEveryLayout) {
+  constexpr Heap kProposed = 4 * kPlaneHeaps;
+  for (const auto& [code, start] :
+       {std::pair("0.106", 3001), {"0.167", 4000}, {"0.6", 21'000}, {"0.454", 2000}, {"0.16", 14'001}}) {
+    const OctalRules rules = rules_of(code);
+    const SparseRun expected = sparse_run(rules, start + kProposed);
+    ASSERT_LE(first_plane_heap(rules, expected.rare.last()), start) << code;
+    on_every_target([&, &game = code, first = start](const std::string& target) {
+      for (const int planes : {1, 2, 3, 4, 7, 8, 9, 17, kMostPlanes}) {
+        const PlanePlan plan{.planes = planes, .lookahead = planes % 3, .slices = planes % 3 == 1 ? planes : 1};
+        std::vector<ShortValue> values = expected.values;
+        std::fill(values.begin() + first, values.end(), 0);
+        Proposer proposer(rules, expected.rare, plan, {values.data()}, first, expected.largest);
+        while (proposer.proposed_end() < first + kProposed) {
+          for (int slice = 0; slice < plan.slices; ++slice) {
+            proposer.mark_far({values.data()}, proposer.blocks_done(), slice);
+          }
+          proposer.propose_block({values.data()});
+        }
+        EXPECT_TRUE(values == expected.values) << game << " with " << planes << " planes on " << target;
+      }
+    });
+  }
+}
+
+TEST(Witnesser, AcceptsTrueValuesAndStopsAtTheFirstThatIsTooLarge) {
+  constexpr Heap kFirst = 30'001;
+  constexpr Heap kEnd = 40'000;
+  for (const char* code : {"0.106", "0.167", "0.6"}) {
+    const OctalRules rules = rules_of(code);
+    const SparseRun run = sparse_run(rules, kEnd);
+    ASSERT_LT(run.rare.last(), kFirst) << code;
+    on_every_target([&](const std::string& target) {
+      std::vector<ShortValue> values = run.values;
+      const Witnesser witnesser(rules, run.rare.mask, {values.data()}, kFirst, kFirst, 8192, 1);
+      const std::atomic<Heap> none = kEnd;
+      EXPECT_EQ(witnesser.witness({values.data()}, kFirst, kEnd, none).proved_end, kEnd) << code << " on " << target;
+
+      // No move reaches a rare value past every option, so a proposal above one must be refused.
+      for (const Heap heap : {kEnd - 1, kFirst + 4096, kFirst + 77, kFirst}) {
+        values[heap] = static_cast<ShortValue>(4 * std::bit_ceil(run.largest + 1));
+        EXPECT_EQ(witnesser.witness({values.data()}, kFirst, kEnd, none).proved_end, heap) << code << " on " << target;
+      }
+    });
+  }
+}
+
+}  // namespace
+}  // namespace grundy

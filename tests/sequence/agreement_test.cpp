@@ -1,0 +1,97 @@
+// The whole engine against the definition, and against itself on other targets and thread counts.
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "kernels/mex/definition.h"
+#include "tests/mex/reference.h"
+#include "tests/sequence/recording.h"
+
+namespace grundy {
+namespace {
+
+// Returns how many heaps the planes proved.
+Heap expect_definition(const std::string& code, Heap size) {
+  const Computed computed = compute(code, size, eager_planes());
+  EXPECT_EQ(first_difference(computed.values, values_by_definition(rules_of(code), size - 1)), -1) << code;
+  return computed.counts.planes;
+}
+
+TEST(Agreement, EveryThreeDigitCode) {
+  constexpr Heap kSize = 1700;
+  int on_planes = 0;
+  for (int number = 0; number < 1024; ++number) {
+    std::string code = number < 512 ? "0." : "4.";
+    for (const int shift : {6, 3, 0}) code += static_cast<char>('0' + (number >> shift) % 8);
+    on_planes += expect_definition(code, kSize) > 1000 ? 1 : 0;
+  }
+  EXPECT_GT(on_planes, 300);
+}
+
+TEST(Agreement, RandomLongerCodes) {
+  std::mt19937 random(20261225);
+  int on_planes = 0;
+  for (int trial = 0; trial < 150; ++trial) {
+    std::string code = random() % 4 == 0 ? "4." : "0.";
+    for (unsigned count = 4 + random() % 5; count > 0; --count) code += "00011234567"[random() % 11];
+    on_planes += expect_definition(code, 2000) > 1000 ? 1 : 0;
+  }
+  EXPECT_GT(on_planes, 10);
+}
+
+TEST(Agreement, DigitsFurtherApartThanABlock) {
+  for (const std::string& code :
+       {"0.7" + std::string(600, '0') + "7", "0.45" + std::string(1021, '0') + "4", "4." + std::string(700, '0') + "6",
+        "0." + std::string(100, '0') + "7", "0.77" + std::string(1021, '0') + "3"}) {
+    expect_definition(code, 9000);
+  }
+}
+
+TEST(Agreement, ConditionsOnSplitsAndEndlessCodes) {
+  for (const char* code : {"grundy", "couples", "0.6[1]", "0.4!", "0.7!7!", "4!.3", "0.04!4!"}) {
+    expect_definition(code, 4000);
+  }
+  EXPECT_GT(compute("couples", 1 << 17).counts.planes, 0);
+  EXPECT_GT(compute("0.6[1]", 1 << 17).counts.planes, 0);
+}
+
+TEST(Agreement, EveryTargetAndThreadCount) {
+  for (const auto& [code, size] : {std::pair("0.161", 150'000), {"0.106", 300'000}, {"0.007", 9000}, {"0.6", 40'000}}) {
+    const SparseRun run = sparse_run(rules_of(code), size);
+    const std::vector<Value> expected(run.values.begin(), run.values.end());
+    const auto check = [&, &game = code](const std::string& target, int threads) {
+      Settings settings;
+      settings.threads = threads;
+      settings.thresholds.oversubscribe = true;
+      const Computed computed = compute(game, std::ssize(expected), settings);
+      EXPECT_EQ(first_difference(computed.values, expected), -1) << game << " on " << target << ", " << threads;
+    };
+    on_every_target([&](const std::string& target) { check(target, 1); });
+    for (const int threads : {2, 3, 9}) check("auto", threads);
+  }
+}
+
+TEST(Rollback, LateRareHeapsOf0376) {
+  constexpr Heap kSize = 1'200'000;
+  const SparseRun expected = sparse_run(rules_of("0.376"), kSize);
+  for (const int threads : {1, 4}) {
+    const Computed computed = compute("0.376", kSize, eager_planes(threads));
+    EXPECT_EQ(first_difference(computed.values, {expected.values.begin(), expected.values.end()}), -1);
+    EXPECT_EQ(computed.state.space.value().last_rare, 1'140'540);  // as in Flammenkamp's table
+    EXPECT_GT(computed.counts.rollbacks, 10);
+    EXPECT_GT(computed.counts.planes, kSize / 2);
+  }
+}
+
+TEST(LargeValues, MoveToTheGeneralEngine) {
+  for (const auto& [code, limit] : {std::pair("0.007", 64U), {"0.167", 32U}, {"0.6", 64U}, {"0.106", 16U}}) {
+    Settings settings = eager_planes();
+    settings.thresholds.tuned_values = limit;
+    const Computed computed = compute(code, 6000, settings);
+    EXPECT_EQ(first_difference(computed.values, values_by_definition(rules_of(code), 5999)), -1) << code;
+    EXPECT_GT(computed.counts.general, 0) << code;
+  }
+}
+
+}  // namespace
+}  // namespace grundy
