@@ -28,6 +28,21 @@ if(GRUNDY_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+# Under CMAKE_UNITY_BUILD each folder is one unit, which saves CI most of its time on headers. A file that Highway
+# includes once for each target must stay alone.
+function(group_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME name)
+    file(STRINGS ${source} includes_itself REGEX "foreach_target")
+    if(NOT includes_itself)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name})
+    endif()
+  endforeach()
+endfunction()
+
 add_subdirectory(kernels)
 if(GRUNDY_PROGRAM)
   add_subdirectory(driver)

@@ -6,6 +6,7 @@ find_library(DEFLATE_LIBRARY deflate REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(grundy_kernels STATIC ${sources})
+group_by_folder(grundy_kernels)
 target_compile_features(grundy_kernels PUBLIC cxx_std_20)
 target_include_directories(grundy_kernels PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                                  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)

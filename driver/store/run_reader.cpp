@@ -8,27 +8,24 @@
 #include "kernels/sequence/replay.h"
 
 namespace grundy {
-namespace {
-
-// The files of one checkpoint.
-struct Snapshot {
-  Snapshot(const Path& folder, std::string bytes, Index& index, const Settings& settings)
-      : content(std::move(bytes)),
-        layout(std::move(index.layout)),
-        segments(folder, layout),
-        replay(index.summary.game, index.summary.state, segments, settings) {}
-
-  std::string content;
-  Layout layout;
-  SegmentReader segments;
-  Replay replay;
-};
-
-}  // namespace
 
 // As a source it gives heaps 0..last_heap. A run that is going removes the files of old checkpoints; any later
 // checkpoint gives the same values, so the files are then taken from the latest, and the summary stays.
 struct RunReader::Parts : ValueSource {
+  // The files of one checkpoint.
+  struct Snapshot {
+    Snapshot(const Path& folder, std::string bytes, Index& index, const Settings& settings)
+        : content(std::move(bytes)),
+          layout(std::move(index.layout)),
+          segments(folder, layout),
+          replay(index.summary.game, index.summary.state, segments, settings) {}
+
+    std::string content;
+    Layout layout;
+    SegmentReader segments;
+    Replay replay;
+  };
+
   Parts(Path path, std::string content, Index index, Settings given)
       : folder(std::move(path)),
         settings(std::move(given)),

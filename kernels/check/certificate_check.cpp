@@ -8,7 +8,7 @@
 namespace grundy {
 namespace {
 
-constexpr Heap kReadAtOnce = Heap{1} << 16;
+constexpr Heap kCompareAtOnce = Heap{1} << 16;
 
 void demand(bool holds, const std::string& otherwise) {
   if (!holds) throw Refuted("the certificate is wrong: " + otherwise);
@@ -27,9 +27,9 @@ class Comparer {
 
   // Calls `visit` with the values of `heaps` and of the heaps from `other` on, a piece at a time, while it agrees.
   bool all_pieces(Range heaps, Heap other, const std::function<bool(std::span<Value>, std::span<Value>)>& visit) {
-    for (Heap done = 0; done < heaps.size(); done += kReadAtOnce) {
+    for (Heap done = 0; done < heaps.size(); done += kCompareAtOnce) {
       if (stop_ && stop_()) throw Interrupted();
-      one_.resize(std::min(kReadAtOnce, heaps.size() - done));
+      one_.resize(std::min(kCompareAtOnce, heaps.size() - done));
       two_.resize(one_.size());
       values_.read(heaps.first + done, one_);
       again_.read(other + done, two_);
@@ -116,7 +116,7 @@ Heap count_exceptions(const Certificate& certificate, Comparer& comparer, ValueS
   const Heap period = certificate.period;
   const Heap preperiod = certificate.preperiod;
   Heap count = 0;
-  if (period > kReadAtOnce) {
+  if (period > kCompareAtOnce) {
     for (Heap end = preperiod; end > 0; end -= period) {
       const Range heaps{std::max<Heap>(0, end - period), end};
       comparer.all_pieces(heaps, preperiod + period - heaps.size(), [&](auto one, auto two) {

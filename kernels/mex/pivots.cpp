@@ -140,9 +140,10 @@ class SetCover {
       if (gain < least_gain) return;
       const Heap slot = find_value(counts.data(), std::ssize(counts), gain);
       chosen.push_back({wanted[slot], distance_of(slot)});
-      const auto covered = std::ranges::partition(rows, [&](auto row) { return row[slot % pool_] != wanted[slot]; });
-      count(covered, -1);
-      rows.erase(covered.begin(), covered.end());
+      const auto stays_open = [&](const std::uint8_t* row) { return row[slot % pool_] != wanted[slot]; };
+      const auto covered = std::partition(rows.begin(), rows.end(), stays_open);
+      count({covered, rows.end()}, -1);
+      rows.erase(covered, rows.end());
     }
   }
 

@@ -102,8 +102,14 @@ class NibbleTable {
 
 #endif
 
-// On the native type, since GCC copies the result of hn::Or to a second register in every round of a loop.
-HWY_INLINE void add_bits(Words& sum, Words bits) { sum.raw |= bits.raw; }
+// On the native type where there is one: GCC copies the result of hn::Or to a second register in every round of a loop.
+HWY_INLINE void add_bits(Words& sum, Words bits) {
+#if HWY_TARGET == HWY_EMU128 || !HWY_ARCH_X86
+  sum = hn::Or(sum, bits);
+#else
+  sum.raw |= bits.raw;
+#endif
+}
 
 // Bit by bit, which Highway's IfVecThenElse is not on every target.
 template <class Vector>

@@ -10,11 +10,11 @@ namespace grundy {
 namespace {
 
 constexpr Heap kSampleHeaps = Heap{1} << 16;  // enough to plan the planes by
-constexpr Heap kLongestBatch = Heap{1} << 20;
+constexpr Heap kLongestStretch = Heap{1} << 20;
 
 RareList read_rare_heaps(ValueSource& source, const SparseSpace& space) {
   RareList rare{space.mask, {}, {}};
-  std::vector<Value> buffer(std::min(space.last_rare + 1, kLongestBatch));
+  std::vector<Value> buffer(std::min(space.last_rare + 1, kLongestStretch));
   for (Heap first = 0; first <= space.last_rare; first += std::ssize(buffer)) {
     const std::span values(buffer.data(), std::min(std::ssize(buffer), space.last_rare + 1 - first));
     source.read(first, values);
@@ -57,10 +57,10 @@ class Replay::Cursor {
   void advance(Heap wanted_end) {
     if (settings_.interrupted && settings_.interrupted()) throw Interrupted();
     const Heap size = history_.size();
-    if (history_.window_length() > length_ + std::max(length_ / 2, 4 * kLongestBatch))
+    if (history_.window_length() > length_ + std::max(length_ / 2, 4 * kLongestStretch))
       history_.forget(0, size - length_);
 
-    const std::span sample = history_.newest(kLongestBatch);
+    const std::span sample = history_.newest(kLongestStretch);
     const int threads = team_size(settings_);
     if (!proposer_ || size >= planned_at_ + kSampleHeaps) {
       plan_ = plan_planes(rules_, rare_, sample, threads, plan_);
@@ -74,7 +74,7 @@ class Replay::Cursor {
     }
 
     // A short waypoint is a poor sample, so its plan serves only until there is a good one.
-    const Heap longest = std::ssize(sample) < kSampleHeaps ? kSampleHeaps : kLongestBatch;
+    const Heap longest = std::ssize(sample) < kSampleHeaps ? kSampleHeaps : kLongestStretch;
     const Heap end = size + std::min(round_up(wanted_end - size, kPlaneHeaps), longest);
     history_.reserve(end);
     std::unique_ptr<Proposer> proposer = std::move(proposer_);  // an exception leaves none half used
