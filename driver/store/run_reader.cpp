@@ -80,7 +80,7 @@ RunReader::RunReader(const Path& folder, Settings settings) {
 
   // An index from another run is told by its files, and the last one serves.
   parts_->persist([&] {
-    Snapshot& snapshot = *parts_->snapshot;
+    Parts::Snapshot& snapshot = *parts_->snapshot;
     try {
       for (const Segment& segment : snapshot.layout.segments) snapshot.segments.check_size(segment);
       Value last = 0;
@@ -126,7 +126,7 @@ RunReader::Checked RunReader::check_files() {
   std::set<std::pair<std::int64_t, std::uint32_t>> passed;
   Checked checked;
   parts_->persist([&] {
-    Snapshot& snapshot = *parts_->snapshot;
+    Parts::Snapshot& snapshot = *parts_->snapshot;
     checked = {1, snapshot.content.size()};
     std::vector<Segment> segments = snapshot.layout.segments;
     const Path previous_path = folder() / kPreviousIndexFile;

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "kernels/mex/dense_index.h"
@@ -32,7 +33,10 @@ struct Term {
   Heap distance = 0;
   Value index = 0;
 
-  friend auto operator<=>(const Term&, const Term&) = default;
+  friend bool operator==(const Term&, const Term&) = default;
+  friend bool operator<(const Term& a, const Term& b) {
+    return std::tie(a.distance, a.index) < std::tie(b.distance, b.index);
+  }
 };
 
 // Terms in the order that the kernels want. Terms of one index form a run, and are ORed as they are; the bits of

@@ -124,8 +124,8 @@ class SetCover {
             std::vector<Pivot>& chosen) const {
     if (heaps.empty()) return;
     std::vector<std::uint16_t> counts(wanted.size());
-    std::vector<const std::uint8_t*> rows;
-    for (const Heap heap : heaps) rows.push_back(sources_of(heap));
+    std::vector<const std::uint8_t*> rows(heaps.size());
+    std::ranges::transform(heaps, rows.begin(), [&](Heap heap) { return sources_of(heap); });
     const auto count = [&](std::span<const std::uint8_t* const> some, int sign) {
       for (Heap slot = 0; slot < removals_ * pool_; slot += pool_) {
         count_matches(some, &wanted[slot], pool_, sign, &counts[slot]);

@@ -120,7 +120,7 @@ Witnesser::Result Witnesser::witness(HistoryView history, Heap from, Heap to,
     });
 
     // In order of heaps: after the first that fails, the proposals mean nothing.
-    std::ranges::sort(leftovers);
+    std::ranges::sort(leftovers, {}, &Leftover::heap);
     for (const auto [heap, option] : leftovers) {
       const bool hopeless = heap >= wrong_from.load(std::memory_order_relaxed);
       const std::optional<Heap> part = hopeless ? std::nullopt : find_witness(rules_, history, heap, option, 1, heap);

@@ -55,7 +55,6 @@ class Witnesser {
   struct Leftover {
     Heap heap;
     Value option;
-    friend auto operator<=>(const Leftover&, const Leftover&) = default;
   };
 
   bool has_shallow_witness(HistoryView history, Leftover leftover, const std::uint8_t* heap_byte) const;
