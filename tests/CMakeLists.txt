@@ -4,6 +4,12 @@ if(NOT GTest_FOUND)
   return()
 endif()
 
+# The sanitizers take ten times as long, so they leave out the longest sweeps. Shorter tests run the same code.
+if(GRUNDY_SANITIZE)
+  string(JOIN ":" filter --gtest_filter=-*ThreeDigitCode* Rollback.* Window.TheEnginesRecords* Games.ANearPeriod*
+         Faults.AWindowThatMovesOn*)
+endif()
+
 # One program for each folder of *_test.cpp files. The tests' own code is not worth optimising.
 function(add_test_folder folder library)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
@@ -12,7 +18,7 @@ function(add_test_folder folder library)
     target_compile_options(${folder}_tests PRIVATE -O0)
     target_compile_definitions(${folder}_tests PRIVATE GRUNDY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_link_libraries(${folder}_tests PRIVATE ${library} GTest::gtest_main)
-    add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1)
+    add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1 ${filter})
   endif()
 endfunction()
 

@@ -8,6 +8,9 @@
 #include "driver/store/value_store.h"
 #include "tests/store/scratch.h"
 
+// HDF5 1.10 leaks an object header whose checksum it rejects, and these tests damage many.
+extern "C" const char* __lsan_default_suppressions() { return "leak:libhdf5"; }
+
 namespace grundy {
 namespace {
 
