@@ -6,7 +6,7 @@ endif()
 
 # The sanitizers take ten times as long, so they leave out the longest sweeps. Shorter tests run the same code.
 if(GRUNDY_SANITIZE)
-  string(JOIN ":" filter --gtest_filter=-*ThreeDigitCode* Rollback.* Window.TheEnginesRecords* Games.ANearPeriod*
+  string(JOIN ":" filter --gtest_filter=-*ThreeDigitCode* Rollback.* Batches.* Window.TheEnginesRecords* Games.ANearPeriod*
          Faults.AWindowThatMovesOn*)
 endif()
 

@@ -129,6 +129,7 @@ Witnesser::Result Witnesser::witness(HistoryView history, Heap from, Heap to,
         break;
       }
       result.deepest = std::max(result.deepest, *part);
+      result.deep_splits += *part * std::ssize(rules_.leave_two);
     }
     const Heap proved = std::min(kTileHeaps, result.proved_end - tile);
     result.largest =

@@ -22,10 +22,11 @@ class Witnesser {
   static constexpr Heap kLongestChunk = Heap{1} << 16;
 
   struct Result {
-    Heap proved_end = 0;  // every heap of the chunk before this one has all its witnesses
-    Heap deepest = 0;     // no witness has a larger smaller part
-    Heap searches = 0;    // for what the pivots left open
-    Value largest = 0;    // of the values up to proved_end
+    Heap proved_end = 0;   // every heap of the chunk before this one has all its witnesses
+    Heap deepest = 0;      // no witness has a larger smaller part
+    Heap searches = 0;     // for what the pivots left open
+    Heap deep_splits = 0;  // tried by the searches that went past the low bytes
+    Value largest = 0;     // of the values up to proved_end
   };
 
   // How many heaps to choose pivots by, when `size` are known. It costs about as much as proposing them.

@@ -99,12 +99,19 @@ void OctalEngine::review() {
 }
 
 void OctalEngine::plan() {
-  const std::span recent = history_.newest(std::min({history_.size() / 2, calm_heaps(), kPlanHeaps}));
+  // A rare heap unsettles the values after it.
+  const Heap calm = std::clamp(history_.size() - rare_->last(), kPlanHeaps / 8, kPlanHeaps);
+  const std::span recent = history_.newest(std::min(history_.size() / 2, calm));
   plan_ = plan_planes(rules_, *rare_, recent, threads_, plan_);
 }
 
-// A rare heap unsettles the values after it, so plans look back, and batches ahead, only this far.
-Heap OctalEngine::calm_heaps() const { return std::max(history_.size() - rare_->last(), Heap{1} << 17); }
+// Batches start short and double while they stay cheap: in some games a rare heap makes witnesses far deeper.
+void OctalEngine::size_next_batch(Heap heaps, const Witnesser::Result& result) {
+  const double searching = result.deep_splits / 4.0 / std::max<Heap>(heaps, 1);
+  const auto affordable = static_cast<Heap>(kBatchCycles / (plan_.cycles + Witnesser::cycles(largest_) + searching));
+  batch_heaps_ =
+      std::clamp(affordable, kPlaneHeaps, next_heap_failed_ ? kFirstBatch : std::min(2 * batch_heaps_, kLongestBatch));
+}
 
 Heap OctalEngine::gap_between_rare_heaps() const {
   constexpr Heap kRecent = 8;
@@ -170,8 +177,7 @@ void OctalEngine::prepare_plane_kernels() {
 void OctalEngine::prove_on_planes(Heap end, Heap keep_from, JobQueue& side_jobs) {
   const Heap first = history_.size();
   prepare_plane_kernels();
-  const auto affordable = static_cast<Heap>(kBatchCycles / (plan_.cycles + Witnesser::cycles(largest_)));
-  end = std::min(end, first + std::clamp(affordable, kPlaneHeaps, std::min(calm_heaps(), kLongestBatch)));
+  end = std::min(end, first + batch_heaps_);
   end = policy_.make_room(history_, reach(), keep_from, end);
 
   // Long chunks are cheaper. Short ones waste less at a rare heap, and let the threads finish together.
@@ -195,6 +201,7 @@ void OctalEngine::prove_on_planes(Heap end, Heap keep_from, JobQueue& side_jobs)
   witnesser_->note_searches(result.proved_end - first, result.searches);
   plan();  // the values' spread drifts
   next_heap_failed_ = result.proved_end < end;
+  size_next_batch(result.proved_end - first, result);
   if (!next_heap_failed_) proposer_ = std::move(proposer);
   if (result.proved_end == first) settle_next_heap();
 }

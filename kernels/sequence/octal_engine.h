@@ -23,10 +23,11 @@ class OctalEngine : public Engine {
   bool outgrown() const override { return largest_ >= settings_.thresholds.tuned_values; }
 
  private:
+  static constexpr Heap kFirstBatch = Heap{1} << 14;
+
   void restore(const SequenceState& resume);
   void review();
   void plan();
-  Heap calm_heaps() const;
   Heap gap_between_rare_heaps() const;
   bool planes_pay() const;
   Reach reach() const;
@@ -34,6 +35,7 @@ class OctalEngine : public Engine {
   void scan(Heap end, Crew& crew);
   void prove_on_planes(Heap end, Heap keep_from, JobQueue& side_jobs);
   void prepare_plane_kernels();
+  void size_next_batch(Heap heaps, const Witnesser::Result& result);
   void settle_next_heap();
   bool has_witness(Value option);
   std::optional<Heap> search_beyond_memory(Value option);
@@ -56,6 +58,7 @@ class OctalEngine : public Engine {
 
   Heap next_review_ = 0;
   Heap rare_when_chosen_ = 0;
+  Heap batch_heaps_ = kFirstBatch;
   PlanePlan plan_;
   bool next_heap_failed_ = false;  // the planes found no witness for it
   std::unique_ptr<BlockScanner> scanner_;

@@ -42,8 +42,11 @@ class Pipeline {
     Witnesser::Result total{batch_.first};
     for (std::int64_t chunk = 0; chunk < next_chunk_ && total.proved_end == chunk_start(chunk); ++chunk) {
       const Witnesser::Result& result = results_[chunk];
-      total = {result.proved_end, std::max(total.deepest, result.deepest), total.searches + result.searches,
-               std::max(total.largest, result.largest)};
+      total.proved_end = result.proved_end;
+      total.deepest = std::max(total.deepest, result.deepest);
+      total.searches += result.searches;
+      total.deep_splits += result.deep_splits;
+      total.largest = std::max(total.largest, result.largest);
     }
     return total;
   }

@@ -83,6 +83,15 @@ TEST(Rollback, LateRareHeapsOf0376) {
   }
 }
 
+// A run can be stopped only between batches. After its rare heap 393,710 the witnesses of 0.143 are very deep.
+TEST(Batches, StayShortWhereWitnessesAreDeep) {
+  Sequence sequence(Game::parse("0.143"), eager_planes());
+  while (sequence.size() <= 393'710) sequence.advance(kMaxHeap);
+  sequence.advance(kMaxHeap);
+  EXPECT_EQ(sequence.state().space.value().last_rare, 393'710);
+  EXPECT_LT(sequence.size(), 420'000);
+}
+
 TEST(LargeValues, MoveToTheGeneralEngine) {
   for (const auto& [code, limit] : {std::pair("0.007", 64U), {"0.167", 32U}, {"0.6", 64U}, {"0.106", 16U}}) {
     Settings settings = eager_planes();
