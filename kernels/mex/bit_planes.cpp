@@ -59,7 +59,7 @@ void cut_plane(const BitRows& slices, Heap heaps, ValuePair value, std::uint8_t*
     for (int bit = 0; bit < count; ++bit) {
       differs = hn::Or(differs, hn::Xor(load_words(first + bit * stride + byte), wanted[bit]));
     }
-    store_words(hn::Not(differs), plane + byte);
+    store_words(differs, plane + byte);
   }
 }
 
@@ -85,9 +85,9 @@ bool find_unwitnessed(const BitRows& slices, Heap position, ValuePair option, co
       // The highest bit that differs decides which is greater.
       const std::uint8_t* const ours = slices[bit] + at;
       if (((option[0] | option[1]) >> bit & 1) == 0) {
-        for (int i = 0; i < kCount; ++i) needy[i] = hn::Or(needy[i], load_words(ours + i * kWordsBytes));
+        for (int i = 0; i < kCount; ++i) add_bits(needy[i], load_words(ours + i * kWordsBytes));
       } else if (((option[0] & option[1]) >> bit & 1) != 0) {
-        for (int i = 0; i < kCount; ++i) needy[i] = hn::And(needy[i], load_words(ours + i * kWordsBytes));
+        for (int i = 0; i < kCount; ++i) keep_bits(needy[i], load_words(ours + i * kWordsBytes));
       } else {
         const Words theirs = slice_of(option, bit);
         for (int i = 0; i < kCount; ++i) {
@@ -102,7 +102,7 @@ bool find_unwitnessed(const BitRows& slices, Heap position, ValuePair option, co
     for (std::size_t first = 0; first < offsets.size() && count_roughly(needy) > few; first += kOffsetsAtOnce) {
       for (const std::int32_t offset : offsets.subspan(first, std::min(kOffsetsAtOnce, offsets.size() - first))) {
         const std::uint8_t* const shifted = planes[0] + (at + offset);
-        for (int i = 0; i < kCount; ++i) needy[i] = hn::AndNot(load_words(shifted + i * kWordsBytes), needy[i]);
+        for (int i = 0; i < kCount; ++i) keep_bits(needy[i], load_words(shifted + i * kWordsBytes));
       }
     }
     for (int i = 0; i < kCount; ++i) {

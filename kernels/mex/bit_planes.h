@@ -35,10 +35,10 @@ struct BitRows {
 // Fills `slices`, which has a row for each bit of the values, with zeros after them up to `heaps`.
 void slice_values(std::span<const ShortValue> values, Heap heaps, BitRows& slices);
 
-// Sets the bits of the heaps that have this value. `heaps` is a multiple of kLineHeaps.
+// Clears the bits of the heaps that have this value, and sets the others. `heaps` is a multiple of kLineHeaps.
 void cut_plane(const BitRows& slices, Heap heaps, ValuePair value, std::uint8_t* plane);
 
-// For the tile at `position`: leaves in `open` the heaps whose value exceeds `option`, and which have no bit in any
+// For the tile at `position`: leaves in `open` the heaps whose value exceeds `option`, and whose bit is set in every
 // plane at the given byte offsets from the tile. False if there are none. Wherever only `few` heaps are left
 // side by side, it skips the remaining offsets.
 bool find_unwitnessed(const BitRows& slices, Heap position, ValuePair option, const BitRows& planes,

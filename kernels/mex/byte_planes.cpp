@@ -40,7 +40,8 @@ HWY_INLINE void sum_bundle(const TermTable& terms, const TermTable::Bundle& bund
 HWY_INLINE void or_into(Words words, std::uint8_t* bytes) { store_words(hn::Or(words, load_words(bytes)), bytes); }
 
 void mark_block(const TermTable& terms, PlaneRows planes, PlaneRows marks, int first_mark, int end_mark) {
-  constexpr int kCount = 8;
+  // As many sums as there are registers, since the end of each run costs a mispredicted branch.
+  constexpr int kCount = std::min<int>(kPlaneHeaps / kWordsBytes, kWordsBytes > 8 ? 16 : 8);
   for (int plane = 0; plane < planes.count; ++plane) {
     for (const TermTable::Bundle& bundle : terms.bundles) {
       const int target = plane ^ bundle.plane_xor;

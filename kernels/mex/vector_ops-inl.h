@@ -103,13 +103,13 @@ class NibbleTable {
 #endif
 
 // On the native type where there is one: GCC copies the result of hn::Or to a second register in every round of a loop.
-HWY_INLINE void add_bits(Words& sum, Words bits) {
 #if HWY_TARGET == HWY_EMU128 || !HWY_ARCH_X86
-  sum = hn::Or(sum, bits);
+HWY_INLINE void add_bits(Words& sum, Words bits) { sum = hn::Or(sum, bits); }
+HWY_INLINE void keep_bits(Words& sum, Words bits) { sum = hn::And(sum, bits); }
 #else
-  sum.raw |= bits.raw;
+HWY_INLINE void add_bits(Words& sum, Words bits) { sum.raw |= bits.raw; }
+HWY_INLINE void keep_bits(Words& sum, Words bits) { sum.raw &= bits.raw; }
 #endif
-}
 
 // Bit by bit, which Highway's IfVecThenElse is not on every target.
 template <class Vector>
