@@ -7,7 +7,7 @@ endif()
 # The sanitizers take ten times as long, so they leave out the longest sweeps. Shorter tests run the same code.
 if(GRUNDY_SANITIZE)
   string(JOIN ":" filter --gtest_filter=-*ThreeDigitCode* Rollback.* Batches.* Window.TheEnginesRecords* Games.ANearPeriod*
-         Faults.AWindowThatMovesOn*)
+         Faults.AWindowThatMovesOn* Agreement.EveryTarget*)
 endif()
 
 # One program for each folder of *_test.cpp files. The tests' own code is not worth optimising.
@@ -48,7 +48,7 @@ endif()
 
 find_package(benchmark QUIET)
 file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cpp)
-if(benchmark_FOUND AND benchmarks)
+if(benchmark_FOUND AND NOT GRUNDY_SANITIZE)
   add_executable(grundy_benchmarks ${benchmarks})
   target_link_libraries(grundy_benchmarks PRIVATE grundy_kernels benchmark::benchmark)
   set_target_properties(grundy_benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -132,7 +132,8 @@ bool OctalEngine::planes_pay() const {
   // Each rare heap costs the planes their tables and some wasted proposals.
   const double scan =
       std::min(BlockScanner::cycles(size, largest_, &*rare_), BlockScanner::cycles(size, largest_, nullptr));
-  const double saving = scan - 1.3 * (plan_.cycles + Witnesser::cycles(largest_));
+  const double short_of_pivots = 1000.0 * largest_ * largest_ / size;  // many values need a long history to choose from
+  const double saving = scan - 1.3 * (plan_.cycles + Witnesser::cycles(largest_) + short_of_pivots);
   const double restart = 1e6 + 400.0 * rare_->count() + 4.0 * std::min(rare_->last(), Heap{1} << 19);
   return saving * gap_between_rare_heaps() > restart;
 }
