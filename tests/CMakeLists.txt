@@ -8,6 +8,7 @@ endif()
 if(GRUNDY_SANITIZE)
   string(JOIN ":" filter --gtest_filter=-*ThreeDigitCode* Rollback.* Batches.* Window.TheEnginesRecords* Games.ANearPeriod*
          Faults.AWindowThatMovesOn* Agreement.EveryTarget*)
+  set(pytest_filter -k "not selftest")
 endif()
 
 # One program for each folder of *_test.cpp files. The tests' own code is not worth optimising.
@@ -41,7 +42,7 @@ if(GRUNDY_PROGRAM)
   file(GLOB scripts CONFIGURE_DEPENDS commands/test_*.py)
   foreach(script ${scripts})
     get_filename_component(name ${script} NAME_WE)
-    add_test(NAME ${name} COMMAND ${GRUNDY_PYTHON} -B -m pytest -q -p no:cacheprovider ${script})
+    add_test(NAME ${name} COMMAND ${GRUNDY_PYTHON} -B -m pytest -q -p no:cacheprovider ${pytest_filter} ${script})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "GRUNDY_MPIEXEC=${GRUNDY_MPIEXEC};GRUNDY=$<TARGET_FILE:grundy>")
   endforeach()
 endif()
