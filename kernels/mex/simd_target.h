@@ -7,7 +7,8 @@
 
 namespace grundy {
 
-// The targets that this processor can run, best first, in lower case. The last is "scalar".
+// The targets that this processor can run, best first, in lower case. The last is "scalar", except on Arm,
+// where every processor has NEON.
 std::vector<std::string> simd_targets();
 
 // The target in use: the best one, unless another was chosen.

@@ -119,6 +119,10 @@ Heap OctalEngine::gap_between_rare_heaps() const {
   return std::max((history_.size() - earlier) / kRecent, history_.size() - rare_->last());
 }
 
+std::uint64_t OctalEngine::scan_bytes() const {
+  return BlockScanner::bytes_for(history_.size()) + History::bytes_for(history_.size());
+}
+
 bool OctalEngine::planes_pay() const {
   const Heap size = history_.size();
   if (!history_.whole()) return true;
@@ -126,6 +130,7 @@ bool OctalEngine::planes_pay() const {
   if (settings_.thresholds.always_planes) return true;
 
   // Only the planes can do without the whole history.
+  if (!scan_fits()) return true;
   const bool settled = rare_->last() < size / 4;
   if (settled && size >= std::min(settings_.thresholds.whole_history, policy_.capacity() / 4)) return true;
 
@@ -150,9 +155,8 @@ void OctalEngine::scan(Heap end, Crew& crew) {
   const auto deadline = std::chrono::steady_clock::now() + kScanTime;
   do {
     const Heap size = history_.size();
-    const std::uint64_t bytes = BlockScanner::bytes_for(size) + History::bytes_for(size);
-    if (size > first && History::bytes_for(policy_.capacity()) < bytes) break;
-    policy_.require(bytes, size);
+    if (size > first && !scan_fits()) break;
+    policy_.require(scan_bytes(), size);
     history_.reserve(size + BlockScanner::kLongestBlock);
     const Heap proved =
         scanner_->prove_block(history_.view().data, size, end, largest_, rare_ ? &*rare_ : nullptr, crew);

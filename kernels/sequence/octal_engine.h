@@ -29,6 +29,8 @@ class OctalEngine : public Engine {
   void review();
   void plan();
   Heap gap_between_rare_heaps() const;
+  std::uint64_t scan_bytes() const;
+  bool scan_fits() const { return scan_bytes() <= History::bytes_for(policy_.capacity()); }
   bool planes_pay() const;
   Reach reach() const;
 
