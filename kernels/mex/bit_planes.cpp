@@ -13,14 +13,18 @@ HWY_BEFORE_NAMESPACE();
 namespace grundy::HWY_NAMESPACE {
 
 HWY_INLINE void slice_word(const ShortValue* values, std::uint8_t* first_slice, std::ptrdiff_t stride, int slices) {
-  const ShortTag tag;
-  for (int bit = 0; bit < slices; ++bit) {
-    const Shorts selected = hn::Set(tag, static_cast<ShortValue>(1 << bit));
-    std::uint64_t word = 0;
-    for (Heap i = 0; i < 64; i += kShortLanes) {
-      word |= mask_bits(tag, hn::TestBit(hn::LoadU(tag, values + i), selected)) << i;
+  constexpr int kCount = 64 / kByteLanes;
+  const ByteTag tag;
+  for (int low_bit = 0; low_bit < slices; low_bit += 8) {
+    Bytes bytes[kCount];
+    for (int i = 0; i < kCount; ++i) bytes[i] = load_low_bytes(values + i * kByteLanes, low_bit);
+    for (int bit = low_bit; bit < std::min(slices, low_bit + 8); ++bit) {
+      std::uint64_t word = 0;
+      for (int i = 0; i < kCount; ++i) {
+        word |= mask_bits(tag, hn::TestBit(bytes[i], hn::Set(tag, 1 << (bit - low_bit)))) << (i * kByteLanes);
+      }
+      hwy::CopyBytes<8>(&word, first_slice + bit * stride);
     }
-    hwy::CopyBytes<8>(&word, first_slice + bit * stride);
   }
 }
 
@@ -54,12 +58,14 @@ void cut_plane(const BitRows& slices, Heap heaps, ValuePair value, std::uint8_t*
   Words wanted[16];
   for (int bit = 0; bit < count; ++bit) wanted[bit] = slice_of(value, bit);
   const Words never = too_large(value, count);
-  for (std::ptrdiff_t byte = 0; byte < heaps / 8; byte += kWordsBytes) {
-    Words differs = never;
+  constexpr int kCount = 4;
+  for (std::ptrdiff_t byte = 0; byte < heaps / 8; byte += kCount * kWordsBytes) {
+    Words differs[kCount] = {never, never, never, never};
     for (int bit = 0; bit < count; ++bit) {
-      differs = hn::Or(differs, hn::Xor(load_words(first + bit * stride + byte), wanted[bit]));
+      const std::uint8_t* const ours = first + bit * stride + byte;
+      for (int i = 0; i < kCount; ++i) add_bits(differs[i], hn::Xor(load_words(ours + i * kWordsBytes), wanted[bit]));
     }
-    store_words(differs, plane + byte);
+    for (int i = 0; i < kCount; ++i) store_words(differs[i], plane + byte + i * kWordsBytes);
   }
 }
 
@@ -74,6 +80,7 @@ HWY_INLINE int count_roughly(const Words (&vectors)[kCount]) {
 bool find_unwitnessed(const BitRows& slices, Heap position, ValuePair option, const BitRows& planes,
                       std::span<const std::int32_t> offsets, int few, std::uint64_t* open) {
   constexpr std::size_t kOffsetsAtOnce = 24;
+  constexpr std::size_t kFetchedAhead = 6;
   constexpr int kCount = 8;
   const WordTag tag;
   Words any = hn::Zero(tag);
@@ -100,8 +107,9 @@ bool find_unwitnessed(const BitRows& slices, Heap position, ValuePair option, co
     for (Words& words : needy) words = hn::AndNot(never, words);
 
     for (std::size_t first = 0; first < offsets.size() && count_roughly(needy) > few; first += kOffsetsAtOnce) {
-      for (const std::int32_t offset : offsets.subspan(first, std::min(kOffsetsAtOnce, offsets.size() - first))) {
-        const std::uint8_t* const shifted = planes[0] + (at + offset);
+      for (std::size_t next = first; next < std::min(first + kOffsetsAtOnce, offsets.size()); ++next) {
+        const std::uint8_t* const shifted = planes[0] + (at + offsets[next]);
+        __builtin_prefetch(planes[0] + (at + offsets[std::min(next + kFetchedAhead, offsets.size() - 1)]));
         for (int i = 0; i < kCount; ++i) keep_bits(needy[i], load_words(shifted + i * kWordsBytes));
       }
     }

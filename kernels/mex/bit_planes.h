@@ -35,7 +35,7 @@ struct BitRows {
 // Fills `slices`, which has a row for each bit of the values, with zeros after them up to `heaps`.
 void slice_values(std::span<const ShortValue> values, Heap heaps, BitRows& slices);
 
-// Clears the bits of the heaps that have this value, and sets the others. `heaps` is a multiple of kLineHeaps.
+// Clears the bits of the heaps that have this value, and sets the others. `heaps` is a multiple of 4 * kLineHeaps.
 void cut_plane(const BitRows& slices, Heap heaps, ValuePair value, std::uint8_t* plane);
 
 // For the tile at `position`: leaves in `open` the heaps whose value exceeds `option`, and whose bit is set in every

@@ -18,18 +18,22 @@ HWY_INLINE void swap_bits(Words (&sums)[kCount]) {
 }
 
 // The inner loop: what one bundle reaches from kCount vectors, in rows of kInRow that lie `stride` bytes apart.
+// Of a single row, the next is fetched meanwhile.
 template <int kInRow, int kCount>
 HWY_INLINE void sum_bundle(const TermTable& terms, const TermTable::Bundle& bundle, const std::uint8_t* source,
                            std::ptrdiff_t stride, Words (&sums)[kCount]) {
   for (Words& sum : sums) sum = hn::Zero(WordTag());
-  const std::int32_t* offset = terms.offsets.data() + bundle.first_offset;
+  const TermTable::Offsets* offset = terms.offsets.data() + bundle.first_offset;
   for (std::uint32_t number = bundle.first_run; number < bundle.end_run; ++number) {
     const TermTable::Run run = terms.runs[number];
-    const std::int32_t* const end = terms.offsets.data() + run.end;
+    const TermTable::Offsets* const end = terms.offsets.data() + run.end;
     do {
-      const std::uint8_t* const shifted = source + *offset;
-      for (int i = 0; i < kCount; ++i)
-        add_bits(sums[i], load_words(shifted + i / kInRow * stride + i % kInRow * kWordsBytes));
+      const std::uint8_t* const even = source + offset->even;
+      const std::uint8_t* const odd = kInRow > 2 ? source + offset->odd : even;
+      if constexpr (kInRow > 2) __builtin_prefetch(even + stride, 0, 2);
+      for (int i = 0; i < kCount; ++i) {
+        add_bits(sums[i], load_words((i % 2 == 0 ? even : odd) + i / kInRow * stride + i % kInRow * kWordsBytes));
+      }
     } while (++offset != end);
     if (run.permute & 1) swap_bits<1>(sums);
     if (run.permute & 2) swap_bits<2>(sums);
@@ -43,12 +47,13 @@ void mark_block(const TermTable& terms, PlaneRows planes, PlaneRows marks, int f
   // As many sums as there are registers, since the end of each run costs a mispredicted branch.
   constexpr int kCount = std::min<int>(kPlaneHeaps / kWordsBytes, kWordsBytes > 8 ? 16 : 8);
   for (int plane = 0; plane < planes.count; ++plane) {
+    const std::ptrdiff_t to_next = planes[(plane + 1) % planes.count] - planes[plane];
     for (const TermTable::Bundle& bundle : terms.bundles) {
       const int target = plane ^ bundle.plane_xor;
       if (target < first_mark || target >= end_mark) continue;
       for (Heap heap = 0; heap < kPlaneHeaps; heap += kCount * kWordsBytes) {
         Words sums[kCount];
-        sum_bundle<kCount>(terms, bundle, planes[plane] + heap, 0, sums);
+        sum_bundle<kCount>(terms, bundle, planes[plane] + heap, to_next, sums);
         for (int i = 0; i < kCount; ++i) or_into(sums[i], marks[target] + heap + i * kWordsBytes);
       }
     }
@@ -150,13 +155,13 @@ void index_values(const DenseIndex& dense, const ShortValue* values, ShortValue 
   }
 }
 
-void spell_indices(const DenseIndex& dense, const std::uint8_t* indices, Heap first, ShortValue* values) {
+void spell_indices(const DenseIndex& dense, const std::uint8_t* indices, Heap first, Heap count, ShortValue* values) {
   const ShortTag tag;
   const hn::Rebind<std::uint8_t, ShortTag> byte_tag;
   const Mask mask = dense.mask();
   const Shorts below = hn::Set(tag, static_cast<ShortValue>(dense.bits_below_dropped()));
   const Shorts dropped = hn::Add(below, hn::Set(tag, 1));
-  for (Heap i = 0; i < kStepHeaps; i += kShortLanes) {
+  for (Heap i = 0; i < count; i += kShortLanes) {
     const Shorts index = hn::PromoteTo(tag, hn::LoadU(byte_tag, indices + i));
     const Shorts spread = hn::Add(index, hn::AndNot(below, index));
     const Shorts last_bit = hn::IfThenZeroElse(are_common(mask, first + parity_of(i), spread), dropped);
@@ -205,8 +210,8 @@ void index_values(const DenseIndex& dense, const ShortValue* values, ShortValue 
   HWY_DYNAMIC_DISPATCH(index_values)(dense, values, other, first, count, indices);
 }
 
-void spell_indices(const DenseIndex& dense, const std::uint8_t* indices, Heap first, ShortValue* values) {
-  HWY_DYNAMIC_DISPATCH(spell_indices)(dense, indices, first, values);
+void spell_indices(const DenseIndex& dense, const std::uint8_t* indices, Heap first, Heap count, ShortValue* values) {
+  HWY_DYNAMIC_DISPATCH(spell_indices)(dense, indices, first, count, values);
 }
 
 void clear_block(PlaneRows rows) { HWY_DYNAMIC_DISPATCH(clear_block)(rows); }

@@ -10,6 +10,7 @@
 
 #include "kernels/mex/dense_index.h"
 #include "kernels/mex/history_view.h"
+#include "kernels/mex/machine.h"
 
 namespace grundy {
 
@@ -39,9 +40,24 @@ struct Term {
   }
 };
 
+// A load that crosses two cache lines costs double, and at most distances every second load of half a line does.
+// In a copy of the plane that lies half a line on, the others do. So the two together serve a term with none.
+struct ShiftedCopy {
+  static constexpr Heap kShift = kLineBytes / 2;
+  static constexpr Heap kLongestReach = Heap{1} << 14;  // beyond this, terms are too few to keep its lines in the cache
+
+  std::ptrdiff_t offset = 0;  // from a heap's byte in the plane
+  Heap reach = 0;             // of the terms that may read it
+};
+
 // Terms in the order that the kernels want. Terms of one index form a run, and are ORed as they are; the bits of
 // each byte are permuted only between runs. Runs that map planes to planes alike form a bundle.
 struct TermTable {
+  // Of a term's bytes from those of the heaps that it marks, for the even and the odd vectors of a block.
+  struct Offsets {
+    std::int32_t even = 0;
+    std::int32_t odd = 0;
+  };
   struct Run {
     std::uint32_t end = 0;      // into `offsets`
     std::uint32_t permute = 0;  // afterwards, bit b moves to b xor this
@@ -54,9 +70,9 @@ struct TermTable {
   };
 
   TermTable() = default;
-  TermTable(std::vector<Term> terms, int planes);
+  TermTable(std::vector<Term> terms, int planes, const ShiftedCopy& copy = {});
 
-  std::vector<std::int32_t> offsets;  // minus the distances
+  std::vector<Offsets> offsets;
   std::vector<Run> runs;
   std::vector<Bundle> bundles;
 };
@@ -65,7 +81,7 @@ struct TermTable {
 // so that the plane stays in L1.
 void mark_block(const TermTable& terms, PlaneRows planes, PlaneRows marks, int first_mark, int end_mark);
 
-// The same for one step, several planes at a time.
+// The same for one step, several planes at a time, by a table without a copy.
 void mark_step(const TermTable& terms, PlaneRows planes, PlaneRows marks);
 
 void clear_block(PlaneRows rows);
@@ -79,8 +95,8 @@ void merge_marks(PlaneRows from, Heap count, PlaneRows into);
 void index_values(const DenseIndex& dense, const ShortValue* values, ShortValue other, Heap first, Heap count,
                   std::uint8_t* indices);
 
-// The reverse, for one step: the common value of heap first + i that has the index indices[i].
-void spell_indices(const DenseIndex& dense, const std::uint8_t* indices, Heap first, ShortValue* values);
+// The reverse: the common value of heap first + i that has the index indices[i].
+void spell_indices(const DenseIndex& dense, const std::uint8_t* indices, Heap first, Heap count, ShortValue* values);
 
 // How many heaps one load covers on the chosen target.
 int heaps_per_load();

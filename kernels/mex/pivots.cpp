@@ -11,12 +11,11 @@ constexpr Heap kDepthUnit = 8 * kMatchBytes;
 constexpr std::ptrdiff_t kMostRemovals = 4;  // splitting digits whose pivots are considered
 constexpr std::size_t kFewestWitnessPlanes = 24;
 constexpr std::size_t kMostWitnessPlanes = 160;
-constexpr Heap kHeapsPerGain = 60'000;  // a pivot pays if it saves one search in so many heaps
 constexpr std::uint8_t kNoPlane = 254;
 constexpr std::uint8_t kUnusable = 255;
 
-// The most frequent, enough to cover most heaps.
-std::vector<Value> frequent_indices(const DenseIndex& dense, std::span<const ShortValue> values) {
+// The most frequent: enough to cover most heaps, and at least `fewest` if there are so many.
+std::vector<Value> frequent_indices(const DenseIndex& dense, std::span<const ShortValue> values, std::size_t fewest) {
   std::vector<Heap> counts(std::size_t{largest_of(values.data(), std::ssize(values))} + 1);
   for (const ShortValue value : values) ++counts[dense.of(value)];
   std::vector<Value> indices(counts.size());
@@ -25,7 +24,7 @@ std::vector<Value> frequent_indices(const DenseIndex& dense, std::span<const Sho
   std::ranges::stable_sort(indices, std::greater(), [&](Value index) { return counts[index]; });
   std::size_t taken = 0;
   for (Heap covered = 0; taken < std::min(indices.size(), kMostWitnessPlanes); covered += counts[indices[taken++]]) {
-    if (taken >= kFewestWitnessPlanes && 100 * covered >= 75 * std::ssize(values)) break;
+    if (taken >= fewest && 100 * covered >= 75 * std::ssize(values)) break;
   }
   indices.resize(taken);
   return indices;
@@ -161,6 +160,10 @@ class SetCover {
 
 }  // namespace
 
+Heap spread_of(const DenseIndex& dense, std::span<const ShortValue> values) {
+  return std::ssize(frequent_indices(dense, values, 0));
+}
+
 std::vector<std::int32_t> Pivots::offsets(Value option, std::ptrdiff_t stride) const {
   std::vector<std::int32_t> result;
   for (const Pivot& pivot : by_option[option]) {
@@ -192,11 +195,12 @@ Pivots choose_pivots(const OctalRules& rules, const DenseIndex& dense, HistoryVi
   const std::span<const ShortValue> newest(history.at(size - counted), counted);
 
   Pivots pivots;
-  pivots.plane_indices = frequent_indices(dense, newest);
+  pivots.plane_indices = frequent_indices(dense, newest, kFewestWitnessPlanes);
+  pivots.spread = spread_of(dense, newest);
 
-  // The pool must hold enough pivots for the rarest pairs of values, and the planes should stay in half of L2.
+  // The pool must hold enough pivots for the rarest pairs of values, and the planes should stay in L2.
   const Heap indices = dense.of(largest_of(newest.data(), counted)) + 1;
-  const Heap fitting = std::max<Heap>(l2_bytes() * 4 / std::ssize(pivots.plane_indices), 32768);
+  const Heap fitting = std::max<Heap>(l2_bytes() * 8 / std::ssize(pivots.plane_indices), 32768);
   const Heap pool = std::clamp<Heap>(12 * indices * indices, 4096, fitting);
   const Heap useful = round_up(pool / std::min(std::ssize(rules.leave_two), kMostRemovals), kDepthUnit);
   pivots.depth = std::min({reach, recent / 4, useful}) / kDepthUnit * kDepthUnit;

@@ -8,16 +8,22 @@
 
 namespace grundy {
 
+inline constexpr Heap kHeapsPerGain = 60'000;  // a pivot pays if it saves one search in so many heaps
+
 struct Pivot {
   int plane = 0;
   std::int32_t distance = 0;  // the pivot and the removal together: a multiple of 8, so that no bits are shifted
 };
+
+// How many different values it takes to cover most of these. The number of pivots needed grows with it.
+Heap spread_of(const DenseIndex& dense, std::span<const ShortValue> values);
 
 struct Pivots {
   Heap depth = 0;                             // no distance is greater; a multiple of kLineHeaps
   std::vector<Value> plane_indices;           // the dense index of each plane's value
   std::vector<std::vector<Pivot>> by_option;  // by the rare option's dense index
   Heap cycles = 0;                            // roughly, that choosing them took
+  Heap spread = 0;                            // of the values that they were chosen on
 
   // The byte offsets of one option's pivots, into planes of this stride.
   std::vector<std::int32_t> offsets(Value option, std::ptrdiff_t stride) const;

@@ -17,6 +17,7 @@ constexpr double kSetByte = 1.0;
 constexpr double kOutlierTerm = 7;
 constexpr double kOutlier = 500;
 constexpr double kSharedBlock = 14'000;  // less work than this in a block is not worth another core's attention
+constexpr Heap kTermsWorthACopy = 256;
 
 }  // namespace
 
@@ -63,6 +64,8 @@ PlanePlan plan_planes(const OctalRules& rules, const RareList& rare, std::span<c
     }
   }
 
+  const Heap served = rare.count_below(ShiftedCopy::kLongestReach) - rare.count_below(kPlaneHeaps);
+  best.shifted_copy = heaps_per_load() == ShiftedCopy::kShift && served >= kTermsWorthACopy;
   if (threads > 1 && kLoad * best_loads * far_share * kPlaneHeaps > kSharedBlock) {
     // Few threads need slack, to fit their other work in. Many need a short serial part.
     best.lookahead = threads < 4 ? 2 : 1;

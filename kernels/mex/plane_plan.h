@@ -12,10 +12,13 @@ struct PlanePlan {
   int lookahead = 0;
   int slices = 1;
 
+  bool shifted_copy = false;  // of each plane; see ShiftedCopy
+
   double cycles = 0;  // a rough cost of one proposal
 
   bool same_layout(const PlanePlan& other) const {
-    return planes == other.planes && lookahead == other.lookahead && slices == other.slices;
+    return planes == other.planes && lookahead == other.lookahead && slices == other.slices &&
+           shifted_copy == other.shifted_copy;
   }
 };
 

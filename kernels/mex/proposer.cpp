@@ -33,30 +33,22 @@ Proposer::Proposer(const OctalRules& rules, const RareList& rare, const PlanePla
       dense_(rare.mask),
       start_(start),
       digit_spread_(rules.leave_two.back() - rules.leave_two.front()),
+      early_(round_up(digit_spread_, kPlaneHeaps)),
       outlier_terms_(all_terms(rules, rare, dense_)),
       near_tables_(outlier_terms_, plan.planes),
+      window_(plan, round_up(outlier_terms_.empty() ? 0 : outlier_terms_.back().distance, kPlaneHeaps) + early_),
       scalar_(rules, rare),
       bound_(std::bit_ceil(std::max({largest, dense_.common_value(0, 8 * plan.planes - 1),
                                      dense_.common_value(1, 8 * plan.planes - 1)}) +
                            1)) {
   sort_terms();
-
-  // The later digits reach into the first block from the blocks before it.
-  const std::int64_t earlier_blocks = round_up(digit_spread_, kPlaneHeaps) / kPlaneHeaps;
-  window_ =
-      round_up(outlier_terms_.empty() ? 0 : outlier_terms_.back().distance, kPlaneHeaps) + earlier_blocks * kPlaneHeaps;
-
-  // A lap is long enough that its end, which other threads may still read, never overlaps the next lap's start.
-  lap_blocks_ = std::max(window_, l1_bytes()) / kPlaneHeaps + 2 * plan_.lookahead + 1;
-  plane_stride_ = static_cast<int>(padded_row(window_ + (lap_blocks_ + 1) * kPlaneHeaps));
-  planes_.resize(plan_.planes * plane_stride_);
   far_marks_.resize((plan_.lookahead + 1) * plan_.planes * kFarStride);
   marks_stride_ = static_cast<int>(padded_row(kPlaneHeaps + digit_spread_));
   marks_.resize((near_tables_.words * near_tables_.word_bytes + 1) * marks_stride_);
 
   load_planes(history);
-  for (std::int64_t block = -earlier_blocks; block < 0; ++block) {
-    const PlaneRows planes = planes_at(0) + block * kPlaneHeaps;
+  for (std::int64_t block = -early_ / kPlaneHeaps; block < 0; ++block) {
+    const PlaneRows planes = window_.at(0) + block * kPlaneHeaps;
     for (int slice = 0; slice < plan_.slices; ++slice) mark_shared(history, planes, block, slice);
     gather_marks(planes, block);
     carry_marks();
@@ -84,6 +76,7 @@ std::vector<Term> Proposer::all_terms(const OctalRules& rules, const RareList& r
 }
 
 void Proposer::sort_terms() {
+  const ShiftedCopy copy{window_.copy().offset, window_.copy().reach - early_};
   const Heap first_removal = rules_.leave_two.front();
   const Heap far_from = (plan_.lookahead + 1) * kPlaneHeaps;
   const Heap band = l1_bytes() * 2 / 3;
@@ -103,27 +96,26 @@ void Proposer::sort_terms() {
       far.back().push_back(term);
     }
   }
-  near_terms_ = TermTable(all_terms(rules_, near, dense_), plan_.planes);
-  middle_terms_ = TermTable(std::move(middle), plan_.planes);
-  for (std::vector<Term>& terms : far) far_terms_.emplace_back(std::move(terms), plan_.planes);
+  std::vector<Term> near_terms = all_terms(rules_, near, dense_);
+  if (NibbleBlock::suits(near_terms, plan_.planes)) nibbles_.emplace(near_terms);
+  near_terms_ = TermTable(std::move(near_terms), plan_.planes);
+  middle_terms_ = TermTable(std::move(middle), plan_.planes, copy);
+  for (std::vector<Term>& terms : far) far_terms_.emplace_back(std::move(terms), plan_.planes, copy);
 }
 
 void Proposer::load_planes(HistoryView history) {
   const Value candidates = 8 * plan_.planes;
-  for (Heap first = start_ - window_; first < start_; first += kPlaneHeaps) {
+  for (Heap first = start_ - window_.length(); first < start_; first += kPlaneHeaps) {
     std::uint8_t indices[kPlaneHeaps];
     index_block(dense_, history, first, 0, 0, indices);
-    write_planes(indices, kPlaneHeaps, planes_at(0) + (first - start_));
+    write_planes(indices, kPlaneHeaps, window_.at(0) + (first - start_));
     for (Heap heap = std::max({first, history.oldest_recent(), Heap{1}}); heap < first + kPlaneHeaps; ++heap) {
       if (indices[heap - first] < candidates || !rare_.mask.is_common(heap, history[heap])) continue;
       const auto next = std::ranges::lower_bound(outlier_terms_, start_ - heap, {}, &Term::distance);
       outliers_.push_back({heap, dense_.of(history[heap]), static_cast<std::size_t>(next - outlier_terms_.begin())});
     }
   }
-}
-
-PlaneRows Proposer::planes_at(std::int64_t block) {
-  return {planes_.data() + window_ + block % lap_blocks_ * kPlaneHeaps, plane_stride_, plan_.planes};
+  window_.start();
 }
 
 PlaneRows Proposer::far_marks(std::int64_t block) {
@@ -136,7 +128,7 @@ PlaneRows Proposer::marks() { return {marks_.data(), marks_stride_, plan_.planes
 void Proposer::mark_far(HistoryView history, std::int64_t block, int slice) {
   // Seen from the lap of the newest block that is sure to be there.
   const std::int64_t ready = std::max<std::int64_t>(block - plan_.lookahead, 0);
-  mark_shared(history, planes_at(ready) + (block - ready) * kPlaneHeaps, block, slice);
+  mark_shared(history, window_.at(ready) + (block - ready) * kPlaneHeaps, block, slice);
 }
 
 void Proposer::mark_shared(HistoryView history, PlaneRows planes, std::int64_t block, int slice) {
@@ -194,24 +186,42 @@ bool Proposer::mark_from_outlier(Outlier& outlier, Heap step_end) {
 }
 
 void Proposer::propose_block(HistoryView history) {
-  gather_marks(planes_at(blocks_done_), blocks_done_);
+  gather_marks(window_.at(blocks_done_), blocks_done_);
   for (Outlier& outlier : outliers_) mark_from_outlier(outlier, 0);
   std::erase_if(outliers_, [&](const Outlier& outlier) { return outlier.next_term == outlier_terms_.size(); });
 
+  const PlaneRows planes = window_.at(blocks_done_);
+  if (!propose_by_nibbles(history, planes)) propose_by_steps(history, planes);
+  carry_marks();
+  window_.finish(blocks_done_++);
+}
+
+// After an outlier another is likely, and the attempt would be wasted.
+bool Proposer::propose_by_nibbles(HistoryView history, PlaneRows planes) {
+  if (!nibbles_ || !outliers_.empty()) return false;
+  if (nibbles_block_ != blocks_done_) {
+    const std::span<std::uint8_t> earlier = nibbles_->earlier();
+    for (Heap back = std::ssize(earlier); back > 0; back -= kPlaneHeaps) {
+      std::uint8_t indices[kPlaneHeaps];
+      index_block(dense_, history, proposed_end() - back, 0, 0, indices);
+      std::ranges::replace_copy_if(
+          indices, earlier.end() - back, [](std::uint8_t index) { return index >= NibbleBlock::kLanes; }, kNoIndex);
+    }
+  }
+  const std::span<const std::uint8_t> indices = nibbles_->propose(marks());
+  if (indices.empty()) return false;
+  nibbles_block_ = blocks_done_ + 1;
+  spell_indices(dense_, indices.data(), proposed_end(), kPlaneHeaps, history.at(proposed_end()));
+  write_planes(indices.data(), kPlaneHeaps, planes);
+  return true;
+}
+
+void Proposer::propose_by_steps(HistoryView history, PlaneRows planes) {
   // The near terms read the step that is being proposed, and must find it empty.
-  const PlaneRows planes = planes_at(blocks_done_);
   clear_block(planes);
   for (Heap offset = 0; offset < kPlaneHeaps; offset += kStepHeaps) {
     mark_step(near_terms_, planes + offset, marks() + offset);
     propose_step_at(history, offset, planes + offset);
-  }
-  carry_marks();
-
-  if (++blocks_done_ % lap_blocks_ == 0) {
-    const PlaneRows next = planes_at(blocks_done_);
-    for (int plane = 0; plane < plan_.planes; ++plane) {
-      std::memcpy(next[plane] - window_, planes[plane] + kPlaneHeaps - window_, window_);
-    }
   }
 }
 
@@ -219,7 +229,7 @@ void Proposer::propose_step_at(const HistoryView& history, Heap offset, PlaneRow
   const Heap first = proposed_end() + offset;
   alignas(kLineBytes) std::uint8_t indices[kStepHeaps];
   const std::uint64_t open = propose_step(near_tables_, marks() + offset, indices);
-  spell_indices(dense_, indices, first, history.at(first));
+  spell_indices(dense_, indices, first, kStepHeaps, history.at(first));
   if (open != 0) settle_outliers(history, offset, open, indices);
   write_planes(indices, kStepHeaps, planes);
 }
@@ -238,7 +248,7 @@ void Proposer::settle_outliers(HistoryView history, Heap offset, std::uint64_t o
     outliers_.push_back({heap, dense_.of(value), 0});
     if (mark_from_outlier(outliers_.back(), first + kStepHeaps)) {
       open = propose_step(near_tables_, marks() + offset, indices);
-      spell_indices(dense_, indices, first, history.at(first));
+      spell_indices(dense_, indices, first, kStepHeaps, history.at(first));
       for (const Outlier& outlier : std::span(outliers_).subspan(first_new)) {
         history[outlier.heap] = static_cast<ShortValue>(dense_.common_value(outlier.heap, outlier.index));
       }

@@ -2,11 +2,11 @@
 //
 // Terms go by distance. Far ones are marked a block at a time, ahead and on any thread; middle ones a block at a
 // time too; near ones a step at a time. The terms of a block or more serve every splitting digit at once.
-// Memory: about twice the planes' window, a byte for each plane and heap.
 #pragma once
 
 #include "kernels/mex/near_step.h"
-#include "kernels/mex/plane_plan.h"
+#include "kernels/mex/nibble_block.h"
+#include "kernels/mex/plane_window.h"
 
 namespace grundy {
 
@@ -42,13 +42,14 @@ class Proposer {
   static std::vector<Term> all_terms(const OctalRules& rules, const RareList& rare, const DenseIndex& dense);
   void sort_terms();
   void load_planes(HistoryView history);
-  PlaneRows planes_at(std::int64_t block);
   PlaneRows far_marks(std::int64_t block);
   PlaneRows marks();
   void mark_shared(HistoryView history, PlaneRows planes, std::int64_t block, int slice);
   void gather_marks(PlaneRows planes, std::int64_t block);
   void carry_marks();
   bool mark_from_outlier(Outlier& outlier, Heap step_end);
+  bool propose_by_nibbles(HistoryView history, PlaneRows planes);
+  void propose_by_steps(HistoryView history, PlaneRows planes);
   void propose_step_at(const HistoryView& history, Heap offset, PlaneRows planes);
   void settle_outliers(HistoryView history, Heap offset, std::uint64_t open, std::uint8_t* indices);
 
@@ -58,8 +59,7 @@ class Proposer {
   const DenseIndex dense_;
   const Heap start_;
   const Heap digit_spread_;  // between the first splitting digit and the last
-  Heap window_ = 0;          // how far back the planes go
-  std::int64_t lap_blocks_ = 0;
+  const Heap early_;  // the later digits reach into the first block from so many heaps before it, in whole blocks
 
   std::vector<Term> outlier_terms_;  // every term that the planes serve, for every digit, by distance
   NearTables near_tables_;
@@ -68,15 +68,16 @@ class Proposer {
   std::vector<TermTable> far_terms_;  // in bands that fit L1
   Heap first_distant_ = 0;            // the rare heaps from this one on are read from the history instead
 
-  AlignedVector<std::uint8_t> planes_;
+  PlaneWindow window_;
   AlignedVector<std::uint8_t> far_marks_;
   AlignedVector<std::uint8_t> marks_;
-  int plane_stride_ = 0;
   int marks_stride_ = 0;
 
   // Only the proposing thread touches these.
   alignas(kLineBytes) std::int64_t blocks_done_ = 0;
   std::vector<Outlier> outliers_;
+  std::optional<NibbleBlock> nibbles_;
+  std::int64_t nibbles_block_ = -1;  // the block whose earlier indices it holds
   SparseMex scalar_;
   Value bound_;
 };

@@ -42,6 +42,10 @@ HWY_INLINE Words load_words(const std::uint8_t* bytes) {
 
 HWY_INLINE void store_words(Words words, std::uint8_t* bytes) { hwy::CopyBytes<8>(&words.raw, bytes); }
 
+HWY_INLINE Bytes load_low_bytes(const std::uint16_t* values, int shift) {
+  return hn::Set(ByteTag(), static_cast<std::uint8_t>(*values >> shift));
+}
+
 HWY_INLINE int count_nonzero_bytes(Words words) {
   int count = 0;
   for (int byte = 0; byte < 8; ++byte) count += (words.raw >> 8 * byte & 255) != 0 ? 1 : 0;
@@ -70,6 +74,14 @@ class NibbleTable {
 HWY_INLINE Words load_words(const std::uint8_t* bytes) { return hn::BitCast(WordTag(), hn::LoadU(ByteTag(), bytes)); }
 HWY_INLINE void store_words(Words words, std::uint8_t* bytes) {
   hn::StoreU(hn::BitCast(ByteTag(), words), ByteTag(), bytes);
+}
+
+// Of the values shifted right.
+HWY_INLINE Bytes load_low_bytes(const std::uint16_t* values, int shift) {
+  const auto half = [&](std::ptrdiff_t first) HWY_ATTR {
+    return hn::BitCast(ByteTag(), hn::ShiftRightSame(hn::LoadU(ShortTag(), values + first), shift));
+  };
+  return hn::ConcatEven(ByteTag(), half(kShortLanes), half(0));
 }
 
 HWY_INLINE int count_nonzero_bytes(Words words) {

@@ -48,11 +48,20 @@ Witnesser::Witnesser(const OctalRules& rules, const Mask& mask, HistoryView hist
   for (Heap part = byte_depth_; part >= 1; --part) reversed_prefix_.push_back(static_cast<std::uint8_t>(history[part]));
 }
 
-void Witnesser::note_searches(Heap heaps, Heap searches) {
+void Witnesser::note_batch(std::span<const ShortValue> values, Heap searches) {
+  const Heap heaps = std::ssize(values);
   if (heaps == 0) return;
   searches_ += searches;
   best_search_rate_ = std::min(best_search_rate_, static_cast<double>(searches) / heaps);
   needless_searches_ += searches - best_search_rate_ * heaps;
+
+  // Pivots chosen on widely spread values leave narrower ones no more searches, but half as many would do.
+  constexpr Heap kSample = Heap{1} << 14;
+  if (heaps >= kSample && 3 * spread_of(dense_, values.last(kSample)) <= 2 * pivots_.spread) {
+    Heap pivot_count = 0;
+    for (const std::vector<std::int32_t>& offsets : offsets_) pivot_count += std::ssize(offsets);
+    needless_searches_ += static_cast<double>(heaps) * pivot_count / 2 / kHeapsPerGain;
+  }
 }
 
 bool Witnesser::stale(Heap size) const {

@@ -39,8 +39,8 @@ class Witnesser {
   Witnesser(const OctalRules& rules, const Mask& mask, HistoryView history, Heap size, Heap reach, Heap sample,
             int threads);
 
-  // Takes note of a batch's searches. Sequences drift, and pivots that once served may cease to.
-  void note_searches(Heap heaps, Heap searches);
+  // Takes note of a batch and its searches. Sequences drift, and pivots that once served may cease to.
+  void note_batch(std::span<const ShortValue> values, Heap searches);
 
   // Whether, at this size, new pivots would repay the time that choosing them takes.
   bool stale(Heap size) const;
@@ -68,7 +68,7 @@ class Witnesser {
   Heap chosen_at_;
   Heap searches_ = 0;
   double best_search_rate_ = std::numeric_limits<double>::infinity();
-  double needless_searches_ = 0;
+  double needless_searches_ = 0;  // or as much work in needless pivots
   Heap byte_depth_;
   AlignedVector<std::uint8_t> reversed_prefix_;  // low bytes, with heap 1 last
 };

@@ -103,6 +103,7 @@ void OctalEngine::plan() {
   const Heap calm = std::clamp(history_.size() - rare_->last(), kPlanHeaps / 8, kPlanHeaps);
   const std::span recent = history_.newest(std::min(history_.size() / 2, calm));
   plan_ = plan_planes(rules_, *rare_, recent, threads_, plan_);
+  if (calm < kPlanHeaps) plan_.shifted_copy = false;  // the next rare heap would discard it before it had paid
 }
 
 // Batches start short and double while they stay cheap: in some games a rare heap makes witnesses far deeper.
@@ -203,7 +204,7 @@ void OctalEngine::prove_on_planes(Heap end, Heap keep_from, JobQueue& side_jobs)
   largest_ = std::max(largest_, result.largest);
   deepest_witness_ = std::max(deepest_witness_, result.deepest);
   counts_.planes += result.proved_end - first;
-  witnesser_->note_searches(result.proved_end - first, result.searches);
+  witnesser_->note_batch(history_.newest(result.proved_end - first), result.searches);
   plan();  // the values' spread drifts
   next_heap_failed_ = result.proved_end < end;
   size_next_batch(result.proved_end - first, result);

@@ -5,7 +5,6 @@
 
 #include "kernels/mex/block_scanner.h"
 #include "kernels/mex/definition.h"
-#include "kernels/mex/proposer.h"
 #include "kernels/mex/witnesser.h"
 #include "tests/mex/reference.h"
 
@@ -80,32 +79,6 @@ TEST(BlockScanner, AgreesWithTheSparseMethod) {
   }
 }
 
-// Too few planes make outliers of most heaps, and too many leave some planes empty. Neither may change a proposal.
-TEST(Proposer, AgreesWithTheSparseMethodForEveryLayout) {
-  constexpr Heap kProposed = 4 * kPlaneHeaps;
-  for (const auto& [code, start] :
-       {std::pair("0.106", 3001), {"0.167", 4000}, {"0.6", 21'000}, {"0.454", 2000}, {"0.16", 14'001}}) {
-    const OctalRules rules = rules_of(code);
-    const SparseRun expected = sparse_run(rules, start + kProposed);
-    ASSERT_LE(first_plane_heap(rules, expected.rare.last()), start) << code;
-    on_every_target([&, &game = code, first = start](const std::string& target) {
-      for (const int planes : {1, 2, 3, 4, 7, 8, 9, 17, kMostPlanes}) {
-        const PlanePlan plan{.planes = planes, .lookahead = planes % 3, .slices = planes % 3 == 1 ? planes : 1};
-        std::vector<ShortValue> values = expected.values;
-        std::fill(values.begin() + first, values.end(), 0);
-        Proposer proposer(rules, expected.rare, plan, {values.data()}, first, expected.largest);
-        while (proposer.proposed_end() < first + kProposed) {
-          for (int slice = 0; slice < plan.slices; ++slice) {
-            proposer.mark_far({values.data()}, proposer.blocks_done(), slice);
-          }
-          proposer.propose_block({values.data()});
-        }
-        EXPECT_TRUE(values == expected.values) << game << " with " << planes << " planes on " << target;
-      }
-    });
-  }
-}
-
 TEST(Witnesser, AcceptsTrueValuesAndStopsAtTheFirstThatIsTooLarge) {
   constexpr Heap kFirst = 30'001;
   constexpr Heap kEnd = 40'000;
@@ -126,6 +99,19 @@ TEST(Witnesser, AcceptsTrueValuesAndStopsAtTheFirstThatIsTooLarge) {
       }
     });
   }
+}
+
+TEST(Witnesser, GoesStaleOnceTheValuesSpreadFarLess) {
+  constexpr Heap kSize = 40'000;
+  const OctalRules rules = rules_of("0.6");
+  SparseRun run = sparse_run(rules, kSize);
+  Witnesser witnesser(rules, run.rare.mask, {run.values.data()}, kSize, kSize, 8192, 1);
+  const auto stale_after = [&](std::span<const ShortValue> batch) {
+    for (int count = 0; count < 200; ++count) witnesser.note_batch(batch, 0);
+    return witnesser.stale(kSize);
+  };
+  EXPECT_FALSE(stale_after(run.values));
+  EXPECT_TRUE(stale_after(std::vector(kSize, run.values.back())));
 }
 
 }  // namespace

@@ -1,0 +1,41 @@
+// A faster way through a block, for games with sixteen candidates and few near terms. An index then fits a nibble, so
+// a table lookup tries one term on sixteen heaps. Terms that lie within those heaps are tried in rounds: each round
+// settles as many more heaps as the nearest term is far.
+#pragma once
+
+#include <array>
+
+#include "kernels/mex/byte_planes.h"
+
+namespace grundy {
+
+class NibbleBlock {
+ public:
+  static constexpr int kLanes = 16;
+  using Row = std::array<std::uint8_t, kLanes>;
+
+  struct Lookup {
+    std::array<Row, 2> marks{};  // by plane, and by the index of the earlier heap
+    Row source{};                // for each lane, the one at the term's distance before it, or kNoIndex
+    Row absent{};                // kNoIndex where `source` is, and otherwise 0
+    Heap distance = 0;
+  };
+
+  // Whether this is faster than the steps of near_step.h. `terms` are sorted by distance.
+  static bool suits(std::span<const Term> terms, int planes);
+
+  explicit NibbleBlock(std::span<const Term> terms);
+
+  // The indices of the heaps before the block, in whole blocks. An outlier or a rare heap must have kNoIndex.
+  std::span<std::uint8_t> earlier() { return std::span(indices_).first(indices_.size() - kPlaneHeaps); }
+
+  // The block's indices, given what the other terms have marked; they then become the last of earlier().
+  // Empty, with nothing changed, if the block has an outlier.
+  std::span<const std::uint8_t> propose(PlaneRows marks);
+
+ private:
+  std::vector<Lookup> lookups_;
+  std::vector<std::uint8_t> indices_;
+};
+
+}  // namespace grundy
