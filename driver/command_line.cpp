@@ -6,9 +6,9 @@
 #include <CLI/CLI.hpp>
 
 #include "driver/commands/command.h"
-#include "driver/store/files.h"
+#include "driver/standard_streams.h"
 #include "kernels/mex/simd_target.h"
-#include "kernels/rules/numbers.h"
+#include "kernels/rules/messages.h"
 #include "kernels/sequence/settings.h"
 
 namespace grundy {
@@ -47,7 +47,7 @@ class CliArguments : public Arguments {
 };
 
 int fail(const std::string& message, ExitCode code) {
-  std::cerr << "grundy: " + printable(message) + '\n';
+  tell(message);
   return code;
 }
 
@@ -95,14 +95,8 @@ int run_command_line(int argc, char** argv) {
   try {
     const int code = parse_and_run(argc, argv);
     return std::cout.flush() ? code : fail("cannot write to standard output", kFailed);
-  } catch (const InputError& error) {
-    return fail(error.what(), kBadInput);
-  } catch (const Interrupted& error) {
-    return fail(error.what(), kStoppedEarly);
-  } catch (const std::bad_alloc&) {
-    return fail("out of memory", kFailed);
   } catch (const std::exception& error) {
-    return fail(error.what(), kFailed);
+    return report_failure(error);
   }
 }
 

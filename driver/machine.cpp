@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstdlib>
 #include <filesystem>
@@ -12,7 +13,9 @@
 #include <string_view>
 
 #include "grundy/errors.h"
+#include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
+#include "kernels/sequence/settings.h"
 
 namespace grundy {
 
@@ -56,6 +59,12 @@ std::uint64_t usable_memory() {
     }
   }
   return bytes;
+}
+
+std::string host_name() {
+  std::array<char, 256> name{};
+  ::gethostname(name.data(), name.size() - 1);
+  return name.data();
 }
 
 std::string processor_name() {

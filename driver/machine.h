@@ -7,8 +7,6 @@
 
 namespace grundy {
 
-inline constexpr int kMaxThreads = 4096;
-
 // The positive number that an environment variable starts with.
 // OpenMP writes "8,2" for nested teams, and Slurm "8(x2)" for two nodes.
 std::optional<int> count_in(const char* variable);
@@ -19,6 +17,8 @@ int thread_count(const std::optional<std::string>& given);
 
 // The bytes of memory that the machine, the process's limits and its control group allow.
 std::uint64_t usable_memory();
+
+std::string host_name();
 
 // The processor's model, such as "AMD EPYC 7B12".
 std::string processor_name();

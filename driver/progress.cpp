@@ -11,7 +11,7 @@
 #include <iostream>
 #include <string_view>
 
-#include "kernels/rules/numbers.h"
+#include "kernels/rules/messages.h"
 
 namespace grundy {
 namespace {

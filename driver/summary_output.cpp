@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "driver/progress.h"
-#include "driver/verify/certificate_file.h"
-#include "kernels/rules/numbers.h"
+#include "driver/store/certificate_file.h"
+#include "kernels/rules/messages.h"
 
 namespace grundy {
 namespace {

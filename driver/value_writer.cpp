@@ -1,18 +1,14 @@
 #include "driver/value_writer.h"
 
-#include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <bit>
-#include <cerrno>
 #include <charconv>
-#include <csignal>
-#include <cstring>
 #include <utility>
 
 #include "grundy/errors.h"
-#include "kernels/rules/numbers.h"
+#include "kernels/rules/messages.h"
 
 namespace grundy {
 namespace {
@@ -22,25 +18,6 @@ static_assert(std::endian::native == std::endian::little, "u32 and npy are writt
 constexpr std::size_t kPieceHeaps = std::size_t{1} << 14;
 constexpr std::size_t kLongestLine = 32;  // 19 digits, a separator, 10 digits and a newline
 constexpr Heap kReadHeaps = Heap{1} << 18;
-
-// Not a std::exception, so that no handler on the way mistakes it for a failure.
-struct PipeClosed {};
-
-void write_fully(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(STDOUT_FILENO, bytes.data(), bytes.size());
-    if (written >= 0) {
-      bytes.remove_prefix(written);
-    } else if (errno == EPIPE) {
-      throw PipeClosed{};
-    } else if (errno == EAGAIN) {
-      pollfd output{STDOUT_FILENO, POLLOUT, 0};
-      ::poll(&output, 1, -1);
-    } else if (errno != EINTR) {
-      throw Error(std::string("cannot write to standard output: ") + std::strerror(errno));
-    }
-  }
-}
 
 // Version 1.0 of NumPy's format: the data start at a multiple of 64 bytes.
 std::string npy_header(Heap count) {
@@ -78,26 +55,10 @@ ValueFormat parse_value_format(std::string_view name) {
   throw InputError("--format " + quoted(name) + ": choose list, bfile, csv, json, u32 or npy");
 }
 
-void write_standard_output(const std::function<void(const ByteSink&)>& produce) {
-  std::signal(SIGPIPE, SIG_IGN);
-  try {
-    produce(write_fully);
-  } catch (const PipeClosed&) {
-    return;
-  }
-}
-
 void refuse_binary_on_terminal(ValueFormat format) {
   if (is_binary(format) && ::isatty(STDOUT_FILENO) != 0) {
     throw InputError("this format is binary and the output is a terminal; redirect it to a file or a pipe");
   }
-}
-
-std::string csv_cell(std::string_view text) {
-  if (text.find_first_of(",\"\r\n") == std::string_view::npos) return std::string(text);
-  std::string cell = "\"";
-  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
-  return cell + '"';
 }
 
 // A game's name has no character that JSON escapes.

@@ -1,12 +1,12 @@
 // Writes a range of values as a stream, in flat memory. The same values always give the same bytes.
 #pragma once
 
-#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "driver/standard_streams.h"
 #include "grundy/game.h"
 #include "kernels/sequence/value_source.h"
 
@@ -17,18 +17,8 @@ enum class ValueFormat { kList, kBFile, kCsv, kJson, kU32, kNpy };
 // Reads list, bfile, csv, json, u32 or npy. Throws InputError.
 ValueFormat parse_value_format(std::string_view name);
 
-// Takes the next bytes of some output, or throws.
-using ByteSink = std::function<void(std::string_view)>;
-
-// Runs `produce` with a sink for standard output. If the reader closes the pipe, the sink unwinds `produce` and this
-// returns quietly. Any other failed write throws Error.
-void write_standard_output(const std::function<void(const ByteSink&)>& produce);
-
 // Throws InputError if the format is binary and standard output is a terminal.
 void refuse_binary_on_terminal(ValueFormat format);
-
-// A cell of a CSV file, quoted if it needs to be.
-std::string csv_cell(std::string_view text);
 
 // The start of a JSON object that names the game and the range, up to the bracket of its last field, an array.
 std::string json_opening(const Game& game, Range heaps, const std::string& field);

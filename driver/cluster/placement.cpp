@@ -1,10 +1,8 @@
 #include "driver/cluster/placement.h"
 
 #include <sched.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <map>
 #include <sstream>
@@ -14,9 +12,7 @@
 namespace grundy {
 
 Placement Placement::of_this_thread() {
-  std::array<char, 256> name{};
-  gethostname(name.data(), name.size() - 1);
-  Placement placement{name.data(), {}};
+  Placement placement{host_name(), {}};
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
     for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {

@@ -12,7 +12,9 @@
 #include <utility>
 
 #include "driver/cluster/link.h"
+#include "driver/cluster/packing.h"
 #include "driver/cluster/placement.h"
+#include "driver/machine.h"
 #include "kernels/sequence/settings.h"
 
 namespace grundy {
@@ -174,13 +176,13 @@ std::string Team::broadcast(const std::string& text) {
 }
 
 std::vector<std::string> Team::gather(const std::string& text) {
-  std::istringstream in(state_->reduce(text, [](std::vector<std::string>& texts) {
+  const std::string all = state_->reduce(text, [](std::vector<std::string>& texts) {
     std::string packed;
-    for (const std::string& each : texts) packed += std::to_string(each.size()) + ':' + each;
+    for (const std::string& each : texts) put_field(packed, each);
     return packed;
-  }));
+  });
   std::vector<std::string> texts;
-  for (std::streamsize length = 0; in >> length;) in.ignore().read(texts.emplace_back(length, '\0').data(), length);
+  for (std::string_view rest = all; !rest.empty();) take_field(rest, texts.emplace_back());
   return texts;
 }
 
@@ -197,6 +199,10 @@ std::vector<std::string> Team::received() {
 int Team::share_of_cpus(int usable) const {
   if (neighbours().size() == 1 || state_->placements[rank()].cpus.empty()) return usable;
   return std::min(usable, dealt_cpus(state_->placements, rank()));
+}
+
+int Team::threads_of_rank(const std::optional<std::string>& given) const {
+  return given ? thread_count(given) : share_of_cpus(thread_count(std::nullopt));
 }
 
 std::vector<int> Team::neighbours() const {
@@ -241,12 +247,8 @@ ExitCode run_as_team(const std::function<ExitCode(Team&)>& body) {
   } catch (const std::exception& error) {
     if (!state.all_threw) {
       // The others may be waiting for this rank anywhere.
-      const ExitCode code = dynamic_cast<const InputError*>(&error)    ? kBadInput
-                            : dynamic_cast<const Interrupted*>(&error) ? kStoppedEarly
-                                                                       : kFailed;
       std::cout.flush();
-      std::cerr << "grundy: " + std::string(error.what()) + '\n';
-      state.link->abort(code);
+      state.link->abort(report_failure(error));
     }
     if (team.leads()) throw;
     return kDone;

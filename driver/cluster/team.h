@@ -6,10 +6,11 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "driver/commands/command.h"
+#include "driver/exit_code.h"
 
 namespace grundy {
 
@@ -61,6 +62,9 @@ class Team {
 
   // At most `usable`, and fewer where other ranks run on the same CPUs.
   int share_of_cpus(int usable) const;
+
+  // The value of --threads; without one, this rank's share. Throws InputError.
+  int threads_of_rank(const std::optional<std::string>& given) const;
 
   // The ranks on this node, this one included.
   std::vector<int> neighbours() const;

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-namespace grundy {
+#include "driver/exit_code.h"
 
-enum ExitCode : int { kDone = 0, kFailed = 1, kBadInput = 2, kStoppedEarly = 75 };
+namespace grundy {
 
 // Names are spelt as CLI11 takes them: "GAME" for a positional, "--to" or "-o,--output" for an option.
 class Arguments {
@@ -38,7 +38,7 @@ class Command {
   virtual Help help() const = 0;
   virtual void declare(Arguments& arguments) = 0;
 
-  // InputError becomes exit 2, Interrupted 75 and any other exception 1, each with its message on standard error.
+  // An exception goes to report_failure.
   virtual ExitCode run() = 0;
 };
 

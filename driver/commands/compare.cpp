@@ -1,7 +1,7 @@
 #include <iostream>
 
 #include "driver/commands/all_commands.h"
-#include "driver/export/bounds.h"
+#include "driver/commands/bounds.h"
 #include "driver/export/comparison.h"
 #include "driver/machine.h"
 

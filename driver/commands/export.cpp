@@ -1,8 +1,9 @@
 #include "driver/commands/all_commands.h"
-#include "driver/export/bounds.h"
+#include "driver/commands/bounds.h"
 #include "driver/export/tables.h"
 #include "driver/machine.h"
 #include "driver/signals.h"
+#include "kernels/rules/messages.h"
 
 namespace grundy {
 namespace {

@@ -8,6 +8,7 @@
 #include "driver/progress.h"
 #include "driver/store/run_reader.h"
 #include "kernels/play/winning_moves.h"
+#include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
 
 namespace grundy {

@@ -2,10 +2,11 @@
 
 #include "driver/commands/all_commands.h"
 #include "driver/export/data_set.h"
-#include "driver/machine.h"
 #include "driver/progress.h"
 #include "driver/signals.h"
+#include "driver/standard_streams.h"
 #include "driver/verify/verify.h"
+#include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
 
 namespace grundy {
@@ -53,7 +54,7 @@ class PublishCommand : public Command {
   // Finds all bad input before the verification, which may take hours.
   void prepare(const Team& team) {
     set_.format = choose_format(Table::kValues, format_.value_or("csv"), {});
-    settings_.threads = threads_ ? thread_count(threads_) : team.share_of_cpus(thread_count(std::nullopt));
+    settings_.threads = team.threads_of_rank(threads_);
     settings_.interrupted = stop_requested;
     if (!team.leads()) return;
     require_new_folder(output_);
@@ -88,7 +89,7 @@ class PublishCommand : public Command {
   ExitCode publish(const Verdict& verdict) {
     if (verdict.failure) throw Error("nothing was published, since the run fails verification: " + *verdict.failure);
     if (verdict.stopped && full_) {
-      std::cerr << "grundy: stopped early; the same command resumes the check\n";
+      tell("stopped early; the same command resumes the check");
       return kStoppedEarly;
     }
     try {

@@ -4,10 +4,12 @@
 #include "driver/machine.h"
 #include "driver/progress.h"
 #include "driver/signals.h"
+#include "driver/standard_streams.h"
 #include "driver/store/run_folder.h"
 #include "driver/store/runner.h"
 #include "driver/summary_output.h"
 #include "kernels/mex/simd_target.h"
+#include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
 
 namespace grundy {
@@ -47,7 +49,7 @@ class RunCommand : public Command {
     options.progress = [&](Heap proved) { progress.update(proved); };
     options.notice = [&](const std::string& message) {
       progress.clear();
-      std::cerr << "grundy: " + message + "\n";
+      tell(message);
     };
     catch_stop_signals();
     options.settings.interrupted = stop_requested;

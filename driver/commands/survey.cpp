@@ -6,14 +6,13 @@
 #include "driver/commands/all_commands.h"
 #include "driver/machine.h"
 #include "driver/signals.h"
+#include "driver/standard_streams.h"
 #include "driver/survey/game_list.h"
 #include "driver/survey/survey_table.h"
 #include "kernels/rules/numbers.h"
 
 namespace grundy {
 namespace {
-
-void tell(const std::string& text) { std::cerr << "grundy: " + text + '\n'; }
 
 class SurveyCommand : public Command {
  public:

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "driver/commands/all_commands.h"
+#include "driver/commands/bounds.h"
 #include "driver/machine.h"
 #include "driver/progress.h"
 #include "driver/store/run_folder.h"
@@ -10,7 +11,6 @@
 #include "driver/value_writer.h"
 #include "kernels/period/period_search.h"
 #include "kernels/period/periodic_source.h"
-#include "kernels/rules/numbers.h"
 #include "kernels/sequence/sequence.h"
 
 namespace grundy {
@@ -89,10 +89,8 @@ class ValuesCommand : public Command {
 
   ExitCode run() override {
     const Game game = Game::parse(game_);
-    const Range heaps{from_ ? parse_count(*from_, "--from") : 0, parse_count(to_, "--to") + 1};
-    if (heaps.size() <= 0) {
-      throw InputError("--from " + with_commas(heaps.first) + " is past --to " + with_commas(heaps.end - 1));
-    }
+    const Bounds bounds(from_, to_);
+    const Range heaps{bounds.from.value_or(0), bounds.to.value_or(0) + 1};
     const ValueFormat format = parse_value_format(format_.value_or("list"));
     refuse_binary_on_terminal(format);
     Settings settings;

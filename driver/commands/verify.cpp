@@ -5,9 +5,10 @@
 #include <utility>
 
 #include "driver/commands/all_commands.h"
-#include "driver/machine.h"
 #include "driver/progress.h"
 #include "driver/signals.h"
+#include "driver/standard_streams.h"
+#include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
 
 namespace grundy {
@@ -51,7 +52,7 @@ class VerifyCommand : public Command {
       request.progress = meter("verify");
       request.notice = [&](const std::string& message) {
         if (progress) progress->clear();
-        std::cerr << "grundy: " + message + "\n";
+        tell(message);
       };
       const Verdict verdict = verify_run(request, team);
       progress.reset();
@@ -73,7 +74,7 @@ class VerifyCommand : public Command {
     }
     if (from_) request.from = parse_count(*from_, "--from");
     if (to_) request.to = parse_count(*to_, "--to");
-    request.settings.threads = threads_ ? thread_count(threads_) : team.share_of_cpus(thread_count(std::nullopt));
+    request.settings.threads = team.threads_of_rank(threads_);
     request.settings.interrupted = stop_requested;
     if (max_time_) {
       const auto end =
@@ -92,11 +93,11 @@ class VerifyCommand : public Command {
     }
     std::cout.flush();
     if (verdict.failure) {
-      std::cerr << "grundy: " + *verdict.failure + "\n";
+      tell(*verdict.failure);
       return kFailed;
     }
     if (!verdict.stopped) return kDone;
-    std::cerr << (full_ ? "grundy: stopped early; the same command resumes the check\n" : "grundy: stopped early\n");
+    tell(full_ ? "stopped early; the same command resumes the check" : "stopped early");
     return kStoppedEarly;
   }
 

@@ -4,7 +4,7 @@
 
 #include "driver/export/pieces.h"
 #include "driver/progress.h"
-#include "kernels/rules/numbers.h"
+#include "kernels/rules/messages.h"
 
 namespace grundy {
 namespace {

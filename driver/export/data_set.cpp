@@ -4,7 +4,7 @@
 
 #include "driver/export/description.h"
 #include "driver/export/sha256.h"
-#include "driver/verify/certificate_file.h"
+#include "driver/store/certificate_file.h"
 
 namespace grundy {
 namespace {

@@ -6,7 +6,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "kernels/rules/numbers.h"
+#include "kernels/rules/folder_name.h"
+#include "kernels/rules/messages.h"
 #include "kernels/rules/rules.h"
 
 namespace grundy {

@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "grundy/errors.h"
-#include "kernels/rules/numbers.h"
+#include "kernels/rules/messages.h"
 
 namespace grundy {
 namespace {

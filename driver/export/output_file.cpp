@@ -1,17 +1,13 @@
 #include "driver/export/output_file.h"
 
 #include <cmath>
-#include <csignal>
 #include <random>
 
-#include "kernels/rules/numbers.h"
+#include "kernels/rules/messages.h"
 
 namespace grundy {
 
 OutputFile::OutputFile(const Path& path, double least_bytes) : name_(path), file_(nullptr, std::fclose) {
-  // Past a limit on file size, a write must fail rather than kill the process, which would leave the file behind.
-  std::signal(SIGXFSZ, SIG_IGN);
-
   std::error_code error;
   const std::filesystem::file_status status = std::filesystem::status(path, error);
   if (is_directory(status) || !path.has_filename()) throw InputError(shown(path) + " is a folder; name a file");

@@ -8,8 +8,6 @@
 namespace grundy {
 namespace {
 
-Range overlap(Range a, Range b) { return {std::max(a.first, b.first), std::min(a.end, b.end)}; }
-
 Range heaps_of_row(const Statistics& statistics, std::size_t row) {
   const int shift = statistics.ranges.heap_shift;
   return {static_cast<Heap>(row) << shift, std::min(static_cast<Heap>(row + 1) << shift, statistics.size)};

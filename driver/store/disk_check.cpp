@@ -7,7 +7,7 @@
 
 #include "driver/store/chunk.h"
 #include "kernels/period/period_search.h"
-#include "kernels/rules/numbers.h"
+#include "kernels/rules/messages.h"
 #include "kernels/sequence/sequence.h"
 
 namespace grundy {
@@ -58,8 +58,7 @@ std::optional<std::string> disk_shortage(const Path& folder, const Game& game, c
   } catch (const MemoryError&) {
     return std::nullopt;  // the run itself will stop here, saved
   }
-  const SequenceState state = sequence.state();
-  return disk_shortage(folder, options.to, sequence, {state.whole() ? 0 : state.window_first, state.size});
+  return disk_shortage(folder, options.to, sequence, sequence.state().window());
 }
 
 }  // namespace grundy

@@ -12,6 +12,8 @@
 #include <system_error>
 #include <utility>
 
+#include "driver/machine.h"
+
 namespace grundy {
 namespace {
 
@@ -49,12 +51,6 @@ bool is_named(int descriptor, const Path& path) {
   struct stat named = {};
   return ::fstat(descriptor, &opened) == 0 && ::stat(path.c_str(), &named) == 0 && opened.st_dev == named.st_dev &&
          opened.st_ino == named.st_ino;
-}
-
-std::string this_process() {
-  std::array<char, 256> host{};
-  ::gethostname(host.data(), host.size() - 1);
-  return "process " + std::to_string(::getpid()) + " on " + host.data();
 }
 
 }  // namespace
@@ -156,7 +152,7 @@ FolderLock::FolderLock(const Path& folder, const std::string& name) : path_(fold
     if (is_named(file.get(), path_)) descriptor_ = file.release();
   }
   // The name is a courtesy, and a full disk is no reason to refuse the lock.
-  const std::string holder = this_process();
+  const std::string holder = "process " + std::to_string(::getpid()) + " on " + host_name();
   [[maybe_unused]] const bool named =
       ::ftruncate(descriptor_, 0) == 0 && ::write(descriptor_, holder.data(), holder.size()) > 0;
 }

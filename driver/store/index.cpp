@@ -10,7 +10,7 @@
 
 #include <libdeflate.h>
 
-#include "driver/verify/certificate_file.h"
+#include "driver/store/certificate_file.h"
 
 namespace grundy {
 namespace {
@@ -127,9 +127,9 @@ Game IndexParser::game() const {
 Statistics IndexParser::statistics() const {
   Statistics statistics;
   statistics.size = heap("last_heap") + 1;
-  const std::string signature = file_.text("signature");
-  std::from_chars(signature.data(), signature.data() + signature.size(), statistics.signature, 16);
-  expect(signature_text(statistics.signature) == signature, "signature");
+  const std::optional<std::uint32_t> signature = parse_signature(file_.text("signature"));
+  expect(signature.has_value(), "signature");
+  statistics.signature = signature.value_or(0);
   const Cells signatures = table("signatures", 0);
   statistics.signatures.assign(signatures.begin(), signatures.end());
   expect(std::cmp_equal(signatures.size(), std::bit_width(static_cast<std::uint64_t>(statistics.size - 1))),

@@ -5,18 +5,10 @@
 #include <span>
 #include <vector>
 
+#include "kernels/sequence/ranges.h"
 #include "kernels/sequence/sequence_state.h"
-#include "kernels/sequence/value_source.h"
 
 namespace grundy {
-
-// Ascending and not empty, and no two touch.
-using Ranges = std::vector<Range>;
-
-// From any ranges, in any order.
-Ranges joined(std::vector<Range> ranges);
-Ranges intersection(const Ranges& a, const Ranges& b);
-Ranges difference(const Ranges& a, const Ranges& b);
 
 // The heaps without which a sequence cannot be resumed: its prefix and its window.
 Ranges needed_to_resume(const SequenceState& state);

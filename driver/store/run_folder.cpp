@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <random>
 
-#include "driver/verify/certificate_file.h"
-#include "kernels/rules/numbers.h"
+#include "driver/store/certificate_file.h"
+#include "kernels/rules/folder_name.h"
+#include "kernels/rules/messages.h"
 #include "kernels/rules/rules.h"
 
 namespace grundy {

@@ -4,7 +4,7 @@
 
 #include "driver/store/run_folder.h"
 #include "kernels/period/periodic_source.h"
-#include "kernels/rules/numbers.h"
+#include "kernels/rules/messages.h"
 #include "kernels/sequence/replay.h"
 
 namespace grundy {

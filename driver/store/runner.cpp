@@ -10,7 +10,7 @@
 #include "kernels/mex/simd_target.h"
 #include "kernels/period/period_search.h"
 #include "kernels/period/periodic_source.h"
-#include "kernels/rules/numbers.h"
+#include "kernels/rules/messages.h"
 #include "kernels/sequence/sequence.h"
 
 namespace grundy {
@@ -26,8 +26,6 @@ constexpr double kTidySecondsAtStop = 1;
 
 // The statistics of one value, with room for their table to grow. It matters where values grow with heaps, as in Nim.
 constexpr std::uint64_t kBytesAValue = 2 * sizeof(Occurrences);
-
-Range window_of(const SequenceState& state) { return {state.whole() ? 0 : state.window_first, state.size}; }
 
 void notify(const RunOptions& options, const std::string& message) {
   if (options.notice) options.notice(message);
@@ -128,7 +126,7 @@ RunSummary Runner::run() {
 void Runner::extend() {
   if (committed_ > 0) {
     if (keep_ == Keep::kAll) {
-      report_shortage(options_, disk_shortage(path_, options_.to, folder_.reader(), window_of(summary_.state)));
+      report_shortage(options_, disk_shortage(path_, options_.to, folder_.reader(), summary_.state.window()));
     }
     tidy(0);
   }
@@ -243,7 +241,7 @@ void Runner::checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped 
   summary_.state = state;
   summary_.state.largest = summary_.statistics.max_value();
   summary_.apparent =
-      stopped == Stopped::kNot || summary_.period ? std::nullopt : apparent_period(sequence, window_of(state));
+      stopped == Stopped::kNot || summary_.period ? std::nullopt : apparent_period(sequence, state.window());
   summary_.provenance = {GRUNDY_VERSION, processor_name(), simd_target(), options_.settings.threads,
                          earlier_seconds_ + seconds()};
   index_.period_search = summary_.period ? std::vector<std::int64_t>{} : search.save();
@@ -257,7 +255,7 @@ void Runner::checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped 
 void Runner::tidy(double grace_seconds) {
   const double grace_end = seconds() + grace_seconds;
   const auto interrupted = [&] { return seconds() >= grace_end && early_stop() != Stopped::kNot; };
-  if (store_.tidy(options_.most_segments, window_of(summary_.state), interrupted)) folder_.commit_layout();
+  if (store_.tidy(options_.most_segments, summary_.state.window(), interrupted)) folder_.commit_layout();
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 
 #include <libdeflate.h>
 
-#include "kernels/rules/numbers.h"
+#include "kernels/rules/messages.h"
 #include "kernels/sequence/settings.h"
 
 namespace grundy {

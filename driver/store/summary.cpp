@@ -1,6 +1,7 @@
 #include "driver/store/summary.h"
 
 #include <array>
+#include <charconv>
 #include <cstdio>
 
 namespace grundy {
@@ -16,6 +17,12 @@ std::string signature_text(std::uint32_t signature) {
   std::array<char, 9> text{};
   std::snprintf(text.data(), text.size(), "%08x", signature);
   return text.data();
+}
+
+std::optional<std::uint32_t> parse_signature(const std::string& text) {
+  std::uint32_t signature = 0;
+  std::from_chars(text.data(), text.data() + text.size(), signature, 16);
+  return text == signature_text(signature) ? std::optional(signature) : std::nullopt;
 }
 
 }  // namespace grundy

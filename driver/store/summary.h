@@ -46,5 +46,6 @@ struct RunSummary {
 
 // Eight lower-case hex digits.
 std::string signature_text(std::uint32_t signature);
+std::optional<std::uint32_t> parse_signature(const std::string& text);
 
 }  // namespace grundy

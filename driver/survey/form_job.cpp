@@ -4,6 +4,7 @@
 #include <map>
 
 #include "driver/store/run_reader.h"
+#include "kernels/rules/folder_name.h"
 #include "kernels/rules/rules.h"
 #include "kernels/rules/standard_form.h"
 

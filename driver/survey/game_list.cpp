@@ -9,6 +9,7 @@
 
 #include "driver/text/table_reader.h"
 #include "grundy/errors.h"
+#include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
 #include "kernels/rules/scanner.h"
 
@@ -19,11 +20,6 @@ namespace {
 constexpr std::size_t kSampleRows = 256;
 
 bool is_alphanumeric(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0; }
-
-std::string lower_case(std::string text) {
-  std::ranges::transform(text, text.begin(), to_lower);
-  return text;
-}
 
 // Without the marks that keep a code as text in a spreadsheet: '0.770 and ="0.770".
 std::string cell_of(const Row& row, std::size_t column) {

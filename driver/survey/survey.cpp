@@ -11,7 +11,7 @@
 
 #include "driver/store/run_reader.h"
 #include "driver/survey/survey_table.h"
-#include "kernels/rules/numbers.h"
+#include "kernels/rules/messages.h"
 
 namespace grundy {
 namespace {

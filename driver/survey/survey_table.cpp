@@ -7,9 +7,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "driver/value_writer.h"
-#include "driver/verify/certificate_file.h"
-#include "kernels/rules/numbers.h"
+#include "driver/store/certificate_file.h"
+#include "kernels/rules/messages.h"
 
 namespace grundy {
 namespace {
@@ -43,6 +42,13 @@ Json columns_of(const SurveyRow& row) {
   add("seconds", ran, std::round(row.seconds * 1000) / 1000);
   add("error", !row.error.empty(), row.error);
   return columns;
+}
+
+std::string csv_cell(std::string_view text) {
+  if (text.find_first_of(",\"\r\n") == std::string_view::npos) return std::string(text);
+  std::string cell = "\"";
+  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+  return cell + '"';
 }
 
 // A spreadsheet would run text that starts with one of these as a formula.

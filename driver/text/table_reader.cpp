@@ -5,12 +5,12 @@
 #include <functional>
 
 #include "grundy/errors.h"
+#include "kernels/rules/scanner.h"
 
 namespace grundy {
 namespace {
 
 bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 bool ends_line(char letter) { return letter == '\n' || letter == '\r'; }
 
 // Beside blanks: no-break spaces, a zero-width space, the byte-order mark of a joined file, DOS's end of file.

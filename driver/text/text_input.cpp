@@ -7,7 +7,7 @@
 #include <cstring>
 
 #include "grundy/errors.h"
-#include "kernels/rules/numbers.h"
+#include "kernels/rules/messages.h"
 
 namespace grundy {
 namespace {

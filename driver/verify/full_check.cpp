@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstring>
 
-#include "kernels/rules/numbers.h"
+#include "driver/cluster/packing.h"
+#include "kernels/rules/messages.h"
 
 namespace grundy {
 namespace {
@@ -16,25 +16,16 @@ constexpr auto kSaveEvery = 10s;
 constexpr auto kLeastWork = 100ms;
 constexpr Heap kPiecesPerRank = 16;
 
-// The ranks run one program, so plain structs travel as bytes.
-template <typename Plain>
-std::string to_bytes(const Plain& plain) {
-  static_assert(std::is_trivially_copyable_v<Plain>);
-  return {reinterpret_cast<const char*>(&plain), sizeof plain};
-}
-
-template <typename Plain>
-Plain take_bytes(std::string_view& bytes) {
-  Plain plain;
-  std::memcpy(static_cast<void*>(&plain), bytes.data(), sizeof plain);
-  bytes.remove_prefix(sizeof plain);
-  return plain;
-}
-
 // A message to the leader. If the slice failed, the reason follows.
 struct Report {
   CheckedRange slice;
   std::optional<Heap> wrong_heap;
+
+  std::string packed() const {
+    std::string message;
+    put_field(message, *this);
+    return message;
+  }
 };
 
 Heap total_size(const std::vector<Range>& ranges) {
@@ -69,10 +60,11 @@ class Recorder {
   std::string plan(int ranks) const {
     const std::vector<Range> gaps = ledger_.gaps(basis_.heaps);
     const Heap longest = total_size(gaps) / (ranks == 1 ? 1 : ranks * kPiecesPerRank) + 1;
-    std::string bytes = to_bytes(basis_);
+    std::string bytes;
+    put_field(bytes, basis_);
     for (const Range& gap : gaps) {
       for (Heap first = gap.first; first < gap.end; first += longest) {
-        bytes += to_bytes(Range{first, std::min(gap.end, first + longest)});
+        put_field(bytes, Range{first, std::min(gap.end, first + longest)});
       }
     }
     return bytes;
@@ -80,7 +72,8 @@ class Recorder {
 
   void receive(const std::vector<std::string>& messages) {
     for (std::string_view message : messages) {
-      const auto report = take_bytes<Report>(message);
+      Report report;
+      take_field(message, report);
       if (!message.empty()) {
         if (fail(std::string(message), report.wrong_heap)) failed_slice_ = report.slice.heaps.first;
         continue;
@@ -227,9 +220,10 @@ void check_fully(const VerifyRequest& request, Team& team, RunReader* run, const
   };
   const std::string plan = team.broadcast(recorder ? recorder->plan(team.size()) : "");
   std::string_view bytes = plan;
-  const auto shared_basis = take_bytes<FullCheckBasis>(bytes);
+  FullCheckBasis shared_basis;
+  take_field(bytes, shared_basis);
   std::vector<Range> pieces;
-  while (!bytes.empty()) pieces.push_back(take_bytes<Range>(bytes));
+  while (!bytes.empty()) take_field(bytes, pieces.emplace_back());
 
   // After a failure the earlier pieces go on, since they may hold an earlier wrong heap.
   SharedCounter next = team.counter();
@@ -244,7 +238,7 @@ void check_fully(const VerifyRequest& request, Team& team, RunReader* run, const
     CheckedRange reached;
     std::optional<Clock::time_point> first_slice;
     const auto fail = [&](const Error& error, std::optional<Heap> heap) {
-      team.send_to_leader(to_bytes(Report{reached, heap}) + error.what());
+      team.send_to_leader(Report{reached, heap}.packed() + error.what());
       if (failures.add(1) == 0) dropped.add(std::ssize(pieces) - 1 - piece);
     };
     try {
@@ -256,7 +250,7 @@ void check_fully(const VerifyRequest& request, Team& team, RunReader* run, const
         reached.heaps = pieces[piece];
         check_piece(*checker, pieces[piece], [&](const CheckedRange& slice) {
           reached.heaps.first = slice.heaps.end;
-          team.send_to_leader(to_bytes(Report{slice, std::nullopt}));
+          team.send_to_leader(Report{slice, std::nullopt}.packed());
           receive();
           if (!first_slice) first_slice = Clock::now();
           if (request.time_is_up && request.time_is_up() && Clock::now() - *first_slice > kLeastWork)

@@ -37,21 +37,17 @@ void Ledger::add(const Entry& entry) {
   entries = std::move(merged);
 }
 
-std::vector<Range> Ledger::gaps(Range heaps) const {
-  std::vector<Range> found;
-  for (const Entry& entry : entries) {
-    const Range before{heaps.first, std::min(heaps.end, entry.range.heaps.first)};
-    if (before.size() > 0) found.push_back(before);
-    heaps.first = std::max(heaps.first, entry.range.heaps.end);
-  }
-  if (heaps.size() > 0) found.push_back(heaps);
-  return found;
+Ranges Ledger::gaps(Range heaps) const {
+  std::vector<Range> covered;
+  covered.reserve(entries.size());
+  for (const Entry& entry : entries) covered.push_back(entry.range.heaps);
+  return difference({heaps}, joined(std::move(covered)));
 }
 
 std::uint32_t Ledger::joined_signature() const {
-  std::uint32_t joined = 0;
-  for (const Entry& entry : entries) joined = join_signatures(joined, entry.range.signature, entry.range.heaps.size());
-  return joined;
+  std::uint32_t whole = 0;
+  for (const Entry& entry : entries) whole = join_signatures(whole, entry.range.signature, entry.range.heaps.size());
+  return whole;
 }
 
 bool Ledger::continues(const Ledger& older) const {

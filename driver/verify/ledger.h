@@ -31,7 +31,7 @@ struct Ledger {
   void add(const Entry& entry);
 
   // The parts of `heaps` that no entry covers.
-  std::vector<Range> gaps(Range heaps) const;
+  Ranges gaps(Range heaps) const;
 
   // Of the values of all entries, one after the other.
   std::uint32_t joined_signature() const;

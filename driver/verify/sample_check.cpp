@@ -7,7 +7,7 @@
 
 #include "kernels/check/all_moves.h"
 #include "kernels/check/findings.h"
-#include "kernels/rules/numbers.h"
+#include "kernels/rules/messages.h"
 #include "kernels/sequence/job_queue.h"
 
 namespace grundy {

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
-#include "driver/verify/certificate_file.h"
+#include "driver/store/certificate_file.h"
+#include "driver/store/json_fields.h"
 #include "driver/verify/full_check.h"
 #include "driver/verify/sample_check.h"
 #include "kernels/check/certificate_check.h"
-#include "kernels/rules/numbers.h"
+#include "kernels/rules/messages.h"
 
 namespace grundy {
 namespace {
@@ -154,6 +155,17 @@ Verdict verify_run(const VerifyRequest& request, Team& team) {
   if (team.broadcast(go_on ? "full" : "").empty()) return verdict;
   check_fully(request, team, run ? &*run : nullptr, basis, verdict);
   return verdict;
+}
+
+std::string verdict_json(const Verdict& verdict) {
+  const Json object = {{"game", or_null(verdict.game)},
+                       {"last_heap", or_null(verdict.last_heap)},
+                       {"ok", !verdict.failure && !verdict.stopped},
+                       {"stopped", verdict.stopped},
+                       {"checked", verdict.checked},
+                       {"failure", or_null(verdict.failure)},
+                       {"wrong_heap", or_null(verdict.wrong_heap)}};
+  return object.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';  // a path may be any bytes
 }
 
 }  // namespace grundy

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/rules/numbers.h"
+#include "kernels/rules/messages.h"
 #include "kernels/sequence/settings.h"
 
 namespace grundy {

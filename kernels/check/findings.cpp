@@ -4,7 +4,7 @@
 
 #include <libdeflate.h>
 
-#include "kernels/rules/numbers.h"
+#include "kernels/rules/messages.h"
 
 namespace grundy {
 

@@ -8,14 +8,12 @@
 #include "kernels/period/periodic_source.h"
 #include "kernels/period/theorems.h"
 #include "kernels/play/winning_moves.h"
-#include "kernels/rules/numbers.h"
+#include "kernels/rules/messages.h"
 #include "kernels/sequence/sequence.h"
 #include "kernels/sequence/statistics.h"
 
 namespace grundy {
 namespace {
-
-constexpr int kMostThreads = 4096;
 
 // How far `solve` looks for a period when a heap is too large to reach.
 constexpr Heap kPeriodSearchHeaps = Heap{1} << 23;
@@ -26,8 +24,8 @@ void require_heap(Heap heap) {
 }
 
 Settings settings_of(const ComputeOptions& options, Heap whole_history) {
-  if (options.threads < 1 || options.threads > kMostThreads) {
-    throw InputError("the number of threads must be between 1 and " + with_commas(kMostThreads));
+  if (options.threads < 1 || options.threads > kMaxThreads) {
+    throw InputError("the number of threads must be between 1 and " + with_commas(kMaxThreads));
   }
   Settings settings;
   settings.threads = options.threads;

@@ -1,20 +1,12 @@
 #include "kernels/mex/simd_target.h"
 
-#include <algorithm>
-#include <cctype>
-
 #include <hwy/highway.h>
 
 #include "grundy/errors.h"
+#include "kernels/rules/scanner.h"
 
 namespace grundy {
 namespace {
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-  return lower;
-}
 
 std::string name_of(std::int64_t target) {
   if (target == HWY_SCALAR || target == HWY_EMU128) return "scalar";
@@ -44,7 +36,7 @@ std::vector<std::string> simd_targets() {
 std::string simd_target() { return name_of(chosen_target()); }
 
 void choose_simd_target(std::string_view name) {
-  const std::string wanted = lower_case(name);
+  const std::string wanted = lower_case(std::string(name));
   std::string known;
   for (const std::int64_t target : usable_targets()) {
     if (wanted == "auto" || wanted == name_of(target) || wanted == lower_case(hwy::TargetName(target))) {

@@ -17,7 +17,7 @@ struct ApparentPeriod {
 };
 
 // Reads at most the last 2^22 heaps of `heaps`, once. The pattern must repeat three times, and fill at least an eighth
-// of them. For a run, pass its window: {state.whole() ? 0 : state.window_first, state.size}.
+// of them. For a run, pass its window.
 std::optional<ApparentPeriod> apparent_period(ValueSource& values, Range heaps);
 
 }  // namespace grundy

@@ -43,7 +43,7 @@ struct PeriodSearch::State {
 
   void follow(ValueSource& values, const SequenceState& state) {
     // Heaps that went by unsearched are not recomputed. A period will come round again.
-    const Heap in_memory = anchors.empty() ? state.size : state.whole() ? 0 : state.window_first;
+    const Heap in_memory = anchors.empty() ? state.size : state.window().first;
     next_sample = std::max(next_sample, (in_memory + Anchor::kStride - 1) / Anchor::kStride * Anchor::kStride);
     std::array<Value, kGram> gram{};
     for (; next_sample + kGram <= state.size; next_sample += Anchor::kStride) {

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "grundy/impartial.h"
+#include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
 #include "kernels/rules/scanner.h"
 

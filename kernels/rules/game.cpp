@@ -5,6 +5,7 @@
 #include <array>
 #include <charconv>
 
+#include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
 #include "kernels/rules/rules.h"
 #include "kernels/rules/scanner.h"

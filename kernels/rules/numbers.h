@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <string_view>
 
 #include "grundy/types.h"
@@ -17,15 +16,5 @@ double parse_duration(std::string_view text, std::string_view what);
 
 // In bytes, at least 1. A unit is required, and counts in powers of 1,024: 512K, 600M, 1.5G, 4GiB, 1T.
 std::uint64_t parse_size(std::string_view text, std::string_view what);
-
-// 1234567 becomes "1,234,567".
-std::string with_commas(std::int64_t number);
-
-// quoted(text) fits a user's text for a one-line message: in double quotes, escaped, and cut short if it is long.
-// It is an object so that argument-dependent lookup cannot choose std::quoted instead.
-struct Quoter {
-  std::string operator()(std::string_view text) const;
-};
-inline constexpr Quoter quoted;
 
 }  // namespace grundy

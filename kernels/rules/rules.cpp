@@ -27,47 +27,6 @@ bool for_each_partition(Heap rest, Heap count, Heap smallest, Condition conditio
   return true;
 }
 
-std::string_view folder_spelling(const char& symbol) {
-  switch (symbol) {
-    case ':':
-    case ',':
-      return "-";
-    case '[':
-      return "_rep_";
-    case ']':
-      return "";
-    case '&':
-      return "_digit";
-    case '{':
-      return "_parts";
-    case '+':
-      return "up";
-    case ';':
-    case '}':
-      return "_";
-    case '*':
-      return "_any_";
-    case '!':
-      return "_different_";
-    case '?':
-      return "_unequal_";
-    case '=':
-      return "_equal_";
-    default:
-      return {&symbol, 1};
-  }
-}
-
-// FNV-1a, 128 bits, in hexadecimal.
-std::string hash_of(std::string_view text) {
-  using Wide = unsigned __int128;
-  Wide hash = Wide{0x6c62272e07bb0142} << 64 | 0x62b821756295c58d;
-  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * (Wide{1} << 88 | 0x13b);
-  std::string hex;
-  for (int shift = 124; shift >= 0; shift -= 4) hex += "0123456789abcdef"[static_cast<int>(hash >> shift & 15)];
-  return hex;
-}
-
 }  // namespace
 
 Digit Rules::digit(Heap counters) const {
@@ -88,16 +47,6 @@ bool Rules::has_conditions() const {
   const auto conditional = [](const Digit& each) { return each.condition != Condition::kNone; };
   return smallest_split > 2 || std::ranges::any_of(removals, conditional, &Removal::digit) ||
          std::ranges::any_of(cycle, conditional);
-}
-
-std::optional<std::vector<Heap>> Rules::subtraction_set() const {
-  if (!finite()) return std::nullopt;
-  std::vector<Heap> members;
-  for (const Removal& removal : removals) {
-    if (removal.digit.part_counts != 3) return std::nullopt;
-    members.push_back(removal.counters);
-  }
-  return members;
 }
 
 bool for_each_move(const Rules& rules, Heap heap, const MoveVisitor& visit) {
@@ -141,14 +90,6 @@ std::optional<OctalRules> as_octal(const Game& game) {
     octal.leave_two.push_back(counters);
   }
   return octal;
-}
-
-std::string folder_name(const Game& game) {
-  constexpr std::size_t kLongest = 100;
-  std::string name;
-  for (const char& symbol : game.name()) name += folder_spelling(symbol);
-  if (name.size() <= kLongest) return name;
-  return name.substr(0, 48) + "_x" + hash_of(game.name());
 }
 
 }  // namespace grundy

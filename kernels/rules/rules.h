@@ -63,9 +63,6 @@ struct Rules {
 
   // True if a digit carries !, ? or =, and in Couples.
   bool has_conditions() const;
-
-  // The members, ascending, if the code is finite and has no digits but 0 and 3, however it was spelt.
-  std::optional<std::vector<Heap>> subtraction_set() const;
 };
 
 // Gets the parts that a move leaves, ascending. Returns false to stop.
@@ -74,10 +71,5 @@ using MoveVisitor = std::function<bool(std::span<const Heap>)>;
 // Every move from `heap`, once each, straight from the rules: by counters removed, then by number of parts, then in
 // dictionary order. Returns false if it was stopped. Time: about heap^(parts - 1) for each digit.
 bool for_each_move(const Rules& rules, Heap heap, const MoveVisitor& visit);
-
-// A file name for the game: at most 100 characters from A-Z a-z 0-9 . _ -, and not starting with . or -.
-// Different games get different names, even where case is ignored; a long name ends in a 128-bit hash of the whole.
-// "grundy" and plain codes such as "0.77" stand for themselves. Folders on disk depend on it, so it must never change.
-std::string folder_name(const Game& game);
 
 }  // namespace grundy

@@ -8,7 +8,7 @@
 
 #include "kernels/mex/breaking_options.h"
 #include "kernels/mex/taking_options.h"
-#include "kernels/rules/numbers.h"
+#include "kernels/rules/messages.h"
 #include "kernels/sequence/engine.h"
 
 namespace grundy {

@@ -1,6 +1,6 @@
 #include "kernels/sequence/history_policy.h"
 
-#include "kernels/rules/numbers.h"
+#include "kernels/rules/messages.h"
 #include "kernels/sequence/sink.h"
 
 namespace grundy {

@@ -4,19 +4,12 @@
 
 namespace grundy {
 
-std::vector<Range> ResidentArchive::stored() const {
+Ranges ResidentArchive::stored() const {
   const SequenceState state = engine_.state();
   std::vector<Range> pieces = store_ != nullptr ? store_->stored() : std::vector<Range>();
   pieces.push_back({0, state.prefix_end});
   pieces.push_back({state.window_first, state.size});
-  std::ranges::sort(pieces, {}, &Range::first);
-
-  std::vector<Range> merged;
-  for (const Range piece : pieces) {
-    if (merged.empty() || piece.first > merged.back().end) merged.push_back(piece);
-    merged.back().end = std::max(merged.back().end, piece.end);
-  }
-  return merged;
+  return joined(std::move(pieces));
 }
 
 void ResidentArchive::read(Heap first, std::span<Value> values) {

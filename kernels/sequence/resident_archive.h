@@ -10,7 +10,7 @@ class ResidentArchive : public Archive {
   // Both must outlive this. `store` may be null.
   ResidentArchive(const Engine& engine, Archive* store) : engine_(engine), store_(store) {}
 
-  std::vector<Range> stored() const override;
+  Ranges stored() const override;
   void read(Heap first, std::span<Value> values) override;
 
  private:

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "kernels/mex/mask.h"
+#include "kernels/sequence/ranges.h"
 
 namespace grundy {
 
@@ -35,6 +36,9 @@ struct SequenceState {
   Value largest = 0;  // of the values so far; the engine needs it only where the history is not whole
 
   bool whole() const { return window_first <= prefix_end; }
+
+  // The unbroken stretch in memory that ends with the newest heap.
+  Range window() const { return {whole() ? 0 : window_first, size}; }
   friend bool operator==(const SequenceState&, const SequenceState&) = default;
 };
 

@@ -19,6 +19,8 @@ struct Thresholds {
   bool oversubscribe = false;            // start every thread asked for, even with fewer processors
 };
 
+inline constexpr int kMaxThreads = 4096;
+
 struct Settings {
   int threads = 1;
   std::uint64_t memory_bytes = 0;  // a cap on the values held in memory; 0 for none

@@ -1,4 +1,5 @@
 import json
+import platform
 import signal
 import struct
 import subprocess
@@ -153,4 +154,4 @@ def test_a_folder_that_is_no_run(grundy):
 def test_selftest_covers_every_target(grundy):
     lines = grundy("selftest").stdout.splitlines()
     assert all(": ok" in line for line in lines)
-    assert lines[-1].startswith("scalar")
+    assert lines[-1].startswith("neon" if platform.machine() == "aarch64" else "scalar")

@@ -5,6 +5,8 @@
 #include <cstdlib>
 
 #include "grundy/errors.h"
+#include "kernels/rules/folder_name.h"
+#include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
 #include "kernels/rules/rules.h"
 

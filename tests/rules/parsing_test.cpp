@@ -4,6 +4,8 @@
 #include <gtest/gtest.h>
 
 #include "grundy/errors.h"
+#include "kernels/rules/folder_name.h"
+#include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
 #include "kernels/rules/octal_rules.h"
 #include "kernels/rules/rules.h"
@@ -155,8 +157,6 @@ TEST(Rules, TellWhatTheTheoremsNeed) {
   EXPECT_EQ(hexadecimal.rules().last_digit(), 2);
   EXPECT_EQ(hexadecimal.rules().most_parts(), 3);
   EXPECT_EQ(Game::parse("0.*").rules().most_parts(), kManyParts);
-  EXPECT_EQ(Game::parse("0.3033").rules().subtraction_set(), (std::vector<Heap>{1, 3, 4}));
-  EXPECT_FALSE(Game::parse("nim").rules().subtraction_set());
   for (const char* code : {"grundy", "couples", "0.[7=]"}) EXPECT_TRUE(Game::parse(code).rules().has_conditions());
   for (const char* code : {"nim", "0.F", "4=.0", "4!.4", "0.6[10]"}) EXPECT_FALSE(as_octal(Game::parse(code))) << code;
 }

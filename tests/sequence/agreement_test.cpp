@@ -5,6 +5,7 @@
 
 #include "kernels/mex/definition.h"
 #include "tests/mex/reference.h"
+#include "tests/period/codes.h"
 #include "tests/sequence/recording.h"
 
 namespace grundy {
@@ -21,9 +22,7 @@ TEST(Agreement, EveryThreeDigitCode) {
   constexpr Heap kSize = 1700;
   int on_planes = 0;
   for (int number = 0; number < 1024; ++number) {
-    std::string code = number < 512 ? "0." : "4.";
-    for (const int shift : {6, 3, 0}) code += static_cast<char>('0' + (number >> shift) % 8);
-    on_planes += expect_definition(code, kSize) > 1000 ? 1 : 0;
+    on_planes += expect_definition(three_digit_code(number), kSize) > 1000 ? 1 : 0;
   }
   EXPECT_GT(on_planes, 300);
 }

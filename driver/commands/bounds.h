@@ -4,6 +4,7 @@
 #include <string>
 
 #include "grundy/errors.h"
+#include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
 
 namespace grundy {

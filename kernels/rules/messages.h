@@ -1,0 +1,20 @@
+// Numbers and users' text, as messages show them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace grundy {
+
+// 1234567 becomes "1,234,567".
+std::string with_commas(std::int64_t number);
+
+// quoted(text) fits a user's text for a one-line message: in double quotes, escaped, and cut short if it is long.
+// It is an object so that argument-dependent lookup cannot choose std::quoted instead.
+struct Quoter {
+  std::string operator()(std::string_view text) const;
+};
+inline constexpr Quoter quoted;
+
+}  // namespace grundy

@@ -1,0 +1,32 @@
+// Ranges of heaps, and sets of them.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "grundy/types.h"
+
+namespace grundy {
+
+// The heaps first, first + 1, ..., end - 1.
+struct Range {
+  Heap first = 0;
+  Heap end = 0;
+
+  Heap size() const { return end - first; }
+  bool contains(Heap heap) const { return first <= heap && heap < end; }
+  friend bool operator==(const Range&, const Range&) = default;
+};
+
+// Its size is 0 or less if they do not overlap.
+inline Range overlap(Range a, Range b) { return {std::max(a.first, b.first), std::min(a.end, b.end)}; }
+
+// Ascending and not empty, and no two touch.
+using Ranges = std::vector<Range>;
+
+// From any ranges, in any order.
+Ranges joined(std::vector<Range> ranges);
+Ranges intersection(const Ranges& a, const Ranges& b);
+Ranges difference(const Ranges& a, const Ranges& b);
+
+}  // namespace grundy
