@@ -3,6 +3,8 @@
 #include <cstring>
 #include <limits>
 
+#include "kernels/mex/split_search.h"
+
 namespace grundy {
 namespace {
 
@@ -45,6 +47,10 @@ Proposer::Proposer(const OctalRules& rules, const RareList& rare, const PlanePla
   far_marks_.resize((plan_.lookahead + 1) * plan_.planes * kFarStride);
   marks_stride_ = static_cast<int>(padded_row(kPlaneHeaps + digit_spread_));
   marks_.resize((near_tables_.words * near_tables_.word_bytes + 1) * marks_stride_);
+  for (int index = 0; index < 8 * plan_.planes; ++index) {
+    places_.push_back({index / 8 * marks_stride_, static_cast<std::uint8_t>(1 << index % 8)});
+  }
+  places_.push_back({near_tables_.words * near_tables_.word_bytes * marks_stride_, 0});
 
   load_planes(history);
   for (std::int64_t block = -early_ / kPlaneHeaps; block < 0; ++block) {
@@ -138,11 +144,19 @@ void Proposer::mark_shared(HistoryView history, PlaneRows planes, std::int64_t b
   std::memset(into[first], 0, (end - first) * kFarStride);
   for (const TermTable& band : far_terms_) mark_block(band, planes, into, first, end);
   for (Heap i = first_distant_; i < rare_.count(); ++i) {
+    const Heap distance = rare_.heaps[i] + rules_.leave_two.front();
+    if (beyond_candidates(history, block_start(block) - distance, rare_.values[i])) continue;
     std::uint8_t indices[kPlaneHeaps];
-    index_block(dense_, history, block_start(block), rare_.heaps[i] + rules_.leave_two.front(), rare_.values[i],
-                indices);
+    index_block(dense_, history, block_start(block), distance, rare_.values[i], indices);
     mark_indices(indices, kPlaneHeaps, into, first, end);
   }
+}
+
+// Late rare heaps tend to have a bit that no candidate and few values have. Then so have all their options in a block.
+bool Proposer::beyond_candidates(HistoryView history, Heap first_source, ShortValue rare_value) const {
+  const Value top_bit = std::bit_floor(rare_value);
+  return dense_.of(top_bit) >= 8U * plan_.planes && first_source >= history.oldest_recent() &&
+         largest_of(history.at(first_source), kPlaneHeaps) < top_bit;
 }
 
 void Proposer::gather_marks(PlaneRows planes, std::int64_t block) {
@@ -168,15 +182,12 @@ bool Proposer::mark_from_outlier(Outlier& outlier, Heap step_end) {
   const Term* const first = outlier_terms_.data() + outlier.next_term;
   const Term* const end = outlier_terms_.data() + outlier_terms_.size();
 
-  // An option that is no candidate goes to a spare last row, which saves a branch that cannot be predicted.
   std::uint8_t* const rows = marks_.data();
-  const std::ptrdiff_t stride = marks_stride_;
-  const Value spare_row = near_tables_.words * near_tables_.word_bytes;
+  const MarkPlace* const places = places_.data();
   const Term* term = first;
   for (; term != end && offset + term->distance < kPlaneHeaps; ++term) {
-    const Value option = index ^ term->index;
-    const Value beyond = -static_cast<Value>(option >= candidates);
-    rows[((option / 8 & ~beyond) | (spare_row & beyond)) * stride + offset + term->distance] |= 1 << (option % 8);
+    const MarkPlace place = places[std::min(index ^ term->index, candidates)];
+    rows[place.row_start + offset + term->distance] |= place.bit;
   }
   outlier.next_term = term - outlier_terms_.data();
   for (const Term* near = first; near != term && outlier.heap + near->distance < step_end; ++near) {
@@ -187,8 +198,15 @@ bool Proposer::mark_from_outlier(Outlier& outlier, Heap step_end) {
 
 void Proposer::propose_block(HistoryView history) {
   gather_marks(window_.at(blocks_done_), blocks_done_);
-  for (Outlier& outlier : outliers_) mark_from_outlier(outlier, 0);
-  std::erase_if(outliers_, [&](const Outlier& outlier) { return outlier.next_term == outlier_terms_.size(); });
+  const Heap end = proposed_end() + kPlaneHeaps;
+  const auto is_spent = [&](const Outlier& outlier) { return outlier.next_term == outlier_terms_.size(); };
+  for (Outlier& outlier : outliers_) {
+    if (!is_spent(outlier) && outlier.heap + outlier_terms_[outlier.next_term].distance < end) {
+      mark_from_outlier(outlier, 0);
+    }
+  }
+  // The oldest are spent first.
+  outliers_.erase(outliers_.begin(), std::ranges::find_if_not(outliers_, is_spent));
 
   const PlaneRows planes = window_.at(blocks_done_);
   if (!propose_by_nibbles(history, planes)) propose_by_steps(history, planes);

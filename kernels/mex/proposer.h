@@ -39,12 +39,18 @@ class Proposer {
     std::size_t next_term;
   };
 
+  struct MarkPlace {
+    std::int32_t row_start;
+    std::uint8_t bit;
+  };
+
   static std::vector<Term> all_terms(const OctalRules& rules, const RareList& rare, const DenseIndex& dense);
   void sort_terms();
   void load_planes(HistoryView history);
   PlaneRows far_marks(std::int64_t block);
   PlaneRows marks();
   void mark_shared(HistoryView history, PlaneRows planes, std::int64_t block, int slice);
+  bool beyond_candidates(HistoryView history, Heap first_source, ShortValue rare_value) const;
   void gather_marks(PlaneRows planes, std::int64_t block);
   void carry_marks();
   bool mark_from_outlier(Outlier& outlier, Heap step_end);
@@ -72,6 +78,8 @@ class Proposer {
   AlignedVector<std::uint8_t> far_marks_;
   AlignedVector<std::uint8_t> marks_;
   int marks_stride_ = 0;
+  // By candidate. Any other option takes the last, in a spare row, which saves a branch that cannot be predicted.
+  std::vector<MarkPlace> places_;
 
   // Only the proposing thread touches these.
   alignas(kLineBytes) std::int64_t blocks_done_ = 0;

@@ -68,12 +68,34 @@ TEST(Proposer, ReadsTheShiftedCopyOverSeveralLaps) {
   }
 }
 
+// One late rare heap has a small value, and one a bit that only some outliers have.
+TEST(Proposer, ReadsTheMostDistantTermsFromTheHistory) {
+  constexpr Heap kLate = (Heap{1} << 19) + 100;
+  const OctalRules rules = rules_of("0.6");
+  std::mt19937 random(4);
+  SparseRun run = invented_run(rules, random, 30, 300, kLate + 3 + 16 * kPlaneHeaps);
+  for (const auto& [heap, value] : {std::pair<Heap, ShortValue>(kLate - 1, 4), {kLate, 128}}) {
+    run.rare.note(heap, run.values[heap] = value);
+  }
+  run.largest = 255;
+  SparseMex mex(rules, run.rare);
+  for (Heap heap = kLate + 1; heap < std::ssize(run.values); ++heap) {
+    const auto propose = [&] { return run.values[heap] = mex.propose({run.values.data()}, heap, 256); };
+    propose();
+    if (heap % 1500 != 0 || heap < kLate + 1000) continue;
+    run.values[heap - 1 - kLate] = run.values[heap] ^ 128;  // which takes the heap's value from it
+    propose();
+  }
+  on_every_target(
+      [&](const std::string& target) { EXPECT_TRUE(proposes(rules, run, kLate + 3, {.planes = 3})) << target; });
+}
+
 TEST(Proposer, TurnsFromNibblesToStepsAndBackAroundOutliers) {
   constexpr Heap kBlocks = 24;
   constexpr Heap kFirst = 1000;
   std::mt19937 random(2);
   int returns = 0;
-  for (int trial = 0; trial < 40; ++trial) {
+  for (int trial = 0; trial < 96; ++trial) {
     const OctalRules rules = rules_of(trial % 2 == 0 ? "0.006" : "0.4");
     const SparseRun expected =
         invented_run(rules, random, 20 + trial % 16, trial % 4 < 2 ? 100 : 600, kFirst + kBlocks * kPlaneHeaps);
