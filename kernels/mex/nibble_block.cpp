@@ -26,6 +26,12 @@ using RowVector = hn::Vec<RowTag>;
 
 HWY_INLINE RowVector load_row(const NibbleBlock::Row& row) { return hn::LoadU(RowTag(), row.data()); }
 
+// The indices at the term's distance, modulo sixteen, before those of `later`.
+HWY_INLINE RowVector sources_in(const NibbleBlock::Lookup& term, RowVector earlier, RowVector later) {
+  return hn::Or(hn::TableLookupBytesOr0(earlier, load_row(term.from_earlier)),
+                hn::TableLookupBytesOr0(later, load_row(term.from_later)));
+}
+
 // The marks of sixteen heaps.
 struct MarkedLanes {
   RowVector low;
@@ -57,24 +63,36 @@ struct MarkedLanes {
 bool propose_nibbles(std::span<const NibbleBlock::Lookup> lookups, PlaneRows marks, std::uint8_t* indices) {
   constexpr Heap kLanes = NibbleBlock::kLanes;
   const RowTag tag;
-  const auto within_lanes = [](const NibbleBlock::Lookup& term) { return term.distance < kLanes; };
-  const std::span close(std::ranges::find_if(lookups, within_lanes), lookups.end());
+  const auto nearer_than = [&](Heap distance) {
+    return std::span(std::ranges::upper_bound(lookups, distance, std::greater(), &NibbleBlock::Lookup::distance),
+                     lookups.end());
+  };
+  const std::span recent = nearer_than(2 * kLanes);
+  const std::span close = nearer_than(kLanes);
   const Heap nearest = close.empty() ? kLanes : close.back().distance;
 
-  std::fill_n(indices, kPlaneHeaps, kNoIndex);
+  // The newest indices stay in registers, since a load across two fresh stores waits for both to complete.
+  RowVector last = hn::LoadU(tag, indices - kLanes);
+  RowVector before_last = hn::LoadU(tag, indices - 2 * kLanes);
   RowVector largest = hn::Zero(tag);
   for (Heap heap = 0; heap < kPlaneHeaps; heap += kLanes) {
     MarkedLanes known{hn::LoadU(tag, marks[0] + heap), hn::LoadU(tag, marks[1] + heap)};
-    for (const NibbleBlock::Lookup& term : lookups) known.mark(term, hn::LoadU(tag, indices + heap - term.distance));
+    for (const NibbleBlock::Lookup& term : lookups.first(lookups.size() - recent.size())) {
+      known.mark(term, hn::LoadU(tag, indices + heap - term.distance));
+    }
+    for (const NibbleBlock::Lookup& term : recent.first(recent.size() - close.size())) {
+      known.mark(term, sources_in(term, before_last, last));
+    }
+    for (const NibbleBlock::Lookup& term : close) known.mark(term, sources_in(term, last, hn::Set(tag, kNoIndex)));
     RowVector proposals = known.first_unmarked();
     for (Heap settled = nearest; settled < kLanes; settled += nearest) {
       MarkedLanes all = known;
-      for (const NibbleBlock::Lookup& term : close) {
-        all.mark(term, hn::Or(hn::TableLookupBytesOr0(proposals, load_row(term.source)), load_row(term.absent)));
-      }
+      for (const NibbleBlock::Lookup& term : close) all.mark(term, sources_in(term, last, proposals));
       proposals = all.first_unmarked();
     }
     hn::StoreU(proposals, tag, indices + heap);
+    before_last = last;
+    last = proposals;
     largest = hn::Max(largest, proposals);
   }
   return hn::AllFalse(tag, hn::Eq(largest, hn::Set(tag, kNoIndex)));
@@ -108,8 +126,9 @@ NibbleBlock::NibbleBlock(std::span<const Term> terms)
     for (int lane = 0; lane < kLanes; ++lane) {
       const Value option = lane ^ term->index;
       lookup.marks[option / 8][lane] = 1 << (option % 8);
-      lookup.absent[lane] = lane < term->distance ? kNoIndex : 0;
-      lookup.source[lane] = lane < term->distance ? kNoIndex : lane - term->distance;
+      const Heap source = lane - term->distance % kLanes;
+      lookup.from_earlier[lane] = source < 0 ? source + kLanes : kNoIndex;
+      lookup.from_later[lane] = source < 0 ? kNoIndex : source;
     }
   }
 }

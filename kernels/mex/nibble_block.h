@@ -16,8 +16,11 @@ class NibbleBlock {
 
   struct Lookup {
     std::array<Row, 2> marks{};  // by plane, and by the index of the earlier heap
-    Row source{};                // for each lane, the one at the term's distance before it, or kNoIndex
-    Row absent{};                // kNoIndex where `source` is, and otherwise 0
+
+    // Each lane's source in one of two neighbouring rows of indices, and kNoIndex for the other.
+    Row from_earlier{};
+    Row from_later{};
+
     Heap distance = 0;
   };
 

@@ -36,6 +36,7 @@ constexpr std::size_t kLanes = 4;  // cells for each value, so that a run of one
 
 std::pair<Value, Value> bounds(std::span<const Value> values) {
   Value bits = 0;
+#pragma GCC unroll 8
   for (const Value value : values) bits |= value;
   if (bits < 2048) return {0, bits};
   const auto [least, most] = std::ranges::minmax(values);
