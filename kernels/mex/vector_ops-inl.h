@@ -1,4 +1,4 @@
-// Small vector helpers, compiled once for each target. The only place that tells targets apart by name.
+// Small vector helpers, compiled once for each target. Only these and nibble_block.cpp tell targets apart by name.
 
 // Highway's idiom: the guard toggles, so that each target sees this file again.
 #if defined(GRUNDY_VECTOR_OPS_INL_H) == defined(HWY_TARGET_TOGGLE)
