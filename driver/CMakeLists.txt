@@ -1,7 +1,7 @@
-find_package(HDF5 REQUIRED COMPONENTS C)
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(HDF5 1.10 REQUIRED COMPONENTS C)
+find_package(CLI11 2.1 REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+find_package(OpenSSL 1.1 REQUIRED COMPONENTS Crypto)
 find_package(ZLIB REQUIRED)
 find_package(Iconv REQUIRED)
 

@@ -1,5 +1,5 @@
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(hwy REQUIRED)
+find_package(OpenMP 4.5 REQUIRED COMPONENTS CXX)
+find_package(hwy 1.0.3 REQUIRED)
 find_path(BOOST_INCLUDE_DIR boost/dynamic_bitset.hpp REQUIRED)
 find_path(DEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
 find_library(DEFLATE_LIBRARY deflate REQUIRED)
@@ -19,3 +19,5 @@ add_library(grundy::grundy ALIAS grundy_kernels)
 # SVE's vectors have no size, and cannot be kept in arrays; such processors run NEON. SSSE3 would add only build time.
 target_compile_definitions(grundy_kernels
                            PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+# Otherwise Highway leaves out the targets below the compiler's own, and with them "scalar".
+target_compile_definitions(grundy_kernels PRIVATE HWY_COMPILE_ALL_ATTAINABLE)

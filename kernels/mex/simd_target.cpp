@@ -8,15 +8,24 @@
 namespace grundy {
 namespace {
 
+// Highway compiles one of these, by the compiler's version. Its library may have been built with the other.
+constexpr std::int64_t kPlainTargets = HWY_EMU128 | HWY_SCALAR;
+
 std::string name_of(std::int64_t target) {
-  if (target == HWY_SCALAR || target == HWY_EMU128) return "scalar";
+  if ((target & kPlainTargets) != 0) return "scalar";
   if (target == HWY_AVX3) return "avx512";
   return lower_case(hwy::TargetName(target));
 }
 
 // Taken before any target is disabled.
 const std::vector<std::int64_t>& usable_targets() {
-  static const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  static const std::vector<std::int64_t> targets = [] {
+    std::vector<std::int64_t> found;
+    for (std::int64_t left = (hwy::SupportedTargets() | kPlainTargets) & HWY_TARGETS; left != 0; left &= left - 1) {
+      found.push_back(left & -left);
+    }
+    return found;
+  }();
   return targets;
 }
 
@@ -41,7 +50,7 @@ void choose_simd_target(std::string_view name) {
   for (const std::int64_t target : usable_targets()) {
     if (wanted == "auto" || wanted == name_of(target) || wanted == lower_case(hwy::TargetName(target))) {
       chosen_target() = target;
-      hwy::DisableTargets(target - 1);  // better targets have lower bits
+      hwy::DisableTargets((target - 1) & ~kPlainTargets);  // better targets have lower bits
       return;
     }
     known += ", " + name_of(target);

@@ -7,8 +7,7 @@
 
 namespace grundy {
 
-// The targets that this processor can run, best first, in lower case. The last is "scalar", except on Arm,
-// where every processor has NEON.
+// The targets that this processor can run, best first, in lower case. The last is "scalar".
 std::vector<std::string> simd_targets();
 
 // The target in use: the best one, unless another was chosen.

@@ -92,8 +92,9 @@ class NibbleTable {
  public:
   HWY_INLINE explicit NibbleTable(const std::uint8_t* entries) : entries_(hn::LoadDup128(ByteTag(), entries)) {}
   HWY_INLINE Bytes operator[](Bytes index) const {
-#if HWY_ARCH_X86
-    index = hn::SaturatedAdd(index, hn::Set(ByteTag(), 0x70));  // x86 reads the low four bits and the top one
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
+    // Highway leaves the indices 16..127 to the target. These targets use PSHUFB, which ignores bits 4 to 6.
+    index = hn::SaturatedAdd(index, hn::Set(ByteTag(), 0x70));
 #else
     index = hn::Or(index, hn::VecFromMask(ByteTag(), hn::Gt(index, hn::Set(ByteTag(), 15))));
 #endif
