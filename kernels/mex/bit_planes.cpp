@@ -55,6 +55,7 @@ void cut_plane(const BitRows& slices, Heap heaps, ValuePair value, std::uint8_t*
   const std::uint8_t* const first = slices[0];
   const std::ptrdiff_t stride = slices.stride;
   const int count = slices.count;
+  assert(count <= 16 && heaps % (4 * kLineHeaps) == 0 && heaps / 8 <= stride);
   Words wanted[16];
   for (int bit = 0; bit < count; ++bit) wanted[bit] = slice_of(value, bit);
   const Words never = too_large(value, count);

@@ -151,6 +151,7 @@ Heap BlockScanner::take_certain(Heap from) {
 
 Heap BlockScanner::prove_block(ShortValue* values, Heap first, Heap end, Value largest, const RareList* rare,
                                Crew& crew) {
+  assert(first < end && (rare == nullptr || rare->last() < std::max<Heap>(first, 1)));
   if (rare != nullptr && cycles(first, largest, rare) > cycles(first, largest, nullptr)) rare = nullptr;
   const int threads = crew.size();
   const Heap length = threads == 1 ? 2 * kGroupHeaps : std::min<Heap>(threads * 4 * kGroupHeaps, kLongestBlock);

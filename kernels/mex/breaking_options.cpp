@@ -41,7 +41,7 @@ const ValueSet& BreakingOptions::of(std::span<const Value> earlier) {
 
 // It only clears a spent slot and forms unions, so after an exception it can be done again.
 void BreakingOptions::push(Heap rest, std::span<const Value> earlier) {
-  if (rest < std::ssize(earlier)) pause_();
+  if (rest < std::ssize(earlier)) pause_(rest);
   slot(pending_, rest + std::ssize(pending_) - 1).clear();
   for (const Use& use : uses_) {
     if (rest < smallest_split_) break;

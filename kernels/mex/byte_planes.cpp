@@ -92,6 +92,7 @@ void mark_step(const TermTable& terms, PlaneRows planes, PlaneRows marks) {
 
 template <bool kKeep>
 HWY_INLINE void spread_indices(const std::uint8_t* indices, Heap count, PlaneRows rows, int first, int end) {
+  assert(count % kStepHeaps == 0 && end <= rows.count);
   const ByteTag tag;
   const NibbleTable one_bit = one_bit_table();
   for (int plane = first; plane < end; ++plane) {

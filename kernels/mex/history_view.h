@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 
 #include "grundy/types.h"
@@ -17,7 +18,16 @@ struct HistoryView {
   Heap window_first = 0;  // then the heaps from this one on
 
   bool whole() const { return prefix_end == window_first; }
-  ShortValue* at(Heap heap) const { return data + (heap < window_first ? heap : heap - window_first + prefix_end); }
+
+  // Whether none of the heaps first..end-1 is forgotten.
+  bool shows(Heap first, Heap end) const {
+    return first >= 0 && (whole() || end <= prefix_end || first >= window_first);
+  }
+
+  ShortValue* at(Heap heap) const {
+    assert(shows(heap, heap + 1));
+    return data + (heap < window_first ? heap : heap - window_first + prefix_end);
+  }
   ShortValue& operator[](Heap heap) const { return *at(heap); }
 
   // The first heap of the unbroken stretch that ends with the newest.

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "kernels/mex/crew.h"
 #include "kernels/mex/split_search.h"
 
 namespace grundy {
@@ -209,12 +210,12 @@ Pivots choose_pivots(const OctalRules& rules, const DenseIndex& dense, HistoryVi
 
   const SetCover set_cover(rules, dense, history, pivots, size - sample, size);
   pivots.by_option.resize(set_cover.option_count());
-  Heap cycles = 20 * sample;
-#pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(+ : cycles)
-  for (Value option = 0; option < set_cover.option_count(); ++option) {
-    pivots.by_option[option] = set_cover.cover(option, cycles);
-  }
-  pivots.cycles = cycles;
+  std::vector<Heap> cycles(set_cover.option_count());
+  Crew::lead(threads, [&](Crew& crew) {
+    crew.for_each(set_cover.option_count(),
+                  [&](std::int64_t option) { pivots.by_option[option] = set_cover.cover(option, cycles[option]); });
+  });
+  pivots.cycles = std::accumulate(cycles.begin(), cycles.end(), 20 * sample);
   return pivots;
 }
 

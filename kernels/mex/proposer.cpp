@@ -43,6 +43,8 @@ Proposer::Proposer(const OctalRules& rules, const RareList& rare, const PlanePla
       bound_(std::bit_ceil(std::max({largest, dense_.common_value(0, 8 * plan.planes - 1),
                                      dense_.common_value(1, 8 * plan.planes - 1)}) +
                            1)) {
+  assert(plan.planes >= 1 && plan.planes <= kMostPlanes && planes_can_use(rare.mask));
+  assert(start - history.oldest_recent() >= first_plane_heap(rules, rare.last()));
   sort_terms();
   far_marks_.resize((plan_.lookahead + 1) * plan_.planes * kFarStride);
   marks_stride_ = static_cast<int>(padded_row(kPlaneHeaps + digit_spread_));

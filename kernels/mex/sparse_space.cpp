@@ -22,7 +22,9 @@ Value SparseMex::propose(HistoryView history, Heap heap, Value bound) {
   std::uint8_t* const reached = reached_.data();
   for (const Heap removed : rules_.leave_two) {
     const Heap rest = heap - removed;
-    if (rest >= rules_.smallest_split) mark_rare_splits(reached, rare_, history.at(rest), 1, rest);
+    if (rest < rules_.smallest_split) continue;
+    assert(history.whole() || history.shows(rest - rare_.last(), heap));
+    mark_rare_splits(reached, rare_, history.at(rest), 1, rest);
   }
   // An equal split may have marked 0, and be no move. Both its parts are rare, so 0 is rare and needs a witness anyway.
   if (!rare_.mask.is_common(heap, 0)) reached[0] = 0;
@@ -36,16 +38,20 @@ Value SparseMex::propose(HistoryView history, Heap heap, Value bound) {
 Value SparseMex::prove(HistoryView history, Heap heap, Value bound) {
   const Value proposal = propose(history, heap, bound);
   std::uint8_t* const reached = reached_.data();
-  const ShortValue* const values = history.data;
+  const ShortValue* const small = history.data;
   const auto first_unreached = [&](Value from) {
     return static_cast<Value>(static_cast<std::uint8_t*>(std::memchr(reached + from, 0, bound + 1 - from)) - reached);
   };
   Value value = first_unreached(0);
-  for (Heap from = 1; value < proposal && 2 * from <= heap; value = first_unreached(value)) {
+  for (Heap from = 1; value < proposal && from <= std::min(heap / 2, history.depth(heap));
+       value = first_unreached(value)) {
     const Heap to = from + 32 + from / 8;
     for (const Heap removed : rules_.leave_two) {
       const Heap rest = heap - removed;
-      mark_splits(reached, values, rest, from, std::min(to, last_part(rules_, rest) + 1));
+      const Heap end = std::min({to - 1, last_part(rules_, rest), history.depth(rest)}) + 1;
+      if (from >= end) continue;
+      const ShortValue* const large = history.at(rest);
+      mark_each(reached, from, end, [=](Heap part) { return small[part] ^ large[-part]; });
     }
     from = to;
   }

@@ -25,6 +25,8 @@ struct RareList {
   // Heaps must come in ascending order. Only rare ones are kept.
   void note(Heap heap, Value value) {
     if (heap == 0 || mask.is_common(heap, value)) return;
+    assert(heap > last() && value == static_cast<ShortValue>(value));
+    if (values.size() == values.capacity()) values.reserve(2 * values.size() + 1);  // both grow, or neither
     heaps.push_back(heap);
     values.push_back(static_cast<ShortValue>(value));
   }
@@ -86,7 +88,7 @@ class SparseMex {
   // `bound` is a power of two above every earlier value.
   Value propose(HistoryView history, Heap heap, Value bound);
 
-  // G(heap), from a whole history.
+  // G(heap), if the history shows a witness for each smaller value, as a whole one does. Otherwise less.
   Value prove(HistoryView history, Heap heap, Value bound);
 
  private:

@@ -80,6 +80,7 @@ HWY_INLINE void strike(const SplitBytes& bytes, Heap rest, Heap from, Heap to, V
 }
 
 void strike_splits(const SplitBytes& bytes, Heap rest, Heap from, Heap to, Value band, BandSet& wanted) {
+  assert(from >= 1 && to <= bytes.mirror && rest - from < bytes.count);
   if (bytes.high_bits) return strike<true>(bytes, rest, from, to, band, wanted);
   strike<false>(bytes, rest, from, to, band, wanted);
 }

@@ -31,6 +31,7 @@ Heap find_split(const ShortValue* small, const ShortValue* large, Heap count, Sh
 }
 
 Heap find_byte_split(const std::uint8_t* small, const std::uint8_t* large, Heap count, std::uint8_t option) {
+  assert(count % kByteSplits == 0);
   constexpr Heap kStride = 4 * kByteLanes;
   const ByteTag tag;
   const Bytes wanted = hn::Set(tag, option);

@@ -111,7 +111,7 @@ const SplitSets::Row& SplitSets::row(Level& level, Heap rest) {
 SplitSets::Row SplitSets::compute(Level& level, Heap rest) {
   if (rest < level.parts) return {};
   if (level.below) row(*level.below, level.or_more ? rest : rest - 1);
-  pause_();
+  pause_(rest);
   if (level.condition == Condition::kAllDifferent && (level.below || level.feeds)) return different_parts(level, rest);
   if (!level.below) return {pairs(rest, level.condition == Condition::kNone ? rest / 2 : (rest - 1) / 2), {}};
 

@@ -14,7 +14,7 @@ TakingOptions::TakingOptions(const Rules& rules, Pause pause)
 void TakingOptions::move_to(std::span<const Value> earlier) {
   const Heap heap = heap_ = std::ssize(earlier);
   for (; !repeated_.empty() && repeated_end_ <= heap; ++repeated_end_) {
-    if (repeated_end_ < heap && repeated_end_ % 4096 == 0) pause_();
+    if (repeated_end_ < heap && repeated_end_ % 4096 == 0) pause_(repeated_end_);
     repeat_for(repeated_end_, earlier);
   }
   if (heap <= rules_.last_digit() && rules_.digit(heap).allows(0)) reached_by_[0] = heap;

@@ -13,8 +13,9 @@
 
 namespace grundy {
 
-// Called between pieces of long work. It may throw: the work goes on from there at the next call.
-using Pause = std::function<void()>;
+// Called between pieces of long work, with the heap that it has reached. It may throw: the work goes on from there at
+// the next call.
+using Pause = std::function<void(Heap)>;
 
 class TakingOptions {
  public:

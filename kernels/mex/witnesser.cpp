@@ -19,6 +19,7 @@ std::optional<Heap> find_witness(const OctalRules& rules, HistoryView history, H
       const Heap rest = heap - removed;
       const Heap count = std::min({next - 1, last_part(rules, rest), history.depth(rest)}) + 1 - from;
       if (count <= 0) continue;
+      assert(history.shows(from, from + count) && history.shows(rest - from - count + 1, rest));
       const Heap found = find_split(history.at(from), history.at(rest - from), count, static_cast<ShortValue>(option));
       if (found < count) return from + found;
     }
@@ -58,10 +59,14 @@ void Witnesser::note_batch(std::span<const ShortValue> values, Heap searches) {
   // Pivots chosen on widely spread values leave narrower ones no more searches, but half as many would do.
   constexpr Heap kSample = Heap{1} << 14;
   if (heaps >= kSample && 3 * spread_of(dense_, values.last(kSample)) <= 2 * pivots_.spread) {
-    Heap pivot_count = 0;
-    for (const std::vector<std::int32_t>& offsets : offsets_) pivot_count += std::ssize(offsets);
-    needless_searches_ += static_cast<double>(heaps) * pivot_count / 2 / kHeapsPerGain;
+    needless_searches_ += static_cast<double>(heaps) * pivot_count() / 2 / kHeapsPerGain;
   }
+}
+
+Heap Witnesser::pivot_count() const {
+  Heap count = 0;
+  for (const std::vector<std::int32_t>& offsets : offsets_) count += std::ssize(offsets);
+  return count;
 }
 
 bool Witnesser::stale(Heap size) const {
@@ -93,6 +98,8 @@ bool Witnesser::has_shallow_witness(HistoryView history, Leftover leftover, cons
 
 Witnesser::Result Witnesser::witness(HistoryView history, Heap from, Heap to,
                                      const std::atomic<Heap>& wrong_from) const {
+  assert(to - from <= kLongestChunk && history.shows(0, byte_depth_ + 1) && history.shows(from - depth() + 1, to));
+  assert(2 * std::max(pivots_.depth, byte_depth_) < from);  // or a part could be the larger, or equal to the other
   thread_local WitnessPlanes chunk;
   thread_local std::vector<std::uint8_t> low_bytes;
   thread_local std::vector<Leftover> leftovers;

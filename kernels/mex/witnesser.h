@@ -45,6 +45,9 @@ class Witnesser {
   // Whether, at this size, new pivots would repay the time that choosing them takes.
   bool stale(Heap size) const;
 
+  // None while the history is short.
+  Heap pivot_count() const;
+
   // How far the history must reach, from either end.
   Heap depth() const { return std::max(pivots_.depth, byte_depth_) + rules_.last_digit + 1; }
 

@@ -15,10 +15,13 @@ namespace grundy {
 // How many heaps each kernel proved.
 struct KernelCounts {
   Heap planes = 0;
+  Heap pivots = 0;  // of those, the heaps that were witnessed with pivots
   Heap scan = 0;
   Heap general = 0;
   Heap rollbacks = 0;      // proposals that turned out to be rare heaps
   Heap deep_searches = 0;  // witness searches that left memory
+  Heap spot_checks = 0;
+  double spot_check_seconds = 0;
 };
 
 class Engine {
@@ -29,7 +32,8 @@ class Engine {
   virtual KernelCounts counts() const = 0;
 
   // Proves at least one more heap below `end`, and returns within about half a second. Heaps from `keep_from` on
-  // stay in memory. Idle threads may take `side_jobs`, which call `copy`. On an exception, what was proved stands.
+  // stay in memory. Idle threads may take `side_jobs`, which call `copy`. On any exception but WrongValue,
+  // what was proved stands.
   virtual void advance(Heap end, Heap keep_from, JobQueue& side_jobs) = 0;
 
   // Copies proved values that are in memory. Any number of threads may call it at once.

@@ -10,6 +10,7 @@
 #include "kernels/mex/taking_options.h"
 #include "kernels/rules/messages.h"
 #include "kernels/sequence/engine.h"
+#include "kernels/sequence/spot_check.h"
 
 namespace grundy {
 namespace {
@@ -54,11 +55,12 @@ class WholeHistory {
 class GeneralEngine : public Engine {
  public:
   GeneralEngine(Game game, Settings settings, Heap size, ValueSource* earlier)
-      : game_(std::move(game)), settings_(std::move(settings)), taking_(game_.rules(), [this] { pause(); }) {
-    if (game_.rules().most_parts() >= 2) breaking_.emplace(game_.rules(), settings_.threads, [this] { pause(); });
+      : game_(std::move(game)), settings_(std::move(settings)), taking_(game_.rules(), [this](Heap at) { pause(at); }) {
+    if (game_.rules().most_parts() >= 2)
+      breaking_.emplace(game_.rules(), settings_.threads, [this](Heap at) { pause(at); });
     if (size > 0) require_memory(size);
     while (history_.size() < size) {
-      pause();
+      pause(0);
       const Heap first = history_.size();
       const std::span<Value> values = history_.grow(std::min(size - first, kLargestBatch));
       earlier->read(first, values);
@@ -71,10 +73,13 @@ class GeneralEngine : public Engine {
     return {size, std::nullopt, size, size, 0, largest_};
   }
 
-  KernelCounts counts() const override { return counts_; }
+  KernelCounts counts() const override {
+    return {.general = proved_, .spot_checks = check_.checked(), .spot_check_seconds = check_.seconds()};
+  }
 
   void advance(Heap end, Heap /*keep_from*/, JobQueue& /*side_jobs*/) override {
     started_ = Clock::now();
+    const Heap first = history_.size();
     // Batches start small, so that a short period is noticed before much more is computed.
     end = std::min(end, history_.size() + std::clamp<Heap>(history_.size(), 1024, kLargestBatch));
     const Heap stride = breaking_ ? 1 : kStepsBetweenChecks / taking_.steps_per_heap() + 1;
@@ -85,9 +90,11 @@ class GeneralEngine : public Engine {
         const Value value = next_value();
         history_.grow(1)[0] = value;
         largest_ = std::max(largest_, value);
-        ++counts_.general;
+        ++proved_;
       }
     } while (history_.size() < end && Clock::now() - started_ < kBatchTime);
+    check_.check({first, history_.size()}, started_,
+                 [this](Heap heap, Clock::time_point deadline) { return try_every_move(heap, deadline); });
   }
 
   void copy(Heap first, std::span<Value> values) const override {
@@ -108,6 +115,21 @@ class GeneralEngine : public Engine {
     return value;
   }
 
+  // Even the moves that there is time for may show that the heap's own value is an option.
+  SpotCheck::Finding try_every_move(Heap heap, Clock::time_point deadline) const {
+    const std::span<const Value> values = history_.values();
+    ValueSet options;
+    Heap moves = 0;
+    const bool tried_all = for_each_move(game_.rules(), heap, [&](std::span<const Heap> parts) {
+      Value option = 0;
+      for (const Heap part : parts) option ^= values[part];
+      if (option <= values[heap]) options.add(option);
+      return ++moves % kStepsBetweenChecks != 0 || Clock::now() < deadline;
+    });
+    if (options.first_missing(tried_all ? 0 : values[heap]) != values[heap]) return SpotCheck::kDiffers;
+    return tried_all ? SpotCheck::kAgrees : SpotCheck::kOutOfTime;
+  }
+
   void require_memory(Heap heaps) const {
     if (settings_.memory_bytes == 0) return;
     const std::uint64_t needed = heaps * sizeof(Value) + taking_.bytes() + (breaking_ ? breaking_->bytes() : 0);
@@ -119,11 +141,11 @@ class GeneralEngine : public Engine {
   }
 
   // One heap can take long: the first after a resume rebuilds the kernels' sets.
-  void pause() const {
+  void pause(Heap at) const {
     if (history_.size() > 0) require_memory(history_.size());
-    if (settings_.interrupted && Clock::now() - started_ > 2 * kBatchTime && settings_.interrupted()) {
-      throw Interrupted();
-    }
+    if (Clock::now() - started_ < 2 * kBatchTime) return;
+    if (proved_ == 0 && at > 0) settings_.report({"rebuild", true}, at, history_.size());
+    if (settings_.interrupted && settings_.interrupted()) throw Interrupted();
   }
 
   Game game_;
@@ -133,7 +155,8 @@ class GeneralEngine : public Engine {
   Value largest_ = 0;
   TakingOptions taking_;
   std::optional<BreakingOptions> breaking_;
-  KernelCounts counts_;
+  Heap proved_ = 0;
+  SpotCheck check_{"the general engine", settings_.thresholds};
 };
 
 }  // namespace

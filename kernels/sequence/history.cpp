@@ -38,6 +38,7 @@ void History::reserve(Heap end) {
 }
 
 void History::forget(Heap prefix_end, Heap window_first) {
+  assert(prefix_end <= this->prefix_end() && window_first >= view_.oldest_recent() && window_first <= size_);
   const Heap before = held();
   std::memmove(view_.data + prefix_end, view_.at(window_first), bytes_for(size_ + kPlaneHeaps - window_first));
   view_.prefix_end = prefix_end;
@@ -46,6 +47,7 @@ void History::forget(Heap prefix_end, Heap window_first) {
 }
 
 void History::copy(Heap first, std::span<Value> values) const {
+  assert(view_.shows(first, first + std::ssize(values)) && first + std::ssize(values) <= size_);
   std::copy_n(view_.at(first), values.size(), values.begin());
 }
 

@@ -34,7 +34,10 @@ class History {
   void reserve(Heap end);
 
   // The heaps below `size` have been written through a view, and are proved.
-  void grow_to(Heap size) { size_ = size; }
+  void grow_to(Heap size) {
+    assert(size >= size_ && held() + (size - size_) <= capacity_);
+    size_ = size;
+  }
 
   // Forgets the heaps prefix_end..window_first-1, which must cover any that are already forgotten. Proposals past
   // size() move along. Views become stale.

@@ -1,4 +1,5 @@
-// Numbered jobs that any thread may take. An exception is held back, since it must not leave an OpenMP region.
+// Numbered jobs that any thread may take. An exception is held back, since it must not leave an OpenMP region,
+// and cancels the jobs that have not started.
 #pragma once
 
 #include <atomic>
@@ -26,12 +27,16 @@ class JobQueue {
       job_(number);
     } catch (...) {
       const std::lock_guard lock(mutex_);
-      if (!error_) error_ = std::current_exception();
+      if (!error_ || number < failed_) {
+        error_ = std::current_exception();
+        failed_ = number;
+      }
+      next_.store(count_, std::memory_order_relaxed);
     }
     return true;
   }
 
-  // Runs what is left, then throws the first exception of any job.
+  // Runs what is left, then throws the exception of the lowest job that failed.
   void finish(int threads);
 
  private:
@@ -40,6 +45,7 @@ class JobQueue {
   std::atomic<std::int64_t> next_ = 0;
   std::mutex mutex_;
   std::exception_ptr error_;
+  std::int64_t failed_ = 0;
 };
 
 }  // namespace grundy

@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "kernels/mex/definition.h"
 #include "kernels/mex/split_search.h"
 #include "kernels/sequence/deep_search.h"
 #include "kernels/sequence/replay.h"
@@ -63,6 +64,15 @@ SequenceState OctalEngine::state() const {
     if (planes_can_use(rare_->mask)) state.waypoint_length = first_plane_heap(rules_, rare_->last());
   }
   return state;
+}
+
+KernelCounts OctalEngine::counts() const {
+  KernelCounts counts = counts_;
+  for (const SpotCheck* check : {&scan_check_, &planes_check_, &search_check_}) {
+    counts.spot_checks += check->checked();
+    counts.spot_check_seconds += check->seconds();
+  }
+  return counts;
 }
 
 void OctalEngine::advance(Heap end, Heap keep_from, JobQueue& side_jobs) {
@@ -159,11 +169,13 @@ void OctalEngine::scan(Heap end, Crew& crew) {
     if (size > first && !scan_fits()) break;
     policy_.require(scan_bytes(), size);
     history_.reserve(size + BlockScanner::kLongestBlock);
+    const auto started = SpotCheck::Clock::now();
     const Heap proved =
         scanner_->prove_block(history_.view().data, size, end, largest_, rare_ ? &*rare_ : nullptr, crew);
     while (history_.size() < proved && !outgrown()) accept_next_heap(history_.view()[history_.size()]);
     counts_.scan += history_.size() - size;
     since_ = history_.size();
+    spot_check(scan_check_, size, started);
   } while (history_.size() < end && !outgrown() && !planes_pay() && std::chrono::steady_clock::now() < deadline);
 }
 
@@ -182,6 +194,7 @@ void OctalEngine::prepare_plane_kernels() {
 
 void OctalEngine::prove_on_planes(Heap end, Heap keep_from, JobQueue& side_jobs) {
   const Heap first = history_.size();
+  const auto started = SpotCheck::Clock::now();
   prepare_plane_kernels();
   end = std::min(end, first + batch_heaps_);
   end = policy_.make_room(history_, reach(), keep_from, end);
@@ -203,7 +216,9 @@ void OctalEngine::prove_on_planes(Heap end, Heap keep_from, JobQueue& side_jobs)
   history_.grow_to(result.proved_end);
   largest_ = std::max(largest_, result.largest);
   deepest_witness_ = std::max(deepest_witness_, result.deepest);
+  spot_check(planes_check_, first, started);
   counts_.planes += result.proved_end - first;
+  if (witnesser_->pivot_count() > 0) counts_.pivots += result.proved_end - first;
   witnesser_->note_batch(history_.newest(result.proved_end - first), result.searches);
   plan();  // the values' spread drifts
   next_heap_failed_ = result.proved_end < end;
@@ -215,10 +230,17 @@ void OctalEngine::prove_on_planes(Heap end, Heap keep_from, JobQueue& side_jobs)
 void OctalEngine::settle_next_heap() {
   proposer_.reset();
   const Heap heap = history_.size();
+  const auto started = SpotCheck::Clock::now();
   const Value bound = std::bit_ceil(largest_ + 1);
   const Value proposal = SparseMex(rules_, *rare_).propose(history_.view(), heap, bound);
   Value value = 0;
-  while (value < std::min(proposal, bound) && (rare_->mask.is_common(heap, value) || has_witness(value))) ++value;
+  Heap deepest = 0;
+  for (; value < std::min(proposal, bound); ++value) {
+    const std::optional<Heap> part = rare_->mask.is_common(heap, value) ? 0 : witness_part(value);
+    if (!part) break;
+    deepest = std::max(deepest, *part);
+  }
+  deepest_witness_ = std::max(deepest_witness_, deepest);
 
   // A rare heap is a part at every later heap, whose other part may be any heap at all.
   if (value < std::min(proposal, bound) && !history_.whole()) reload(heap);
@@ -228,15 +250,17 @@ void OctalEngine::settle_next_heap() {
   accept_next_heap(value);
   ++counts_.scan;
   next_heap_failed_ = false;
+  if (history_.whole() || deepest <= history_.view().depth(heap - rules_.leave_two.back())) {
+    spot_check(search_check_, heap, started);
+  }
 }
 
-bool OctalEngine::has_witness(Value option) {
+// The smaller part of a split of the next heap that gives `option`, or 0 if another move does.
+std::optional<Heap> OctalEngine::witness_part(Value option) {
   const Heap heap = history_.size();
-  if (has_unsplit_option(rules_, history_.view(), heap, option)) return true;
-  std::optional<Heap> part = find_witness(rules_, history_.view(), heap, option, 1, heap);
-  if (!part && !history_.whole()) part = search_beyond_memory(option);
-  deepest_witness_ = std::max(deepest_witness_, part.value_or(0));
-  return part.has_value();
+  if (has_unsplit_option(rules_, history_.view(), heap, option)) return 0;
+  const std::optional<Heap> part = find_witness(rules_, history_.view(), heap, option, 1, heap);
+  return part || history_.whole() ? part : search_beyond_memory(option);
 }
 
 // Lengthens the prefix and the window while they fit, and then reads the rest piece by piece.
@@ -278,6 +302,18 @@ void OctalEngine::accept_next_heap(Value value) {
   if (rare_) rare_->note(heap, value);
   largest_ = std::max(largest_, value);
   history_.grow_to(heap + 1);
+}
+
+// For the heaps from `first` on, whose witnesses must all be in memory.
+void OctalEngine::spot_check(SpotCheck& kernel, Heap first, SpotCheck::Clock::time_point started) const {
+  const HistoryView view = history_.view();
+  std::optional<SparseMex> sparse;
+  if (rare_) sparse.emplace(rules_, *rare_);
+  kernel.check({first, history_.size()}, started, [&](Heap heap, auto /*deadline*/) {
+    const Value right = sparse ? sparse->prove(view, heap, std::bit_ceil(largest_ + 1))
+                               : next_by_definition(rules_, std::span<const ShortValue>(view.data, heap));
+    return right == view[heap] ? SpotCheck::kAgrees : SpotCheck::kDiffers;
+  });
 }
 
 }  // namespace grundy

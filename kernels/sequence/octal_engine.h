@@ -7,6 +7,7 @@
 #include "kernels/sequence/history_policy.h"
 #include "kernels/sequence/plane_pipeline.h"
 #include "kernels/sequence/resident_archive.h"
+#include "kernels/sequence/spot_check.h"
 
 namespace grundy {
 
@@ -17,7 +18,7 @@ class OctalEngine : public Engine {
               const SequenceState& resume);
 
   SequenceState state() const override;
-  KernelCounts counts() const override { return counts_; }
+  KernelCounts counts() const override;
   void advance(Heap end, Heap keep_from, JobQueue& side_jobs) override;
   void copy(Heap first, std::span<Value> values) const override { history_.copy(first, values); }
   bool outgrown() const override { return largest_ >= settings_.thresholds.tuned_values; }
@@ -39,10 +40,11 @@ class OctalEngine : public Engine {
   void prepare_plane_kernels();
   void size_next_batch(Heap heaps, const Witnesser::Result& result);
   void settle_next_heap();
-  bool has_witness(Value option);
+  std::optional<Heap> witness_part(Value option);
   std::optional<Heap> search_beyond_memory(Value option);
   void reload(Heap length);
   void accept_next_heap(Value value);
+  void spot_check(SpotCheck& kernel, Heap first, SpotCheck::Clock::time_point started) const;
 
   const Game game_;
   const OctalRules rules_;
@@ -57,6 +59,9 @@ class OctalEngine : public Engine {
   Heap since_ = 0;                // as in SparseSpace
   Heap deepest_witness_ = 0;
   KernelCounts counts_;
+  SpotCheck scan_check_{"the scan", settings_.thresholds};
+  SpotCheck planes_check_{"the value planes", settings_.thresholds};
+  SpotCheck search_check_{"the search of all splits", settings_.thresholds};
 
   Heap next_review_ = 0;
   Heap rare_when_chosen_ = 0;

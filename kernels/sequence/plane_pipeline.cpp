@@ -22,6 +22,7 @@ class Pipeline {
         blocks_done_(proposer.blocks_done()),
         next_slice_(proposer.blocks_done() * slices_),
         wrong_from_(batch.end) {
+    assert(batch.first < batch.end && proposer.block_start(0) <= batch.first && batch.first <= proposer.proposed_end());
     publish_chunks();
   }
 

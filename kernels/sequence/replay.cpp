@@ -5,6 +5,8 @@
 #include "kernels/mex/split_search.h"
 #include "kernels/sequence/history.h"
 #include "kernels/sequence/plane_pipeline.h"
+#include "kernels/sequence/sink.h"
+#include "kernels/sequence/spot_check.h"
 
 namespace grundy {
 namespace {
@@ -31,7 +33,9 @@ class Replay::Cursor {
   Cursor(const Game& game, const SequenceState& state, Archive& archive, const Settings& settings)
       : rules_(as_octal(game).value()),
         rare_(read_rare_heaps(archive, state.space.value())),
+        waypoint_length_(state.waypoint_length),
         length_(std::max(state.waypoint_length, kSampleHeaps)),
+        archive_(archive),
         settings_(settings) {}
 
   // Whether reaching `heap` from here beats loading this waypoint.
@@ -39,23 +43,38 @@ class Replay::Cursor {
     return history_.size() > 0 && history_.view().oldest_recent() <= heap && history_.size() >= waypoint.end;
   }
 
-  void load(Archive& archive, Range waypoint) {
+  // It starts short of the waypoint's end where it can, so that the values that matter most are compared.
+  void load(Range waypoint) {
+    start_ = waypoint.end -
+             std::min(waypoint.size() - waypoint_length_, std::clamp<Heap>(waypoint_length_, 4096, kBlockHeaps));
     proposer_.reset();
     history_ = History();
-    history_ = History(archive, 0, std::max(waypoint.first, waypoint.end - length_), waypoint.end);
+    history_ = History(archive_, 0, std::max(waypoint.first, start_ - length_), start_);
+    largest_ =
+        std::max(largest_of(history_.view().data, history_.held()), largest_of(rare_.values.data(), rare_.count()));
   }
 
   // Reads as many as are at hand, at least one.
   Heap read(Heap first, std::span<Value> values) {
-    while (history_.size() <= first) advance(first + std::ssize(values));
+    for (const Heap from = history_.size(); history_.size() <= first;) {
+      if (first - from > kLongestStretch) settings_.report({"recompute"}, history_.size() - from, first - from);
+      advance(first + std::ssize(values));
+    }
     const Heap count = std::min(std::ssize(values), history_.size() - first);
     history_.copy(first, values.first(count));
     return count;
   }
 
+  // Goes on into a stored range, for the length of a waypoint: those heaps decide all later ones.
+  void run_into(Range stored) {
+    const Heap end = std::min(stored.end, stored.first + round_up(waypoint_length_, kBlockHeaps));
+    while (history_.size() < end) advance(end);
+  }
+
  private:
   void advance(Heap wanted_end) {
     if (settings_.interrupted && settings_.interrupted()) throw Interrupted();
+    const auto started = SpotCheck::Clock::now();
     const Heap size = history_.size();
     if (history_.window_length() > length_ + std::max(length_ / 2, 4 * kLongestStretch))
       history_.forget(0, size - length_);
@@ -67,10 +86,7 @@ class Replay::Cursor {
       planned_at_ = size;
     }
     if (!proposer_ || !proposer_->plan().same_layout(plan_)) {
-      const std::span window = history_.newest(size);
-      const Value largest =
-          std::max(largest_of(window.data(), std::ssize(window)), largest_of(rare_.values.data(), rare_.count()));
-      proposer_ = std::make_unique<Proposer>(rules_, rare_, plan_, history_.view(), size, largest);
+      proposer_ = std::make_unique<Proposer>(rules_, rare_, plan_, history_.view(), size, largest_);
     }
 
     // A short waypoint is a poor sample, so its plan serves only until there is a good one.
@@ -79,15 +95,46 @@ class Replay::Cursor {
     history_.reserve(end);
     std::unique_ptr<Proposer> proposer = std::move(proposer_);  // an exception leaves none half used
     propose_batch({.history = history_.view(), .first = size, .end = end, .threads = threads}, *proposer);
+    largest_ = std::max<Value>(largest_, largest_of(history_.view().at(size), end - size));
+    spot_check({size, end}, started);
+    compare_with_stored({size, end});
     proposer_ = std::move(proposer);
     history_.grow_to(end);
   }
 
+  void spot_check(Range heaps, SpotCheck::Clock::time_point started) {
+    const HistoryView view = history_.view();
+    SparseMex scalar(rules_, rare_);
+    check_.check(heaps, started, [&](Heap heap, auto /*deadline*/) {
+      const bool agrees = scalar.propose(view, heap, std::bit_ceil(largest_ + 1)) == view[heap];
+      return agrees ? SpotCheck::kAgrees : SpotCheck::kDiffers;
+    });
+  }
+
+  void compare_with_stored(Range heaps) {
+    for (const Range& shared : intersection(archive_.stored(), {heaps})) {
+      std::vector<Value> stored(shared.size());
+      archive_.read(shared.first, stored);
+      const auto [kept, recomputed] = std::mismatch(stored.begin(), stored.end(), history_.view().at(shared.first));
+      if (kept == stored.end()) continue;
+      const Heap heap = shared.first + (kept - stored.begin());
+      throw WrongValue("heap " + std::to_string(heap) + " is stored as " + std::to_string(*kept) +
+                           ", but recomputing from heap " + std::to_string(start_) + " gives " +
+                           std::to_string(*recomputed) + "; the run's stored values contradict each other",
+                       heap);
+    }
+  }
+
   OctalRules rules_;
   RareList rare_;
+  Heap waypoint_length_;
   Heap length_;
+  Archive& archive_;
   const Settings& settings_;
+  SpotCheck check_{"the recomputation", settings_.thresholds};
   History history_;
+  Heap start_ = 0;  // the first heap that was recomputed
+  Value largest_ = 0;
   std::unique_ptr<Proposer> proposer_;
   PlanePlan plan_;
   Heap planned_at_ = 0;
@@ -110,14 +157,15 @@ void Replay::read(Heap first, std::span<Value> values) {
     if (next != stored.end() && next->contains(first)) {
       archive_.read(first, values.first(count));
     } else {
-      count = recompute(first, values.first(count), {stored.begin(), next});
+      count = recompute(first, values.first(count), stored, next);
     }
     first += count;
     values = values.subspan(count);
   }
 }
 
-Heap Replay::recompute(Heap first, std::span<Value> values, std::span<const Range> earlier) {
+Heap Replay::recompute(Heap first, std::span<Value> values, const Ranges& stored, Ranges::const_iterator next) {
+  const std::span<const Range> earlier(stored.begin(), next);
   const auto is_waypoint = [&](Range range) { return range.size() >= state_.waypoint_length; };
   const std::optional<OctalRules> rules = as_octal(game_);
   if (!rules || rules->leave_two.empty() || !state_.space || !planes_can_use(state_.space->mask) ||
@@ -127,8 +175,10 @@ Heap Replay::recompute(Heap first, std::span<Value> values, std::span<const Rang
   }
   const Range waypoint = *std::find_if(earlier.rbegin(), earlier.rend(), is_waypoint);
   if (!cursor_) cursor_ = std::make_unique<Cursor>(game_, state_, archive_, settings_);
-  if (!cursor_->serves(first, waypoint)) cursor_->load(archive_, waypoint);
-  return cursor_->read(first, values);
+  if (!cursor_->serves(first, waypoint)) cursor_->load(waypoint);
+  const Heap count = cursor_->read(first, values);
+  if (next != stored.end() && first + count == next->first) cursor_->run_into(*next);
+  return count;
 }
 
 }  // namespace grundy

@@ -1,5 +1,7 @@
 // Reads any proved range of a run: from the archive where it is stored, else recomputed from the waypoint before it.
 // The run has shown that no heap after the last rare one is rare, so a proposal needs no second witness.
+// Whatever is recomputed and also stored is compared: the end of the waypoint, before any value leaves, and the next
+// stored range, before the last value ahead of it does.
 // Memory: a prefix and a window, once a read has needed them.
 #pragma once
 
@@ -19,14 +21,14 @@ class Replay : public ValueSource {
   ~Replay() override;
 
   // The range must lie below state.size. Ascending reads carry on from each other; a step back starts again from a
-  // waypoint. Throws Error if the archive lacks the prefix, and Interrupted.
+  // waypoint. Throws Error if the archive lacks the prefix, WrongValue and Interrupted.
   void read(Heap first, std::span<Value> values) override;
 
  private:
   class Cursor;
 
-  // Reads at least one value, and returns how many. `earlier` holds the stored ranges before `first`.
-  Heap recompute(Heap first, std::span<Value> values, std::span<const Range> earlier);
+  // Reads at least one value, and returns how many. `next` is the stored range after `first`.
+  Heap recompute(Heap first, std::span<Value> values, const Ranges& stored, Ranges::const_iterator next);
 
   Game game_;
   SequenceState state_;

@@ -62,6 +62,7 @@ void Sequence::read(Heap first, std::span<Value> values) {
 }
 
 void Sequence::deliver(Heap end, const std::function<void(JobQueue&)>& meanwhile) {
+  if (sinks_out_of_step_) throw Error("some proved values were lost on their way to be counted and stored");
   const Heap first = delivered_;
   const Heap first_block = first / kBlockHeaps;
   const Heap blocks = first < end && !sinks_.empty() ? (end - 1) / kBlockHeaps + 1 - first_block : 0;
@@ -79,9 +80,11 @@ void Sequence::deliver(Heap end, const std::function<void(JobQueue&)>& meanwhile
   // If this throws, the steps are dropped unrun, and the same blocks are prepared again later.
   meanwhile(jobs);
   jobs.finish(team_size(settings_));
+  sinks_out_of_step_ = true;
   for (const Sink::Step& step : steps) {
     if (step) step();
   }
+  sinks_out_of_step_ = false;
   delivered_ = end;
 }
 

@@ -21,8 +21,9 @@ class Sequence : public ValueSource {
   // The sink gets every heap from delivered() on, and must outlive the calls that feed it.
   void add_sink(Sink& sink) { sinks_.push_back(&sink); }
 
-  // Proves one more batch of heaps below `end`, in about half a second at most. After MemoryError or Interrupted,
-  // what was proved stands and can be flushed. After an exception from a sink, the sinks are out of step for good.
+  // Proves one more batch of heaps below `end`, in about half a second at most. After MemoryError, bad_alloc or
+  // Interrupted, what was proved stands and can be flushed, unless it was a sink's step that threw.
+  // After WrongValue nothing may be used.
   void advance(Heap end);
 
   // Hands the sinks all that is proved.
@@ -34,6 +35,7 @@ class Sequence : public ValueSource {
   const Game& game() const { return game_; }
   Heap size() const { return engine_->state().size; }  // heaps 0..size-1 are proved
   Heap delivered() const { return delivered_; }        // the sinks have had heaps 0..delivered-1
+  bool can_flush() const { return !sinks_out_of_step_; }
   SequenceState state() const { return engine_->state(); }
   KernelCounts counts() const { return engine_->counts(); }
 
@@ -52,6 +54,7 @@ class Sequence : public ValueSource {
   std::unique_ptr<Past> past_;
   std::vector<Sink*> sinks_;
   Heap delivered_;
+  bool sinks_out_of_step_ = false;
 };
 
 }  // namespace grundy

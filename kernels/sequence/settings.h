@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <string_view>
 
 #include "grundy/errors.h"
 #include "grundy/types.h"
@@ -17,9 +18,16 @@ struct Thresholds {
   Value tuned_values = 1 << 15;          // a game that reaches this value leaves the 16-bit kernels
   bool always_planes = false;            // use planes wherever they can run, whether or not they pay
   bool oversubscribe = false;            // start every thread asked for, even with fewer processors
+  double spot_check_share = 0.01;        // of a kernel's time, spent on checking it against the scalar method
 };
 
 inline constexpr int kMaxThreads = 4096;
+
+// A part of the work that may take long.
+struct Stage {
+  std::string_view name;
+  bool counts_heaps = false;
+};
 
 struct Settings {
   int threads = 1;
@@ -28,7 +36,17 @@ struct Settings {
   // Polled during work that may take over a second, which then throws Interrupted. May be empty.
   std::function<bool()> interrupted;
 
+  // Told, on the calling thread, how far a stage has come. One may run within another. May be empty.
+  std::function<void(Stage, Heap done, Heap total)> progress;
+
   Thresholds thresholds;
+
+  void report(Stage stage, Heap done, Heap total) const {
+    if (progress) progress(stage, done, total);
+  }
+
+  // Reports, and throws Interrupted if it is time to stop.
+  void go_on(Stage stage, Heap done, Heap total) const;
 };
 
 // How many threads to start: more than there are processors would only wait for each other.

@@ -6,6 +6,7 @@
 #include "kernels/mex/block_scanner.h"
 #include "kernels/mex/definition.h"
 #include "kernels/sequence/plane_pipeline.h"
+#include "kernels/sequence/sequence.h"
 #include "tests/benchmarks/steady_state.h"
 
 namespace grundy {
@@ -110,6 +111,19 @@ void serial_share(benchmark::State& state, SteadyState& game) {
   state.counters["serial_share"] = std::chrono::duration<double>(serial) / (serial + shared);
 }
 
+// The whole engine from heap 0, and the share of its time that goes on checking itself.
+void spot_checks(benchmark::State& state, const std::string& code, Heap size) {
+  double seconds = 0;
+  const auto start = std::chrono::steady_clock::now();
+  while (state.KeepRunning()) {
+    Sequence sequence(Game::parse(code));
+    sequence.extend_to(size);
+    seconds += sequence.counts().spot_check_seconds;
+    state.counters["checked"] = static_cast<double>(sequence.counts().spot_checks);
+  }
+  state.counters["share"] = seconds / std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
 void add(const std::string& rung, void (*run)(benchmark::State&, SteadyState&), const std::string& code, Heap size) {
   // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps it
   benchmark::RegisterBenchmark((code + "/" + rung).c_str(), [=](benchmark::State& state) {
@@ -132,6 +146,16 @@ int main(int argc, char** argv) {
   for (const char* code : {"0.007", "0.06"}) {
     add("definition", definition, code, kWideSize);
     add("scan", scan, code, kWideSize);
+  }
+  for (const auto& [code, size] : {std::pair<std::string, Heap>("grundy", kSparseSize),
+                                   {"0.106", 16 * kSparseSize},
+                                   {"0.007", kWideSize},
+                                   {"0.06", kWideSize},
+                                   {"nim", kSparseSize},
+                                   {"0.F7", 20'000}}) {
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps it
+    benchmark::RegisterBenchmark((code + "/spot_checks").c_str(), spot_checks, code, size)
+        ->Unit(benchmark::kMillisecond);
   }
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;

@@ -2,10 +2,12 @@
 #include <gtest/gtest.h>
 
 #include <iostream>
+#include <set>
 
 #include "kernels/mex/block_scanner.h"
 #include "kernels/mex/definition.h"
 #include "kernels/mex/witnesser.h"
+#include "kernels/rules/rules.h"
 #include "tests/mex/reference.h"
 
 namespace grundy {
@@ -20,6 +22,15 @@ TEST(Targets, EachCanBeChosen) {
     std::cout << ' ' << target;
   });
   std::cout << '\n';
+}
+
+TEST(HistoryView, KnowsWhatItHasForgotten) {
+  std::vector<ShortValue> values(20);
+  const HistoryView view{values.data(), 10, 100};
+  EXPECT_TRUE(view.shows(0, 10) && view.shows(100, 110));
+  EXPECT_FALSE(view.shows(5, 11) || view.shows(99, 105) || view.shows(5, 105) || view.shows(-1, 3));
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_DEBUG_DEATH(static_cast<void>(view.at(10)), "shows");
 }
 
 TEST(Definition, StartsGrundysGameWithoutTheEqualSplit) {
@@ -96,6 +107,44 @@ TEST(Witnesser, AcceptsTrueValuesAndStopsAtTheFirstThatIsTooLarge) {
       for (const Heap heap : {kEnd - 1, kFirst + 4096, kFirst + 77, kFirst}) {
         values[heap] = static_cast<ShortValue>(4 * std::bit_ceil(run.largest + 1));
         EXPECT_EQ(witnesser.witness({values.data()}, kFirst, kEnd, none).proved_end, heap) << code << " on " << target;
+      }
+    });
+  }
+}
+
+// At a rare heap the proposal is too large, and often only the heap's own value lacks a witness.
+TEST(Witnesser, RefusesAHeapThatLacksExactlyOneWitness) {
+  constexpr Heap kFirst = 9000;
+  for (const auto& [code, end] : {std::pair("0.6", 21'000), {"grundy", 30'000}, {"0.005", 20'000}, {"0.376", 40'000}}) {
+    const OctalRules rules = rules_of(code);
+    const Game parsed = Game::parse(code);
+    SparseRun run = sparse_run(rules, end);
+    const HistoryView history{run.values.data()};
+    const Mask& mask = run.rare.mask;
+    std::vector<std::pair<Heap, ShortValue>> proposals;
+    for (Heap i = run.rare.count_below(kFirst + 1); i < run.rare.count() && proposals.size() < 12; ++i) {
+      const Heap heap = run.rare.heaps[i];
+      const Value proposal = SparseMex(rules, run.rare).propose(history, heap, std::bit_ceil(run.largest + 1));
+      std::set<Value> lacking;
+      for (Value value = 0; value < proposal; ++value) lacking.insert(value);
+      for_each_move(parsed.rules(), heap, [&](std::span<const Heap> parts) {
+        lacking.erase((parts.empty() ? 0 : history[parts[0]]) ^ (parts.size() < 2 ? 0 : history[parts[1]]));
+        return true;
+      });
+      if (lacking.size() == 1) proposals.emplace_back(heap, proposal);
+    }
+    ASSERT_FALSE(proposals.empty()) << code;
+    on_every_target([&, &game = code, last = Heap{end}](const std::string& target) {
+      const Witnesser witnesser(rules, mask, history, kFirst, kFirst, 4096, 1);
+      ASSERT_GT(witnesser.pivot_count(), 0) << game;
+      const std::atomic<Heap> none = last;
+      for (const auto& [heap, proposal] : proposals) {
+        const Heap from = std::max(kFirst, heap - heap * heap % 4999);
+        const ShortValue value = std::exchange(history[heap], proposal);
+        EXPECT_EQ(witnesser.witness(history, from, std::min(heap + 700, last), none).proved_end, heap)
+            << game << " on " << target;
+        history[heap] = value;
+        EXPECT_EQ(witnesser.witness(history, from, heap + 1, none).proved_end, heap + 1) << game << " on " << target;
       }
     });
   }

@@ -87,7 +87,7 @@ TEST(SplitSets, HoldExactlyTheNimSumsOfTheSplits) {
   for (const std::string counts : {"4", "8", "G", "&36;", "{2+}", "{3+}", "{2,5+}"}) {
     for (const std::string suffix : {"", "!", "?", "="}) {
       const Game game = Game::parse(std::string(counts).append(suffix).append(".0"));
-      SplitSets sets(1, [] {});
+      SplitSets sets(1, [](Heap) {});
       sets.expect(game.rules().digit(0));
       for (const Heap rest : {2, 3, 6, 15, 24}) {
         ValueSet expected;
@@ -106,7 +106,7 @@ TEST(SplitSets, ThreadsChangeNothing) {
   for (const auto& [digit, rest] : {std::pair{Digit{4}, 400'001}, {Digit{8}, 1'200}}) {
     std::vector<ValueSet> results;
     for (const int threads : {1, 3}) {
-      SplitSets sets(threads, [] {});
+      SplitSets sets(threads, [](Heap) {});
       sets.expect(digit);
       results.push_back(sets.splits(digit, rest, values));
     }

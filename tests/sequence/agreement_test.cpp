@@ -4,6 +4,7 @@
 #include <random>
 
 #include "kernels/mex/definition.h"
+#include "kernels/sequence/statistics.h"
 #include "tests/mex/reference.h"
 #include "tests/period/codes.h"
 #include "tests/sequence/recording.h"
@@ -11,45 +12,71 @@
 namespace grundy {
 namespace {
 
-// Returns how many heaps the planes proved.
-Heap expect_definition(const std::string& code, Heap size) {
-  const Computed computed = compute(code, size, eager_planes());
-  EXPECT_EQ(first_difference(computed.values, values_by_definition(rules_of(code), size - 1)), -1) << code;
-  return computed.counts.planes;
-}
+// Pivots need this many earlier heaps.
+constexpr Heap kPivotsFrom = 8200;
+constexpr Heap kPivotHeaps = 600;
+
+// The planes take the game twice: from its first heaps, and where the witnesser has pivots.
+class Sweep {
+ public:
+  void expect_definition(const std::string& code, Heap early_size) {
+    const OctalRules rules = rules_of(code);
+    const Computed early = compute(code, early_size, eager_planes());
+    EXPECT_EQ(first_difference(early.values, values_by_definition(rules, early_size - 1)), -1) << code;
+
+    Settings late = eager_planes();
+    late.thresholds.planes_from = kPivotsFrom;
+    const Computed with_pivots = compute(code, kPivotsFrom + kPivotHeaps, late);
+    const std::span values(with_pivots.values);
+    Heap heap = kPivotsFrom;
+    while (heap < std::ssize(values) && values[heap] == next_by_definition(rules, values.first(heap))) ++heap;
+    EXPECT_EQ(heap, std::ssize(values)) << code;
+    on_planes += early.counts.planes > 1000 ? 1 : 0;
+    on_pivots += with_pivots.counts.pivots > kPivotHeaps / 2 ? 1 : 0;
+    refused += with_pivots.counts.pivots > 0 && with_pivots.counts.rollbacks > 0 ? 1 : 0;
+  }
+
+  // Numbers of games.
+  int on_planes = 0;
+  int on_pivots = 0;
+  int refused = 0;  // in which a witnesser with pivots had to refuse a proposal
+};
 
 TEST(Agreement, EveryThreeDigitCode) {
-  constexpr Heap kSize = 1700;
-  int on_planes = 0;
-  for (int number = 0; number < 1024; ++number) {
-    on_planes += expect_definition(three_digit_code(number), kSize) > 1000 ? 1 : 0;
-  }
-  EXPECT_GT(on_planes, 300);
+  Sweep sweep;
+  for (int number = 0; number < 1024; ++number) sweep.expect_definition(three_digit_code(number), 1700);
+  EXPECT_GT(sweep.on_planes, 300);
+  EXPECT_GT(sweep.on_pivots, 300);
+  EXPECT_GT(sweep.refused, 30);
 }
 
 TEST(Agreement, RandomLongerCodes) {
   std::mt19937 random(20261225);
-  int on_planes = 0;
+  Sweep sweep;
   for (int trial = 0; trial < 150; ++trial) {
     std::string code = random() % 4 == 0 ? "4." : "0.";
     for (unsigned count = 4 + random() % 5; count > 0; --count) code += "00011234567"[random() % 11];
-    on_planes += expect_definition(code, 2000) > 1000 ? 1 : 0;
+    sweep.expect_definition(code, 2000);
   }
-  EXPECT_GT(on_planes, 10);
+  EXPECT_GT(sweep.on_planes, 10);
+  EXPECT_GT(sweep.on_pivots, 10);
+  EXPECT_GT(sweep.refused, 3);
 }
 
 TEST(Agreement, DigitsFurtherApartThanABlock) {
   for (const std::string& code :
        {"0.7" + std::string(600, '0') + "7", "0.45" + std::string(1021, '0') + "4", "4." + std::string(700, '0') + "6",
         "0." + std::string(100, '0') + "7", "0.77" + std::string(1021, '0') + "3"}) {
-    expect_definition(code, 9000);
+    Sweep().expect_definition(code, 9000);
   }
 }
 
 TEST(Agreement, ConditionsOnSplitsAndEndlessCodes) {
+  Sweep sweep;
   for (const char* code : {"grundy", "couples", "0.6[1]", "0.4!", "0.7!7!", "4!.3", "0.04!4!"}) {
-    expect_definition(code, 4000);
+    sweep.expect_definition(code, 4000);
   }
+  EXPECT_GE(sweep.on_pivots, 3);
   EXPECT_GT(compute("couples", 1 << 17).counts.planes, 0);
   EXPECT_GT(compute("0.6[1]", 1 << 17).counts.planes, 0);
 }
@@ -67,6 +94,34 @@ TEST(Agreement, EveryTargetAndThreadCount) {
     };
     on_every_target([&](const std::string& target) { check(target, 1); });
     for (const int threads : {2, 3, 9}) check("auto", threads);
+  }
+}
+
+TEST(Agreement, GrundysGameHasOneSignatureOnEveryTarget) {
+  on_every_target([](const std::string& target) {
+    EXPECT_EQ(extend_signature(0, compute("grundy", 16'385).values), 0x60cbfde0) << target;
+  });
+}
+
+// Short, so that ThreadSanitizer can run it. The games have far terms for other threads to mark, a rollback, and a
+// scan.
+TEST(Threads, EveryRoleInThePipelineAndTheScan) {
+  for (const auto& [code, size] : {std::pair("grundy", 150'000), {"0.167", 600'000}, {"0.06", 6000}}) {
+    const std::vector<Value> expected = compute(code, size).values;
+    for (const int threads : {2, 5}) {
+      Settings settings = eager_planes(threads);
+      settings.thresholds.planes_from = 60'000;
+      EXPECT_EQ(first_difference(compute(code, size, settings).values, expected), -1) << code << ", " << threads;
+    }
+  }
+}
+
+TEST(SpotChecks, EveryHeapOfEveryKernelPasses) {
+  Settings settings = eager_planes();
+  settings.thresholds.spot_check_share = 1e9;
+  for (const auto& [code, size] :
+       {std::pair("grundy", 12'000), {"0.06", 2000}, {"0.106", 50'000}, {"0.F7", 80}, {"nim", 500}}) {
+    EXPECT_EQ(compute(code, size, settings).counts.spot_checks, size) << code;
   }
 }
 

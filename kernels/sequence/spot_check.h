@@ -1,0 +1,52 @@
+// Holds one kernel to the scalar method while it works, on as many of its heaps as a small share of its time pays for.
+// That finds a faulty build or machine. It seldom finds a fault that touches a single heap.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <string>
+
+#include "kernels/sequence/ranges.h"
+#include "kernels/sequence/settings.h"
+
+namespace grundy {
+
+// Two ways to one heap's value disagree.
+class WrongValue : public Error {
+ public:
+  WrongValue(const std::string& message, Heap heap) : Error(message), heap_(heap) {}
+  Heap heap() const { return heap_; }
+
+ private:
+  Heap heap_;
+};
+
+class SpotCheck {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  // Only a test that may take far longer than the kernel did need heed its deadline.
+  enum Finding { kAgrees, kDiffers, kOutOfTime };
+  using Test = std::function<Finding(Heap, Clock::time_point deadline)>;
+
+  // `kernel` names it in a message.
+  SpotCheck(const char* kernel, const Thresholds& thresholds) : kernel_(kernel), share_(thresholds.spot_check_share) {}
+
+  // Tests some of the heaps that the kernel has just given, in the time since `started`. Throws WrongValue.
+  void check(Range heaps, Clock::time_point started, const Test& test);
+
+  Heap checked() const { return checked_; }
+  double seconds() const { return spent_; }
+
+ private:
+  static constexpr double kFirstSeconds = 2e-4;  // not earned, so that the check starts with the first heaps
+
+  const char* kernel_;
+  double share_;
+  double earned_ = kFirstSeconds;
+  double spent_ = 0;
+  double saving_for_ = 0;  // what a test is expected to need, once one has run out of time
+  Heap checked_ = 0;
+};
+
+}  // namespace grundy
