@@ -6,6 +6,7 @@
 #include <CLI/CLI.hpp>
 
 #include "driver/commands/command.h"
+#include "driver/limits.h"
 #include "driver/standard_streams.h"
 #include "kernels/mex/simd_target.h"
 #include "kernels/rules/messages.h"
@@ -46,6 +47,42 @@ class CliArguments : public Arguments {
   CLI::App& app_;
 };
 
+// CLI11's own layout changes between versions, and the man page and the completion are read from this one.
+std::string help_text(const CLI::App* app, const std::string& /*name*/, CLI::AppFormatMode /*mode*/) {
+  const auto row = [](std::string left, const std::string& right) {
+    left.resize(std::max<std::size_t>(left.size() + 2, 28), ' ');
+    return "  " + left + right + '\n';
+  };
+  std::string usage = app->get_parent() != nullptr ? app->get_name() + " [OPTIONS]" : "[OPTIONS] [SUBCOMMAND]";
+  std::string positionals, options, commands;
+  for (const CLI::Option* option : app->get_options()) {
+    const bool many = option->get_expected_max() > 1;
+    std::string left = option->get_positional() ? option->get_name(true) : option->get_name(false, true);
+    if (option->get_positional()) usage += many ? " [" + left + "...]" : " " + left;
+    if (option->get_items_expected_max() > 0 && !option->get_type_name().empty()) left += " " + option->get_type_name();
+    left += many ? " ..." : option->get_required() ? " REQUIRED" : "";
+    (option->get_positional() ? positionals : options) += row(left, option->get_description());
+  }
+  for (const CLI::App* command : app->get_subcommands({}))
+    commands += row(command->get_name(), command->get_description());
+  const auto section = [](const std::string& title, const std::string& rows) {
+    return rows.empty() ? "" : '\n' + title + ":\n" + rows;
+  };
+  return app->get_description() + "\nUsage: grundy " + usage + '\n' + section("Positionals", positionals) +
+         section("Options", options) + section("Subcommands", commands) + '\n' + app->get_footer() + '\n';
+}
+
+std::string job_of(const CLI::App& command) {
+  std::string job = "grundy " GRUNDY_VERSION " " + command.get_name();
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->count() == 0 || option->check_lname("threads") || option->check_lname("memory")) continue;
+    if (!option->get_positional()) job += " " + option->get_name();
+    if (option->get_items_expected_max() == 0) continue;
+    for (const std::string& text : option->results()) job += " \"" + text + '"';
+  }
+  return job;
+}
+
 int fail(const std::string& message, ExitCode code) {
   tell(message);
   return code;
@@ -53,6 +90,7 @@ int fail(const std::string& message, ExitCode code) {
 
 int parse_and_run(int argc, char** argv) {
   CLI::App app("Sprague-Grundy sequences of Grundy's Game and octal games.", "grundy");
+  app.formatter_fn(help_text);
   app.footer(kExamples);
   app.set_version_flag("--version", "grundy " GRUNDY_VERSION " (SIMD target: " + simd_target() + ")");
   app.require_subcommand(0, 1);
@@ -82,7 +120,9 @@ int parse_and_run(int argc, char** argv) {
     return fail(std::string(error.what()) + "; see grundy " + command + "--help", kBadInput);
   }
   for (const auto& command : commands) {
-    if (app.got_subcommand(command->help().name)) return command->run();
+    if (!app.got_subcommand(command->help().name)) continue;
+    command->invocation = {{argv, argv + argc}, job_of(*app.get_subcommands()[0])};
+    return command->run();
   }
   std::cerr << app.help();
   return kBadInput;
@@ -92,6 +132,7 @@ int parse_and_run(int argc, char** argv) {
 
 int run_command_line(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);  // a write past `ulimit -f` then fails like any other
+  fit_allocator_to_limits();
   try {
     const int code = parse_and_run(argc, argv);
     return std::cout.flush() ? code : fail("cannot write to standard output", kFailed);

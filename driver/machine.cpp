@@ -1,17 +1,16 @@
 #include "driver/machine.h"
 
 #include <omp.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdlib>
-#include <filesystem>
 #include <fstream>
 #include <string_view>
 
+#include "driver/limits.h"
 #include "grundy/errors.h"
 #include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
@@ -36,29 +35,8 @@ int thread_count(const std::optional<std::string>& given) {
   }
   if (const auto asked = count_in("OMP_NUM_THREADS")) return std::min(*asked, kMaxThreads);
   const int granted = count_in("SLURM_CPUS_PER_TASK").value_or(count_in("SLURM_CPUS_ON_NODE").value_or(kMaxThreads));
-  return std::min({omp_get_num_procs(), granted, kMaxThreads});  // OpenMP counts the CPUs of the affinity mask
-}
-
-std::uint64_t usable_memory() {
-  std::uint64_t bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
-    if (rlimit limit{}; getrlimit(resource, &limit) == 0) bytes = std::min<std::uint64_t>(bytes, limit.rlim_cur);
-  }
-  // Slurm and containers set a limit on the process's control group, or on one above it.
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const bool unified = line.starts_with("0::");
-    const std::size_t slash = line.find('/');
-    if (slash == std::string::npos || (!unified && line.find(":memory:") == std::string::npos)) continue;
-    const std::filesystem::path root = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
-    for (std::filesystem::path group = std::filesystem::path(line.substr(slash)).relative_path();;
-         group = group.parent_path()) {
-      std::ifstream file(root / group / (unified ? "memory.max" : "memory.limit_in_bytes"));
-      if (std::uint64_t limit = 0; file >> limit && limit > 0) bytes = std::min(bytes, limit);
-      if (group.empty()) break;
-    }
-  }
-  return bytes;
+  // OpenMP counts the CPUs of the affinity mask.
+  return std::min({omp_get_num_procs(), granted, cpu_quota().value_or(kMaxThreads)});
 }
 
 std::string host_name() {

@@ -1,7 +1,6 @@
-// What this process may use, and what it runs on.
+// What this process runs on, and how many threads it starts.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -11,12 +10,9 @@ namespace grundy {
 // OpenMP writes "8,2" for nested teams, and Slurm "8(x2)" for two nodes.
 std::optional<int> count_in(const char* variable);
 
-// The value of --threads. Without one: OMP_NUM_THREADS, else the CPUs that affinity and Slurm allow.
+// The value of --threads. Without one: OMP_NUM_THREADS, else the CPUs that affinity, Slurm and a quota allow.
 // Throws InputError.
 int thread_count(const std::optional<std::string>& given);
-
-// The bytes of memory that the machine, the process's limits and its control group allow.
-std::uint64_t usable_memory();
 
 std::string host_name();
 

@@ -57,9 +57,10 @@ std::string duration_text(double seconds) {
   return formatted(seconds < 10 ? "%.1fs" : "%.0fs", seconds);
 }
 
-Progress::Progress(std::string label, Heap total)
+Progress::Progress(std::string label, Heap total, bool counts_heaps)
     : label_(std::move(label)),
       total_(total),
+      counts_heaps_(counts_heaps),
       terminal_(is_terminal()),
       next_(terminal_ ? kBarSeconds : kFirstLineSeconds) {
   constexpr std::size_t kLongestLabel = 16;
@@ -68,12 +69,12 @@ Progress::Progress(std::string label, Heap total)
 
 std::string Progress::figures(Sample now) const {
   const Sample& then = samples_.front();
-  std::string text = formatted("%.1f%%", std::floor(1000 * static_cast<double>(now.done) / total_) / 10) + "  heap " +
-                     with_commas(std::max<Heap>(now.done - 1, 0));
+  std::string text = formatted("%.1f%%", std::floor(1000 * static_cast<double>(now.done) / total_) / 10);
+  if (counts_heaps_) text += "  heap " + with_commas(std::max<Heap>(now.done - 1, 0));
   if (now.done <= then.done) return text;
   const double rate = static_cast<double>(now.done - then.done) / (now.seconds - then.seconds);
-  return text + "  " + rate_text(rate) + " heaps/s  " + duration_text(static_cast<double>(total_ - now.done) / rate) +
-         " left";
+  if (counts_heaps_) text += "  " + rate_text(rate) + " heaps/s";
+  return text + "  " + duration_text(static_cast<double>(total_ - now.done) / rate) + " left";
 }
 
 void Progress::update(Heap done) {
@@ -100,6 +101,20 @@ void Progress::update(Heap done) {
 void Progress::clear() {
   if (drawn_) std::cerr << "\r\x1b[K";
   drawn_ = false;
+}
+
+void StageProgress::watch(Settings& settings) {
+  settings.progress = [this](Stage stage, Heap done, Heap total) {
+    std::optional<Progress>& shown = stages_[stage.name];
+    if (!shown || shown->total() != total) shown.emplace(std::string(stage.name), total, stage.counts_heaps);
+    shown->update(done);
+  };
+}
+
+void StageProgress::clear() {
+  for (auto& [name, shown] : stages_) {
+    if (shown) shown->clear();
+  }
 }
 
 }  // namespace grundy

@@ -4,9 +4,11 @@
 
 #include <chrono>
 #include <deque>
+#include <map>
+#include <optional>
 #include <string>
 
-#include "grundy/types.h"
+#include "kernels/sequence/settings.h"
 
 namespace grundy {
 
@@ -15,11 +17,13 @@ std::string duration_text(double seconds);
 
 class Progress {
  public:
-  // `total` counts heaps, as `update` does. The label starts each line.
-  Progress(std::string label, Heap total);
+  // `total` is in the unit of `update`. The label starts each line.
+  Progress(std::string label, Heap total, bool counts_heaps = true);
   ~Progress() { clear(); }
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
+
+  Heap total() const { return total_; }
 
   // The first call marks the start, which for a resumed run is not 0.
   void update(Heap done);
@@ -37,11 +41,23 @@ class Progress {
 
   std::string label_;
   Heap total_;
+  bool counts_heaps_;
   bool terminal_;
   bool drawn_ = false;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   double next_;                 // when to print again
   std::deque<Sample> samples_;  // the rate is a recent one, since many games slow down
+};
+
+// Shows the stages that the library reports. A stage begins anew when its total changes.
+class StageProgress {
+ public:
+  // This must outlive the use of `settings`.
+  void watch(Settings& settings);
+  void clear();
+
+ private:
+  std::map<std::string_view, std::optional<Progress>> stages_;
 };
 
 }  // namespace grundy

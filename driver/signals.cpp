@@ -7,9 +7,9 @@
 namespace grundy {
 namespace {
 
-std::atomic<bool> stop_flag = false;
+std::atomic<int> last_signal = 0;
 
-void note_stop(int /*signal*/) { stop_flag.store(true, std::memory_order_relaxed); }
+void note_stop(int signal) { last_signal.store(signal, std::memory_order_relaxed); }
 
 }  // namespace
 
@@ -22,6 +22,8 @@ void catch_stop_signals() {
   }
 }
 
-bool stop_requested() { return stop_flag.load(std::memory_order_relaxed); }
+bool stop_requested() { return last_signal.load(std::memory_order_relaxed) != 0; }
+
+bool time_limit_signalled() { return last_signal.load(std::memory_order_relaxed) == SIGUSR1; }
 
 }  // namespace grundy

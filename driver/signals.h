@@ -9,4 +9,7 @@ void catch_stop_signals();
 // Any thread may ask.
 bool stop_requested();
 
+// Whether the last such signal was SIGUSR1, by which a batch system warns of a job's time limit.
+bool time_limit_signalled();
+
 }  // namespace grundy

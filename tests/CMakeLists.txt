@@ -8,7 +8,7 @@ endif()
 if(GRUNDY_SANITIZE)
   string(JOIN ":" filter --gtest_filter=-*ThreeDigitCode* Rollback.* Batches.* Window.TheEnginesRecords* Games.ANearPeriod*
          Faults.AWindowThatMovesOn* Agreement.EveryTarget*)
-  set(pytest_filter -k "not selftest")
+  set(pytest_filter -k "not selftest and not under_ulimit")  # ASan reserves terabytes of address space
 endif()
 
 # One program for each folder of *_test.cpp files. The tests' own code is not worth optimising.
@@ -16,6 +16,7 @@ function(add_test_folder folder library)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
   if(sources)
     add_executable(${folder}_tests ${sources})
+    group_by_folder(${folder}_tests)
     target_compile_options(${folder}_tests PRIVATE -O0)
     target_compile_definitions(${folder}_tests PRIVATE GRUNDY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_link_libraries(${folder}_tests PRIVATE ${library} GTest::gtest_main)
@@ -27,15 +28,25 @@ foreach(folder rules mex sequence period play check library)
   add_test_folder(${folder} grundy_kernels)
 endforeach()
 
+# For the test of the vector helpers, which is compiled for the same targets as the kernels.
+target_compile_definitions(mex_tests PRIVATE $<TARGET_PROPERTY:grundy_kernels,COMPILE_DEFINITIONS>)
+
 add_subdirectory(examples)
 add_library(parsers_fuzzer OBJECT fuzz/parsers_fuzzer.cpp)
 target_compile_options(parsers_fuzzer PRIVATE -O0)
 target_link_libraries(parsers_fuzzer PRIVATE grundy_kernels)
 
 if(GRUNDY_PROGRAM)
-  foreach(folder driver store cluster)
+  foreach(folder driver store cluster planted)
     add_test_folder(${folder} grundy_driver)
   endforeach()
+
+  # The linker sends the calls of these kernels through the test, which plants faults in them.
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS planted/kernels_test.cpp)
+  file(READ planted/kernels_test.cpp source)
+  string(REGEX MATCHALL "_ZN6grundy[A-Za-z0-9_]+" symbols "${source}")
+  list(TRANSFORM symbols PREPEND "LINKER:--wrap=")
+  target_link_options(planted_tests PRIVATE ${symbols})
 
   # The program as users meet it: one test for each pytest file.
   find_program(GRUNDY_PYTHON NAMES python3 HINTS /usr/bin DOC "A Python with pytest, h5py and matplotlib")

@@ -14,7 +14,9 @@
 #include "driver/cluster/link.h"
 #include "driver/cluster/packing.h"
 #include "driver/cluster/placement.h"
+#include "driver/limits.h"
 #include "driver/machine.h"
+#include "driver/standard_streams.h"
 #include "kernels/sequence/settings.h"
 
 namespace grundy {
@@ -55,7 +57,7 @@ std::string outcome_of(const std::function<void()>& step) {
   } catch (const Interrupted&) {
     return {kStepInterrupted};
   } catch (const std::bad_alloc&) {
-    return kStepFailed + std::string("out of memory");
+    return kStepFailed + out_of_memory_text();
   } catch (const std::exception& error) {
     return kStepFailed + std::string(error.what());
   }
@@ -198,7 +200,8 @@ std::vector<std::string> Team::received() {
 
 int Team::share_of_cpus(int usable) const {
   if (neighbours().size() == 1 || state_->placements[rank()].cpus.empty()) return usable;
-  return std::min(usable, dealt_cpus(state_->placements, rank()));
+  const int of_quota = std::max(cpu_quota().value_or(kMaxThreads) / static_cast<int>(neighbours().size()), 1);
+  return std::min({usable, of_quota, dealt_cpus(state_->placements, rank())});
 }
 
 int Team::threads_of_rank(const std::optional<std::string>& given) const {
@@ -223,15 +226,21 @@ int Team::borrow_cpus() const {
   return static_cast<int>(Placement::of_this_thread().cpus.size());
 }
 
-ExitCode run_as_team(const std::function<ExitCode(Team&)>& body) {
-  const std::optional<int> launched = launched_ranks();
-  std::unique_ptr<Link> link = launched == 1 ? nullptr : open_mpi_link();
-  if (launched != 1 && !link) {
+ExitCode run_as_team(const Invocation& invocation, const std::function<ExitCode(Team&)>& body) {
+  restart_unbound(invocation.words);
+  const Launch launched = launch();
+  if (launched.unconnected_tasks > 1) {
+    tell("Slurm started " + std::to_string(launched.unconnected_tasks) +
+         " tasks with no PMI, so each works alone; to share one job, use srun --mpi=pmix or --mpi=pmi2, or mpirun");
+  }
+  std::unique_ptr<Link> link = launched.ranks == 1 ? nullptr : open_mpi_link();
+  if (launched.ranks != 1 && !link) {
     throw InputError("this grundy was built without MPI; start it without a launcher, or rebuild it with MPI");
   }
-  if (link && launched && link->size() != *launched) {
-    throw InputError("the launcher started " + std::to_string(*launched) + " ranks, but MPI sees " +
-                     std::to_string(link->size()) + "; use the launcher of the MPI that grundy was built with");
+  if (link && (link->size() != launched.ranks.value_or(link->size()) || link->size() < launched.least_ranks)) {
+    const std::string started = launched.ranks ? std::to_string(*launched.ranks) : "several";
+    throw InputError("the launcher started " + started + " ranks, but MPI sees " + std::to_string(link->size()) +
+                     "; use the launcher of the MPI that grundy was built with");
   }
 
   Team team(std::move(link));
@@ -241,6 +250,13 @@ ExitCode run_as_team(const std::function<ExitCode(Team&)>& body) {
   // The ranks part here, so that none waits in MPI_Finalize, which spins, while another works.
   const auto part = [&] { team.broadcast({}); };
   try {
+    const std::string leaders_job = team.broadcast(invocation.job);
+    team.together([&] {
+      if (invocation.job == leaders_job) return;
+      throw InputError(
+          "the ranks share one job, and need the same arguments but for --threads and --memory; rank 0 has " +
+          leaders_job + ", and rank " + std::to_string(team.rank()) + " has " + invocation.job);
+    });
     const ExitCode code = body(team);
     part();
     return team.leads() ? code : kDone;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "driver/exit_code.h"
+#include "driver/invocation.h"
 
 namespace grundy {
 
@@ -60,7 +61,7 @@ class Team {
   // What has been sent since the last call.
   std::vector<std::string> received();
 
-  // At most `usable`, and fewer where other ranks run on the same CPUs.
+  // At most `usable`, and fewer where other ranks run on the same CPUs, or under the same quota.
   int share_of_cpus(int usable) const;
 
   // The value of --threads; without one, this rank's share. Throws InputError.
@@ -74,7 +75,7 @@ class Team {
 
  private:
   friend SharedCounter;
-  friend ExitCode run_as_team(const std::function<ExitCode(Team&)>& body);
+  friend ExitCode run_as_team(const Invocation& invocation, const std::function<ExitCode(Team&)>& body);
   struct State;
 
   std::unique_ptr<State> state_;
@@ -82,7 +83,8 @@ class Team {
 
 // Runs `body` on every rank. The leader's exit code or exception is the job's; the other ranks end with 0, since a
 // launcher kills a job at its first failure. An exception outside `Team::together` is printed and aborts the job.
-// Throws InputError if a launcher started several copies that cannot meet.
-ExitCode run_as_team(const std::function<ExitCode(Team&)>& body);
+// Throws InputError if a launcher started several copies that cannot meet, or gave them different jobs.
+// It may start the program again, so nothing may have been read or written before.
+ExitCode run_as_team(const Invocation& invocation, const std::function<ExitCode(Team&)>& body);
 
 }  // namespace grundy

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "driver/exit_code.h"
+#include "driver/invocation.h"
 
 namespace grundy {
 
@@ -40,6 +41,8 @@ class Command {
 
   // An exception goes to report_failure.
   virtual ExitCode run() = 0;
+
+  Invocation invocation;  // set before `run`
 };
 
 // Every command, in the order of --help.

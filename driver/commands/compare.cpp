@@ -4,6 +4,7 @@
 #include "driver/commands/bounds.h"
 #include "driver/export/comparison.h"
 #include "driver/machine.h"
+#include "driver/progress.h"
 
 namespace grundy {
 namespace {
@@ -49,6 +50,8 @@ class CompareCommand : public Command {
     const Bounds bounds(from_, to_);
     Settings settings;
     settings.threads = thread_count(threads_);
+    StageProgress stages;
+    stages.watch(settings);
     RunReader reader(folder_, settings);
 
     Comparison result;
@@ -61,6 +64,7 @@ class CompareCommand : public Command {
       result = compare_listing(reader, listing, bounds.from, bounds.to);
     }
 
+    stages.clear();
     if (json_) {
       print_json(result);
     } else {

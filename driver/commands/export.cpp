@@ -1,7 +1,10 @@
+#include <unistd.h>
+
 #include "driver/commands/all_commands.h"
 #include "driver/commands/bounds.h"
 #include "driver/export/tables.h"
 #include "driver/machine.h"
+#include "driver/progress.h"
 #include "driver/signals.h"
 #include "kernels/rules/messages.h"
 
@@ -47,6 +50,8 @@ class ExportCommand : public Command {
     Settings settings;
     settings.threads = thread_count(threads_);
     settings.interrupted = stop_requested;
+    StageProgress stages;
+    if (file || isatty(STDOUT_FILENO) == 0) stages.watch(settings);
     RunReader reader(folder_, settings);
     const Range heaps{bounds.from.value_or(0), bounds.to.value_or(reader.last_heap()) + 1};
     reader.require(heaps.first);

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "driver/commands/all_commands.h"
+#include "driver/limits.h"
 #include "driver/machine.h"
 #include "driver/play_output.h"
 #include "driver/progress.h"
@@ -55,6 +56,8 @@ class PlayCommand : public Command {
 
     Settings settings;
     settings.threads = threads;
+    StageProgress stages;
+    stages.watch(settings);
     std::optional<RunReader> run;
     std::optional<Game> game = game_spelt(game_);
     std::error_code ignored;
@@ -71,6 +74,7 @@ class PlayCommand : public Command {
     if (run && game_spelt(game_) && (run->game() != *game || run->last_known() < largest)) run.reset();
     if (run) run->require(largest);
     const Solution solution = run ? solve_by_run(*run, heaps) : solve_by_computing(*game, heaps, largest, threads);
+    stages.clear();
     require_whole_list(solution.complete, solution.winning_moves.size());
     std::cout << (json_ ? solution_json(*game, heaps, solution) : solution_text(*game, heaps, solution));
     return kDone;
@@ -90,7 +94,8 @@ class PlayCommand : public Command {
     const auto show = [&](Heap last) {
       if (largest <= kMaxComputedHeap) progress.update(last + 1);
     };
-    return solve(game, heaps, max_moves(), {.threads = threads, .memory_bytes = usable_memory(), .progress = show});
+    return solve(game, heaps, max_moves(),
+                 {.threads = threads, .memory_bytes = default_memory_cap({threads}), .progress = show});
   }
 
   void require_whole_list(bool complete, std::size_t listed) const {

@@ -6,6 +6,7 @@
 #include "driver/signals.h"
 #include "driver/standard_streams.h"
 #include "driver/verify/verify.h"
+#include "kernels/check/all_moves.h"
 #include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
 
@@ -17,8 +18,19 @@ constexpr std::int64_t kSamples = 100;
 // A sample reads every heap below it, so one from the end of a long run would cost as much as the run.
 constexpr Heap kLastSampled = Heap{1} << 26;
 
+// A sample also tries every move of its heap. In games with many parts, small heaps have billions.
+constexpr Heap kMostSampledSplits = Heap{1} << 27;
+constexpr Heap kMostSampledMoves = Heap{1} << 21;  // of other games, whose moves cost more
+
 // About 13 GB of CSV. Beyond it, the size is the user's to choose.
 constexpr Heap kLastByDefault = 1'000'000'000;
+
+Heap last_sampled(const RunReader& run) {
+  const Heap last = std::min(run.last_heap(), kLastSampled);
+  const auto octal = as_octal(run.game());
+  if (!octal) return last_heap_with_moves(run.game().rules(), last, kMostSampledMoves);
+  return std::min(last, 2 * kMostSampledSplits / std::max<Heap>(std::ssize(octal->leave_two), 1));
+}
 
 class PublishCommand : public Command {
  public:
@@ -38,7 +50,7 @@ class PublishCommand : public Command {
   }
 
   ExitCode run() override {
-    return run_as_team([&](Team& team) {
+    return run_as_team(invocation, [&](Team& team) {
       catch_stop_signals();
       team.together([&] { prepare(team); });
       const Verdict verdict = verify(team);
@@ -57,6 +69,7 @@ class PublishCommand : public Command {
     settings_.threads = team.threads_of_rank(threads_);
     settings_.interrupted = stop_requested;
     if (!team.leads()) return;
+    stages_.watch(settings_);
     require_new_folder(output_);
     reader_ = std::make_unique<RunReader>(folder_, settings_);
     set_.last_value = to_ ? parse_count(*to_, "--to") : reader_->last_heap();
@@ -74,19 +87,17 @@ class PublishCommand : public Command {
     request.full = full_;
     set_.verify_options = full_ ? "--full" : "--sample " + std::to_string(kSamples);
     if (!full_) request.samples = kSamples;
-    if (!full_ && reader_ && reader_->last_heap() > kLastSampled) {
-      request.to = kLastSampled;
-      set_.verify_options += " --to " + std::to_string(kLastSampled);
+    if (const Heap last = !full_ && reader_ ? last_sampled(*reader_) : kMaxHeap;
+        reader_ && last < reader_->last_heap()) {
+      request.to = last;
+      set_.verify_options += " --to " + std::to_string(last);
     }
-    std::optional<Progress> progress;
-    request.progress = [&](Heap done, Heap total) {
-      if (!progress) progress.emplace("verify", total);
-      progress->update(done);
-    };
+    request.notice = tell;
     return verify_run(request, team);
   }
 
   ExitCode publish(const Verdict& verdict) {
+    stages_.clear();
     if (verdict.failure) throw Error("nothing was published, since the run fails verification: " + *verdict.failure);
     if (verdict.stopped && full_) {
       tell("stopped early; the same command resumes the check");
@@ -99,6 +110,7 @@ class PublishCommand : public Command {
       }
       set_.checked = verdict.checked;
       write_data_set(*reader_, set_, output_);
+      stages_.clear();
     } catch (const Interrupted&) {
       throw Error("stopped by a signal; nothing was published");
     }
@@ -113,6 +125,7 @@ class PublishCommand : public Command {
   std::optional<std::string> to_, format_, threads_;
   bool full_ = false;
 
+  StageProgress stages_;
   Settings settings_;
   DataSet set_;
   std::unique_ptr<RunReader> reader_;  // on the leader

@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "driver/commands/all_commands.h"
+#include "driver/limits.h"
 #include "driver/machine.h"
 #include "driver/progress.h"
 #include "driver/signals.h"
@@ -47,17 +48,27 @@ class RunCommand : public Command {
 
     Progress progress(game.name(), options.to + 1);
     options.progress = [&](Heap proved) { progress.update(proved); };
+    StageProgress stages;
+    stages.watch(options.settings);
     options.notice = [&](const std::string& message) {
       progress.clear();
+      stages.clear();
       tell(message);
     };
     catch_stop_signals();
     options.settings.interrupted = stop_requested;
+    require_threads(team_size(options.settings) - 1);
     const RunSummary summary = run_game(game, folder, options);
     progress.clear();
+    stages.clear();
 
     std::cout << (json_ ? summary_json(summary) : summary_text(summary) + "folder      " + shown(folder) + "\n");
     if (summary.stopped == Stopped::kReached || summary.stopped == Stopped::kPeriod) return kDone;
+    if (summary.headway == Headway::kStalled) {
+      return report_no_progress(
+          "it was stopped while still preparing to go on from heap " + with_commas(summary.last_heap()),
+          summary.stopped == Stopped::kTime);
+    }
     options.notice("stopped early and saved to heap " + with_commas(summary.last_heap()));
     return kStoppedEarly;
   }
@@ -71,7 +82,8 @@ class RunCommand : public Command {
     if (checkpoint_every_) options.checkpoint_seconds = parse_duration(*checkpoint_every_, "--checkpoint-every");
     if (max_time_) options.max_seconds = parse_duration(*max_time_, "--max-time");
     options.settings.threads = thread_count(threads_);
-    options.settings.memory_bytes = memory_ ? parse_size(*memory_, "--memory") : usable_memory();
+    options.settings.memory_bytes =
+        memory_ ? parse_size(*memory_, "--memory") : default_memory_cap({team_size(options.settings)});
     return options;
   }
 

@@ -1,5 +1,6 @@
 #include "driver/survey/survey.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <iostream>
 
@@ -40,7 +41,7 @@ class SurveyCommand : public Command {
 
   ExitCode run() override {
     catch_stop_signals();
-    return run_as_team([this](Team& team) {
+    return run_as_team(invocation, [this](Team& team) {
       SurveyOptions options;
       Cores cores;
       GameNames games;
@@ -81,6 +82,9 @@ class SurveyCommand : public Command {
   ExitCode report(const SurveyResult& result, Heap to) const {
     std::cout << (json_ ? survey_json : survey_text)(result.rows, to, result.table.string()) << std::flush;
     if (!result.complete) {
+      if (std::ranges::max(result.rows, {}, &SurveyRow::headway).headway == Headway::kStalled) {
+        return report_no_progress("every game that it took up was still preparing to go on", false);
+      }
       tell("stopped and saved; the same command resumes the survey");
       return kStoppedEarly;
     }

@@ -4,6 +4,7 @@
 
 #include "driver/commands/all_commands.h"
 #include "driver/commands/bounds.h"
+#include "driver/limits.h"
 #include "driver/machine.h"
 #include "driver/progress.h"
 #include "driver/store/run_folder.h"
@@ -64,8 +65,8 @@ std::unique_ptr<RunReader> solved_run(const Game& game, Range heaps, const Setti
   try {
     auto run = std::make_unique<RunReader>(folder, settings);
     if (run->game() == game && run->summary().period && heaps.end > run->last_heap()) return run;
-  } catch (const Error&) {
-    // The values can still be computed.
+  } catch (const Error& error) {
+    tell("not using " + shown(folder) + ": " + error.what());
   }
   return nullptr;
 }
@@ -76,7 +77,8 @@ class ValuesCommand : public Command {
     return {"values", "Print a game's values, and store nothing",
             "  grundy values grundy --to 20\n"
             "  grundy values 0.6 --to 10000 --format bfile > officers.txt\n"
-            "  grundy values kayles --from 1e18 --to 1e18+11      by the period, once it is proved"};
+            "  grundy values kayles --from 1e18 --to 1e18+11      by the period, once it is proved\n"
+            "If runs/GAME holds a proved period, and --to is past that run's last heap, the values are read from it."};
   }
 
   void declare(Arguments& arguments) override {
@@ -95,7 +97,9 @@ class ValuesCommand : public Command {
     refuse_binary_on_terminal(format);
     Settings settings;
     settings.threads = thread_count(threads_);
-    settings.memory_bytes = usable_memory();
+    settings.memory_bytes = default_memory_cap({team_size(settings)});
+    StageProgress stages;
+    if (isatty(STDOUT_FILENO) == 0) stages.watch(settings);
 
     write_standard_output([&](const ByteSink& out) {
       ValueWriter writer(format, game, heaps, out);

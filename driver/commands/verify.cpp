@@ -2,9 +2,9 @@
 
 #include <chrono>
 #include <iostream>
-#include <utility>
 
 #include "driver/commands/all_commands.h"
+#include "driver/limits.h"
 #include "driver/progress.h"
 #include "driver/signals.h"
 #include "driver/standard_streams.h"
@@ -36,26 +36,18 @@ class VerifyCommand : public Command {
   }
 
   ExitCode run() override {
-    return run_as_team([&](Team& team) {
+    return run_as_team(invocation, [&](Team& team) {
       catch_stop_signals();
       VerifyRequest request;
       team.together([&] { request = parse_request(team); });
-      std::optional<Progress> progress;
-      std::string_view shown;
-      const auto meter = [&](std::string_view stage) {
-        return [&, stage](Heap done, Heap total) {
-          if (std::exchange(shown, stage) != stage) progress.emplace(std::string(stage), total);
-          if (progress) progress->update(done);
-        };
-      };
-      request.reading = meter("read");
-      request.progress = meter("verify");
+      StageProgress stages;
+      if (team.leads()) stages.watch(request.settings);
       request.notice = [&](const std::string& message) {
-        if (progress) progress->clear();
+        stages.clear();
         tell(message);
       };
       const Verdict verdict = verify_run(request, team);
-      progress.reset();
+      stages.clear();
       return team.leads() ? report(verdict) : kDone;
     });
   }
@@ -75,12 +67,16 @@ class VerifyCommand : public Command {
     if (from_) request.from = parse_count(*from_, "--from");
     if (to_) request.to = parse_count(*to_, "--to");
     request.settings.threads = team.threads_of_rank(threads_);
+    request.settings.memory_bytes = default_memory_cap({request.settings.threads});
     request.settings.interrupted = stop_requested;
     if (max_time_) {
       const auto end =
           std::chrono::steady_clock::now() + std::chrono::duration<double>(parse_duration(*max_time_, "--max-time"));
       request.time_is_up = [end] { return std::chrono::steady_clock::now() >= end; };
-      if (!full_) request.settings.interrupted = [up = request.time_is_up] { return stop_requested() || up(); };
+      // A full check ends by itself once it has something to save, and is given a moment for that.
+      request.settings.interrupted = [last = end + std::chrono::seconds(full_ ? 3 : 0)] {
+        return stop_requested() || std::chrono::steady_clock::now() >= last;
+      };
     }
     return request;
   }
@@ -97,7 +93,10 @@ class VerifyCommand : public Command {
       return kFailed;
     }
     if (!verdict.stopped) return kDone;
-    tell(full_ ? "stopped early; the same command resumes the check" : "stopped early");
+    tell(!full_ ? "stopped early"
+         : verdict.advanced
+             ? "stopped early; the same command resumes the check"
+             : "stopped early, and made no progress; the same command needs more time to resume the check");
     return kStoppedEarly;
   }
 

@@ -1,9 +1,9 @@
 #include "driver/export/comparison.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "driver/export/pieces.h"
-#include "driver/progress.h"
 #include "kernels/rules/messages.h"
 
 namespace grundy {
@@ -50,6 +50,15 @@ std::optional<Difference> first_difference(RunReader& run, std::vector<ListedVal
   throw InputError(listing.name() + " has values but no heaps; give the heap of its first value with --from" + hint);
 }
 
+// Runs that agree from `from` up to this heap agree on all later ones. By the theorem of Fine and Wilf, sequences with
+// the periods p and q are equal once p + q - gcd(p, q) terms in a row are.
+Heap deciding_end(const RunSummary& run, const RunSummary& other, Heap from) {
+  if (!run.period || !other.period) return kMaxHeap + 1;
+  const Heap p = run.period->period;
+  const Heap q = other.period->period;
+  return std::max({from, run.period->preperiod, other.period->preperiod}) + (p + q - std::gcd(p, q));
+}
+
 }  // namespace
 
 Comparison compare_runs(RunReader& run, RunReader& other, Heap from, std::optional<Heap> to) {
@@ -61,10 +70,10 @@ Comparison compare_runs(RunReader& run, RunReader& other, Heap from, std::option
   Comparison result{last - from + 1, from, last, to ? 0 : std::max<Heap>(0, other.last_heap() - last), std::nullopt};
   std::vector<Value> ours;
   std::vector<Value> theirs;
-  Progress progress("compare", result.shared);
-  for (Heap first = from; first <= last && !result.difference; first += kPieceHeaps) {
-    progress.update(first - from);
-    ours.resize(std::min(kPieceHeaps, last + 1 - first));
+  const Heap end = std::min(last + 1, deciding_end(run.summary(), other.summary(), from));
+  for (Heap first = from; first < end && !result.difference; first += kPieceHeaps) {
+    run.settings().report({"compare", true}, first - from, end - from);
+    ours.resize(std::min(kPieceHeaps, end - first));
     theirs.resize(ours.size());
     run.read(first, ours);
     other.read(first, theirs);

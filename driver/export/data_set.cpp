@@ -46,8 +46,8 @@ class NewFolder {
   bool finished_ = false;
 };
 
-DataFile measured(const Path& path, std::optional<Table> table = {}, Heap last_heap = 0) {
-  return {path.filename(), table, last_heap, fs::file_size(path), sha256_of_file(path)};
+DataFile measured(const Path& path, const Settings& settings, std::optional<Table> table = {}, Heap last_heap = 0) {
+  return {path.filename(), table, last_heap, fs::file_size(path), sha256_of_file(path, settings)};
 }
 
 }  // namespace
@@ -66,12 +66,12 @@ void write_data_set(RunReader& run, DataSet& set, const Path& folder) {
   const auto add_table = [&](Table table, Heap last_heap, const ExportFormat& format) {
     const Path path = out.add(name_of(table) + format.extension);
     write_table_file(run, table, {0, last_heap + 1}, format, path);
-    set.files.push_back(measured(path, table, last_heap));
+    set.files.push_back(measured(path, run.settings(), table, last_heap));
   };
   const auto add_text = [&](const std::string& name, const std::string& text) {
     const Path path = out.add(name);
     write_file_atomically(path, text);
-    return measured(path);
+    return measured(path, run.settings());
   };
 
   const ExportFormat csv = choose_format(Table::kRecords, "csv", {});

@@ -28,7 +28,8 @@ void add_counts(RunReader& run, Range heaps, std::uint64_t times, std::vector<st
       const std::vector<std::uint64_t>& bins = statistics.ranges.rows[row];
       for (std::size_t value = 0; value < bins.size(); ++value) counts.at(value) += times * bins[value];
     } else {
-      read_in_pieces(run, part, [&](Heap, std::span<const Value> values) {
+      read_in_pieces(run, part, [&](Heap first, std::span<const Value> values) {
+        run.settings().report({"count"}, first - heaps.first, heaps.size());
         for (const Value value : values) counts.at(value) += times;
       });
     }
@@ -84,6 +85,7 @@ void find_heaps(RunReader& run, Range heaps, const Wanted& wanted, const Found& 
   }
 
   const auto scan = [&](Heap heap, std::span<const Value> values) {
+    run.settings().report({"search"}, heap - heaps.first, heaps.size());
     for (const Value value : values) {
       if (is_wanted.at(value)[heap & 1]) found(heap, value);
       ++heap;

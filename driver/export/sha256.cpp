@@ -8,12 +8,9 @@
 #include <memory>
 #include <vector>
 
-#include "driver/signals.h"
-#include "kernels/sequence/settings.h"
-
 namespace grundy {
 
-std::string sha256_of_file(const Path& path) {
+std::string sha256_of_file(const Path& path, const Settings& settings) {
   const auto check = [](bool succeeded) {
     if (!succeeded) throw Error("OpenSSL cannot compute SHA-256");
   };
@@ -22,9 +19,10 @@ std::string sha256_of_file(const Path& path) {
 
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
   if (!file) throw_file_error("read", path);
+  const auto size = static_cast<Heap>(std::filesystem::file_size(path));
   std::vector<char> buffer(std::size_t{1} << 20);
   while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
-    if (stop_requested()) throw Interrupted();
+    settings.go_on({"SHA-256"}, std::ftell(file.get()), size);
     check(EVP_DigestUpdate(context.get(), buffer.data(), count) == 1);
   }
   if (std::ferror(file.get()) != 0) throw_file_error("read", path);

@@ -8,7 +8,6 @@
 #include "driver/export/output_file.h"
 #include "driver/export/pieces.h"
 #include "driver/export/run_search.h"
-#include "driver/progress.h"
 #include "driver/store/values_file.h"
 #include "kernels/rules/messages.h"
 
@@ -110,16 +109,22 @@ class SignatureCheck {
   std::uint32_t signature_ = 0;
 };
 
+template <class Writer>
+void write_values(RunReader& run, Range heaps, Writer&& writer) {
+  SignatureCheck check(run);
+  read_in_pieces(run, heaps, [&](Heap first, std::span<const Value> values) {
+    run.settings().report({"export", true}, first - heaps.first, heaps.size());
+    if (heaps.first == 0) check.add(values);
+    writer.write(values);
+  });
+  writer.finish();
+}
+
 }  // namespace
 
 void write_table(RunReader& run, Table table, Range heaps, ValueFormat format, const ByteSink& out) {
   run.require(heaps.end - 1);
-  if (table == Table::kValues) {
-    ValueWriter writer(format, run.game(), heaps, out);
-    writer.write_rest(run);
-    writer.finish();
-    return;
-  }
+  if (table == Table::kValues) return write_values(run, heaps, ValueWriter(format, run.game(), heaps, out));
 
   RowWriter rows(run.game(), table, heaps, format, out);
   const Found add = [&](Heap heap, Value value) { rows.add(heap, value); };
@@ -145,24 +150,10 @@ void write_table(RunReader& run, Table table, Range heaps, ValueFormat format, c
 void write_table_file(RunReader& run, Table table, Range heaps, const ExportFormat& format, const Path& file) {
   run.require(heaps.end - 1);
   OutputFile output(file, table == Table::kValues ? bytes_of_values(heaps, format.stream) : 0);
-  Progress progress(shown(file), heaps.size());
-  SignatureCheck check(run);
-  const auto feed = [&](auto& writer) {
-    read_in_pieces(run, heaps, [&](Heap first, std::span<const Value> values) {
-      progress.update(first - heaps.first);
-      if (heaps.first == 0) check.add(values);
-      writer.write(values);
-    });
-    writer.finish();
-  };
-  if (format.stream && table != Table::kValues) {
+  if (format.stream) {
     write_table(run, table, heaps, *format.stream, output.sink());
-  } else if (format.stream) {
-    ValueWriter writer(*format.stream, run.game(), heaps, output.sink());
-    feed(writer);
   } else {
-    ValuesFile hdf5(output.temporary_path(), run.summary(), heaps);
-    feed(hdf5);
+    write_values(run, heaps, ValuesFile(output.temporary_path(), run.summary(), heaps));
   }
   output.commit();
 }

@@ -57,6 +57,8 @@ std::optional<std::string> disk_shortage(const Path& folder, const Game& game, c
     return std::nullopt;  // the run itself will stop at once
   } catch (const MemoryError&) {
     return std::nullopt;  // the run itself will stop here, saved
+  } catch (const std::bad_alloc&) {
+    return std::nullopt;  // likewise
   }
   return disk_shortage(folder, options.to, sequence, sequence.state().window());
 }

@@ -1,7 +1,6 @@
 #include "driver/store/files.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,28 +9,11 @@
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
-#include <utility>
 
-#include "driver/machine.h"
+#include "driver/store/descriptor.h"
 
 namespace grundy {
 namespace {
-
-class Descriptor {
- public:
-  Descriptor(const Path& path, int flags) : number_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {}
-  ~Descriptor() {
-    if (number_ >= 0) ::close(number_);
-  }
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-
-  int get() const { return number_; }
-  int release() { return std::exchange(number_, -1); }
-
- private:
-  int number_;
-};
 
 void write_file(const Path& path, int flags, std::string_view content) {
   Descriptor file(path, O_WRONLY | flags);
@@ -45,13 +27,6 @@ void write_file(const Path& path, int flags, std::string_view content) {
 }
 
 Path parent_of(const Path& path) { return path.has_parent_path() ? path.parent_path() : Path("."); }
-
-bool is_named(int descriptor, const Path& path) {
-  struct stat opened = {};
-  struct stat named = {};
-  return ::fstat(descriptor, &opened) == 0 && ::stat(path.c_str(), &named) == 0 && opened.st_dev == named.st_dev &&
-         opened.st_ino == named.st_ino;
-}
 
 }  // namespace
 
@@ -134,32 +109,6 @@ std::optional<std::uint64_t> free_bytes(const Path& folder) {
   const std::filesystem::space_info space = std::filesystem::space(folder, error);
   if (!error) return space.capacity > 0 ? std::optional<std::uint64_t>(space.available) : std::nullopt;
   return parent_of(folder) != folder ? free_bytes(parent_of(folder)) : std::nullopt;
-}
-
-FolderLock::FolderLock(const Path& folder, const std::string& name) : path_(folder / name) {
-  while (descriptor_ < 0) {
-    Descriptor file(path_, O_RDWR | O_CREAT);
-    if (file.get() < 0) throw_file_error("write", path_);
-    if (::flock(file.get(), LOCK_EX | LOCK_NB) != 0) {
-      if (errno == EWOULDBLOCK) {
-        const std::string holder = printable(read_file(path_).value_or("").substr(0, 300));
-        throw Error(shown(folder) + " is in use by " + (holder.empty() ? "another process" : holder));
-      }
-      if (errno != ENOSYS && errno != ENOLCK && errno != EOPNOTSUPP) throw_file_error("lock", path_);
-      held_ = false;
-    }
-    // The last holder may have removed the file between the open and the lock.
-    if (is_named(file.get(), path_)) descriptor_ = file.release();
-  }
-  // The name is a courtesy, and a full disk is no reason to refuse the lock.
-  const std::string holder = "process " + std::to_string(::getpid()) + " on " + host_name();
-  [[maybe_unused]] const bool named =
-      ::ftruncate(descriptor_, 0) == 0 && ::write(descriptor_, holder.data(), holder.size()) > 0;
-}
-
-FolderLock::~FolderLock() {
-  ::unlink(path_.c_str());
-  ::close(descriptor_);
 }
 
 }  // namespace grundy

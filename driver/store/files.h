@@ -59,22 +59,4 @@ void remove_file(const Path& path);
 // The bytes that can still be written under a folder, or under its nearest parent that exists.
 std::optional<std::uint64_t> free_bytes(const Path& folder);
 
-// Keeps other writers, in this process or another, out of a folder. The system releases it if the process dies.
-class FolderLock {
- public:
-  // Throws an Error that names the holder.
-  explicit FolderLock(const Path& folder, const std::string& name = "lock");
-  ~FolderLock();
-  FolderLock(const FolderLock&) = delete;
-  FolderLock& operator=(const FolderLock&) = delete;
-
-  // False on a file system without locks.
-  bool held() const { return held_; }
-
- private:
-  Path path_;
-  int descriptor_ = -1;
-  bool held_ = true;
-};
-
 }  // namespace grundy

@@ -104,8 +104,7 @@ bool is_unstarted_folder(const Path& folder) { return !folder.empty() && is_unst
 RunFolder::RunFolder(Path folder, const Game& game, const Notice& notice) : folder_(std::move(folder)), game_(game) {
   inspect();
   make_folder(folder_);
-  lock_.emplace(folder_);
-  if (!lock_->held()) notice("the file system of " + shown(folder_) + " has no locks: start no second run there");
+  lock_.emplace(folder_, "lock", notice);
 
   const Entries entries = list(folder_);
   if (is_unstarted(entries)) {
@@ -188,6 +187,13 @@ void RunFolder::find_previous(const Notice& notice) {
   }
 }
 
+void RunFolder::require_sole_writer() {
+  // One that has been and gone has left its index.
+  if (lock_ && !lock_->confirm() && read_file(folder_ / kIndexFile).value_or("") != loaded_->content) {
+    throw Error("another process has written to " + shown(folder_) + "; the same command resumes from its checkpoint");
+  }
+}
+
 void RunFolder::commit() {
   if (!loaded_->content.empty()) {
     write_file_atomically(folder_ / kPreviousIndexFile, loaded_->content);
@@ -198,6 +204,7 @@ void RunFolder::commit() {
 }
 
 void RunFolder::commit_layout() {
+  require_sole_writer();
   const Path path = folder_ / kIndexFile;
   std::string content = write_index(temporary_name(path), index());
   commit_file(temporary_name(path), path);

@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 
+#include "driver/store/folder_lock.h"
 #include "driver/store/index.h"
 
 namespace grundy {
@@ -29,6 +30,9 @@ class RunFolder {
   // The last checkpoint, to be changed into the next. A new run has no heaps.
   Index& index() { return loaded_->index; }
   SegmentReader& reader() { return loaded_->reader; }
+
+  // Throws an Error if another writer has come in, which it can if the lock file is deleted or locks do not work.
+  void require_sole_writer();
 
   // Makes index() the checkpoint. The one before stays as the fallback.
   void commit();

@@ -99,6 +99,8 @@ const std::string& RunReader::run_id() const { return parts_->run_id; }
 
 const RunSummary& RunReader::summary() const { return parts_->summary; }
 
+const Settings& RunReader::settings() const { return parts_->settings; }
+
 void RunReader::require(Heap heap) const {
   if (heap <= last_known()) return;
   throw InputError("heap " + with_commas(heap) + " is past the run in " + shown(folder()) + ", which goes to heap " +
@@ -138,8 +140,11 @@ RunReader::Checked RunReader::check_files() {
         if (std::ranges::count(segments, segment.number, &Segment::number) == 0) segments.push_back(segment);
       }
     }
+    std::uint64_t total = checked.bytes;
+    for (const Segment& segment : segments) total += segment.bytes;
     SegmentReader fresh(folder(), snapshot.layout);
     for (const Segment& segment : segments) {
+      settings().report({"checksums"}, static_cast<Heap>(checked.bytes), static_cast<Heap>(total));
       const std::pair key(segment.number, segment.checksum);
       if (!passed.contains(key)) fresh.check_whole(segment, parts_->settings.interrupted);
       passed.insert(key);

@@ -29,6 +29,7 @@ class RunReader : public ValueSource {
   const Path& folder() const;
   const std::string& run_id() const;  // random, and the same in every checkpoint and copy of the run
   const RunSummary& summary() const;
+  const Settings& settings() const;
   const Game& game() const { return summary().game; }
   const Statistics& statistics() const { return summary().statistics; }
   Heap last_heap() const { return summary().last_heap(); }

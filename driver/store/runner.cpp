@@ -3,15 +3,18 @@
 #include <algorithm>
 #include <chrono>
 
+#include "driver/limits.h"
 #include "driver/machine.h"
 #include "driver/store/disk_check.h"
 #include "driver/store/run_folder.h"
+#include "driver/store/spare_memory.h"
 #include "driver/store/value_store.h"
 #include "kernels/mex/simd_target.h"
 #include "kernels/period/period_search.h"
 #include "kernels/period/periodic_source.h"
 #include "kernels/rules/messages.h"
 #include "kernels/sequence/sequence.h"
+#include "kernels/sequence/spot_check.h"
 
 namespace grundy {
 namespace {
@@ -23,6 +26,7 @@ constexpr double kFirstCheckpointSeconds = 0.2;
 constexpr Heap kFirstCheckpointHeaps = Heap{1} << 22;
 
 constexpr double kTidySecondsAtStop = 1;
+constexpr double kLockSeconds = 0.2;  // between two looks at the lock file
 
 // The statistics of one value, with room for their table to grow. It matters where values grow with heaps, as in Nim.
 constexpr std::uint64_t kBytesAValue = 2 * sizeof(Occurrences);
@@ -37,21 +41,20 @@ void report_shortage(const RunOptions& options, const std::optional<std::string>
   if (shortage) notify(options, *shortage);
 }
 
-// A proof or a deep search may read stored values for hours.
-class InterruptibleArchive : public Archive {
+// A proof or a deep search may read stored values for hours. `watch` hears of each read, and may throw.
+class WatchedArchive : public Archive {
  public:
-  InterruptibleArchive(Archive& base, std::function<bool()> interrupted)
-      : base_(base), interrupted_(std::move(interrupted)) {}
+  WatchedArchive(Archive& base, std::function<void(Heap)> watch) : base_(base), watch_(std::move(watch)) {}
 
   Ranges stored() const override { return base_.stored(); }
   void read(Heap first, std::span<Value> values) override {
-    if (interrupted_()) throw Interrupted();
+    watch_(first);
     base_.read(first, values);
   }
 
  private:
   Archive& base_;
-  std::function<bool()> interrupted_;
+  std::function<void(Heap)> watch_;
 };
 
 class Runner {
@@ -79,6 +82,8 @@ class Runner {
 
   Stopped early_stop() const;
   Stopped cause_of_interruption() const { return early_stop() == Stopped::kTime ? Stopped::kTime : Stopped::kSignal; }
+  std::string what_stands() const;
+  void watch_reading(Heap heap, bool may_stop) const;
   void extend();
   Stopped compute(Sequence& sequence, PeriodSearch& search);
   void require_memory_for_statistics() const;
@@ -98,6 +103,9 @@ class Runner {
   Heap committed_;
   double earlier_seconds_;
   double last_checkpoint_ = 0;
+  double lock_confirmed_ = 0;
+  bool storing_ = false;  // an exception meanwhile leaves the store unfit to be committed
+  SpareMemory spare_;
   StatisticsSink statistics_;
   ValueStore store_;
 };
@@ -112,15 +120,34 @@ RunSummary Runner::run() {
     summary_.stopped = has_period() ? Stopped::kPeriod : Stopped::kReached;
     return std::move(summary_);
   }
+  const std::vector<std::int64_t> earlier_search = index_.period_search;
   try {
     extend();
   } catch (const FileError& error) {
     if (committed_ == 0) throw;
-    throw FileError(std::string(error.what()) + "; the checkpoint at heap " + with_commas(committed_ - 1) +
-                    " stands, and the same command resumes it" +
+    throw FileError(error.what() + what_stands() + ", and the same command resumes it" +
                     (keep_ == Keep::kAll ? ", in less space with --keep waypoints" : ""));
+  } catch (const WrongValue& error) {
+    const std::string advice = committed_ > 0 ? ", and needs verify --full" : "";
+    throw WrongValue(error.what() + what_stands() + advice, error.heap());
+  } catch (const std::bad_alloc&) {
+    spare_.release();
+    throw MemoryError(out_of_memory_text() + what_stands(), 0);
   }
+  const bool early = summary_.stopped == Stopped::kTime || summary_.stopped == Stopped::kSignal;
+  const bool stalled = early && committed_ == first_new_ && index_.period_search == earlier_search;
+  summary_.headway = stalled ? Headway::kStalled : Headway::kMade;
   return std::move(summary_);
+}
+
+std::string Runner::what_stands() const {
+  return committed_ == 0 ? "; nothing was saved"
+                         : "; the checkpoint at heap " + with_commas(committed_ - 1) + " stands";
+}
+
+void Runner::watch_reading(Heap heap, bool may_stop) const {
+  if (may_stop && early_stop() != Stopped::kNot) throw Interrupted();
+  options_.settings.report({"read", true}, heap, summary_.statistics.size);
 }
 
 void Runner::extend() {
@@ -136,8 +163,8 @@ void Runner::extend() {
   Settings settings = options_.settings;
   settings.interrupted = [&] { return may_stop && early_stop() != Stopped::kNot; };
   PeriodSearch search(summary_.game, index_.period_search);
-  InterruptibleArchive archive(folder_.reader(),
-                               [&] { return summary_.statistics.size > first_new_ && settings.interrupted(); });
+  WatchedArchive archive(folder_.reader(),
+                         [&](Heap heap) { watch_reading(heap, may_stop && summary_.statistics.size > first_new_); });
   std::optional<Sequence> sequence;
   try {
     sequence.emplace(summary_.game, settings, &archive, summary_.state);
@@ -145,21 +172,29 @@ void Runner::extend() {
     summary_.stopped = cause_of_interruption();
     return;
   }
+  sequence->add_sink(spare_);
   sequence->add_sink(statistics_);
   sequence->add_sink(store_);
   if (options_.progress) options_.progress(committed_);
   sequence->advance(1);
   may_stop = true;
 
+  const auto save_and_fail = [&](const PeriodSearch& sound_search, const std::string& cause, std::uint64_t needed) {
+    checkpoint(*sequence, sound_search, Stopped::kNot);
+    throw MemoryError(cause + "; the run is saved to heap " + with_commas(committed_ - 1), needed);
+  };
   Stopped stopped = Stopped::kNot;
   try {
     stopped = compute(*sequence, search);
   } catch (const Interrupted&) {
     stopped = cause_of_interruption();
   } catch (const MemoryError& error) {
-    checkpoint(*sequence, search, Stopped::kNot);
-    throw MemoryError(std::string(error.what()) + "; the run is saved to heap " + with_commas(committed_ - 1),
-                      error.needed_bytes());
+    save_and_fail(search, error.what(), error.needed_bytes());
+  } catch (const std::bad_alloc&) {
+    if (storing_ || !sequence->can_flush()) throw;
+    spare_.release();
+    // The search may have been half way through a step, so it stays as it was last saved.
+    save_and_fail(PeriodSearch(summary_.game, index_.period_search), out_of_memory_text(), 0);
   }
   checkpoint(*sequence, search, stopped);
 }
@@ -170,7 +205,10 @@ Stopped Runner::compute(Sequence& sequence, PeriodSearch& search) {
   for (bool advanced = false;; advanced = true) {
     const SequenceState state = sequence.state();
     store_.plan(state);
+    storing_ = true;
     if (!state.whole()) store_.fill({{0, std::min(state.prefix_end, sequence.delivered())}}, sequence);  // for replays
+    storing_ = false;
+    spare_.hold();
     if (searching()) {
       search.update(sequence, state);
       if (state.size >= end && !search.proof()) {
@@ -188,7 +226,12 @@ Stopped Runner::compute(Sequence& sequence, PeriodSearch& search) {
     require_memory_for_statistics();
     // Even without a search, its stops keep a batch small beside the run, and so the statistics near their cap.
     sequence.advance(std::min(end, PeriodSearch::next_stop(state.size)));
+    spare_.release();
     if (options_.progress) options_.progress(sequence.size());
+    if (seconds() >= lock_confirmed_ + kLockSeconds) {
+      folder_.require_sole_writer();
+      lock_confirmed_ = seconds();
+    }
   }
 }
 
@@ -210,7 +253,7 @@ void Runner::take_proof(Sequence& sequence, const PeriodSearch& search) {
   // An interruption here costs only the count.
   sequence.flush();
   if (difference({{0, proof->preperiod + proof->period}}, index_.layout.stored()).empty()) {
-    InterruptibleArchive stored(folder_.reader(), [&] { return early_stop() != Stopped::kNot; });
+    WatchedArchive stored(folder_.reader(), [&](Heap heap) { watch_reading(heap, true); });
     proof->exceptions = PeriodicSource(stored, proof->period, proof->preperiod).count_exceptions();
     summary_.period = proof;
   }
@@ -224,6 +267,8 @@ bool Runner::checkpoint_due(Heap size) const {
 }
 
 void Runner::checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped stopped) {
+  storing_ = true;
+  spare_.release();
   sequence.flush();
   const SequenceState state = state_to_store(sequence.state());
   if (keep_ == Keep::kAll) {
@@ -234,6 +279,7 @@ void Runner::checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped 
   store_.fill(wanted, sequence);
   wanted.insert(wanted.end(), index_.kept.begin(), index_.kept.end());
   for (const Range& waypoint : WaypointGrid(state).below(state.size)) wanted.push_back(waypoint);
+  folder_.require_sole_writer();
   store_.seal(joined(std::move(wanted)));
 
   summary_.keep = keep_;
@@ -249,6 +295,7 @@ void Runner::checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped 
   committed_ = state.size;
   tidy(stopped == Stopped::kNot ? 0 : kTidySecondsAtStop);
   last_checkpoint_ = seconds();
+  storing_ = false;
 }
 
 // It comes after a commit, so that a long merge puts no work at risk.

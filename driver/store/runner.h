@@ -37,8 +37,8 @@ Keep parse_keep(const std::string& text);
 
 // Returns the committed state. A run that has nothing left to do is not written to.
 // Throws InputError, with nothing changed, if the folder holds another game or something that is not a run;
-// MemoryError after it has saved the run; DamagedFile; and Error for a folder in use, a failed write, or a disk that
-// cannot hold the run.
+// MemoryError, for the cap or a failed allocation, after it has saved the run; WrongValue, with nothing more committed;
+// DamagedFile; and Error for a folder in use, a failed write, or a disk that cannot hold the run.
 RunSummary run_game(const Game& game, const Path& folder, const RunOptions& options);
 
 }  // namespace grundy

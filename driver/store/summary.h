@@ -17,6 +17,9 @@ enum class Keep { kAll, kWaypoints };
 // kNot: the checkpoint was made on the way, so the run is still going, or it was killed or failed.
 enum class Stopped { kNot, kReached, kPeriod, kTime, kSignal };
 
+// What one call did for a run, from least to most. kStalled: it was stopped before it had added anything.
+enum class Headway { kNotNeeded, kStalled, kMade };
+
 std::string name_of(Keep keep);
 std::string name_of(Stopped stopped);  // empty for kNot
 
@@ -40,6 +43,7 @@ struct RunSummary {
   std::optional<Certificate> period;       // proved
   std::optional<ApparentPeriod> apparent;  // looked for where a run stops without a proof
   Provenance provenance;
+  Headway headway = Headway::kNotNeeded;  // of the call that returned this; not stored
 
   Heap last_heap() const { return statistics.size - 1; }
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "driver/limits.h"
 #include "driver/store/run_reader.h"
 #include "kernels/rules/folder_name.h"
 #include "kernels/rules/rules.h"
@@ -65,7 +66,9 @@ RunSummary run_form(const Game& form, const Path& folder, const SurveyOptions& s
     offered = directions.threads;
     options.settings.threads =
         offered > 1 && directions.claim_cpus ? std::min(offered, directions.claim_cpus()) : offered;
+    const Headway earlier = run ? run->headway : Headway::kNotNeeded;
     run = run_game(form, folder, options);
+    run->headway = std::max(run->headway, earlier);
   } while (run->stopped == Stopped::kSignal && !directions.stop);
   return *run;
 }
@@ -79,6 +82,10 @@ Status status_of(const RunSummary& run, const Figures& figures, Heap to) {
 void fill_rows(FormJob& job, const SurveyOptions& options, const Directions& directions) {
   const Path folder = options.folder / job.front().run;
   const RunSummary run = run_form(Game::parse(job.front().standard_form), folder, options, directions);
+
+  // Using up a game's own time brings the survey nearer its end.
+  const bool used_up = run.headway == Headway::kStalled && run.stopped == Stopped::kTime;
+  for (SurveyRow& row : job) row.headway = used_up ? Headway::kMade : run.headway;
 
   Settings settings;
   settings.memory_bytes = options.memory_bytes;
@@ -123,7 +130,7 @@ void run_job(FormJob& job, const SurveyOptions& options, const Directions& direc
   } catch (const Interrupted&) {
     give_up(Status::kSignal, "");
   } catch (const std::bad_alloc&) {
-    give_up(Status::kFailed, "out of memory");
+    give_up(Status::kFailed, out_of_memory_text());
   } catch (const std::exception& error) {
     give_up(Status::kFailed, error.what());
   }

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <future>
 
-#include "driver/machine.h"
+#include "driver/limits.h"
 #include "driver/signals.h"
 
 namespace grundy {
@@ -50,10 +50,13 @@ void run_jobs(Team& team, const std::vector<FormJob>& jobs, SurveyOptions option
   SharedCounter next_job = team.counter();
   SharedCounter stop_votes = team.counter();
   CorePool pool(team, cores);
+  const auto at_once = [&](int threads) { return static_cast<int>(std::clamp<std::size_t>(jobs.size(), 1, threads)); };
+  const int worker_count = at_once(cores.count);
   // A game that outgrows its share fails alone. If the node ran out of memory, the system would kill them all.
   if (options.memory_bytes == 0) {
-    options.memory_bytes = usable_memory() / std::clamp<std::size_t>(jobs.size(), 1, pool.on_node());
+    options.memory_bytes = default_memory_cap({cores.count, worker_count, at_once(pool.on_node())});
   }
+  team.together([&] { require_threads(worker_count); });
   Directions directions;
   if (pool.borrows()) directions.claim_cpus = [&] { return team.borrow_cpus(); };
 
@@ -77,7 +80,6 @@ void run_jobs(Team& team, const std::vector<FormJob>& jobs, SurveyOptions option
   };
 
   const auto work_on_all_cores = [&] {
-    const int worker_count = static_cast<int>(std::min<std::int64_t>(cores.count, std::ssize(jobs)));
     pool.release(cores.count - worker_count);
     directions.threads = pool.threads_per_game();
     std::vector<std::future<void>> workers;

@@ -9,6 +9,7 @@
 #include <sstream>
 #include <utility>
 
+#include "driver/store/folder_lock.h"
 #include "driver/store/run_reader.h"
 #include "driver/survey/survey_table.h"
 #include "kernels/rules/messages.h"
@@ -89,7 +90,7 @@ SurveyResult run_survey(Team& team, const GameNames& games, const SurveyOptions&
   team.together([&] {
     if (!team.leads()) return;
     prepare_folder(options.folder);
-    lock.emplace(options.folder, kLock);
+    lock.emplace(options.folder, kLock, options.notice);
   });
   team.together([&] { require_shared_folder(options.folder); });
 
@@ -115,6 +116,7 @@ SurveyResult run_survey(Team& team, const GameNames& games, const SurveyOptions&
       const FormJob& rows = ended.try_emplace(job.front().standard_form, job).first->second;
       result.rows.insert(result.rows.end(), rows.begin(), rows.end());
     }
+    lock.value().confirm();
     write_table(result, options.folder);
   });
   return result;

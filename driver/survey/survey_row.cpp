@@ -10,7 +10,7 @@ namespace {
 
 void for_each_field(auto& row, auto visit) {
   [&](auto&... fields) { (visit(fields), ...); }(row.game, row.standard_form, row.shift, row.run, row.status,
-                                                 row.figures, row.seconds, row.error);
+                                                 row.figures, row.seconds, row.error, row.headway);
 }
 
 }  // namespace

@@ -23,6 +23,7 @@ struct SurveyRow {
   std::optional<Figures> figures;
   double seconds = 0;  // of that run, over all resumes
   std::string error;
+  Headway headway = Headway::kNotNeeded;
 };
 
 // For a message between ranks, which all run the same program.

@@ -97,7 +97,8 @@ void TableReader::choose_separator(std::string_view text) {
     }
     if (!in_quotes && at > 0 && is_blank(text[at - 1]) && starts_comment(text.substr(at))) break;
     std::size_t kind = in_quotes || is_digit(letter) ? std::string_view::npos : kSeparators.find(letter);
-    if (letter == ',' && keeps_comma(text.substr(cell_start, at - cell_start), text.substr(at + 1))) {
+    if (kind != std::string_view::npos &&
+        is_in_code(text.substr(cell_start, at - cell_start), letter, text.substr(at + 1))) {
       kind = std::string_view::npos;
     }
     if (kind != std::string_view::npos) {
@@ -125,9 +126,14 @@ void TableReader::choose_separator(std::string_view text) {
   }
 }
 
-bool TableReader::keeps_comma(std::string_view before, std::string_view after) const {
+bool TableReader::is_in_code(std::string_view before, char separator, std::string_view after) const {
   if (content_ != TableOf::kGames) return false;
   before = trimmed(before);
+  if (separator == ';') {
+    const std::size_t mark = before.find_last_not_of("0123456789 ");
+    return mark != std::string_view::npos && before[mark] == '&' && is_digit(before.back());
+  }
+  if (separator != ',') return false;
   if (std::ranges::count(before, '{') > std::ranges::count(before, '}')) return true;
 
   // What follows must be digits alone: in "4,0.77" the comma separates.
@@ -155,7 +161,7 @@ bool TableReader::read_cell(std::string& cell) {
     if (is_digit(letter)) continue;
     if (ends_line(letter)) break;
     if ((at == 0 || is_blank(text[at - 1])) && starts_comment(text.substr(at))) break;
-    if (separates(letter) && !(letter == ',' && keeps_comma(text.substr(start, at - start), text.substr(at + 1)))) {
+    if (separates(letter) && !is_in_code(text.substr(start, at - start), letter, text.substr(at + 1))) {
       more = true;
       break;
     }

@@ -15,7 +15,7 @@ namespace grundy {
 
 enum class TableOf {
   kNumbers,  // a row with no other separator is split at blanks
-  kGames,    // blanks never split, and neither do the commas of 0,77 or sub:1,3,4 or {2,3}
+  kGames,    // blanks never split, and neither do the commas of 0,77 or sub:1,3,4 or {2,3}, or the ; of &40;
 };
 
 struct Row {
@@ -45,7 +45,7 @@ class TableReader {
  private:
   bool start_row();
   void choose_separator(std::string_view text);
-  bool keeps_comma(std::string_view before, std::string_view after) const;
+  bool is_in_code(std::string_view before, char separator, std::string_view after) const;
   bool read_cell(std::string& cell);
   std::size_t read_quoted(std::string_view text, std::string& cell);
   void skip_line();

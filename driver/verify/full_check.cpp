@@ -4,7 +4,9 @@
 #include <chrono>
 
 #include "driver/cluster/packing.h"
+#include "driver/store/folder_lock.h"
 #include "kernels/rules/messages.h"
+#include "kernels/sequence/spot_check.h"
 
 namespace grundy {
 namespace {
@@ -47,13 +49,14 @@ std::uint32_t identify(const std::optional<WindowHypotheses>& claim) {
 // The leader's side: it plans, gathers the reports and keeps the ledger.
 class Recorder {
  public:
-  Recorder(const VerifyRequest& request, const RunReader& run, const FullCheckBasis& basis)
+  Recorder(const VerifyRequest& request, RunReader& run, const FullCheckBasis& basis)
       : request_(request),
         basis_(basis),
         path_(run.folder() / kLedgerFile),
+        stored_(run.stored()),
         recording_(basis.sound),
         ledger_{run.run_id(), run.statistics().size, run.statistics().signature, basis.stored_signature, {}} {
-    if (basis.sound) take_over_saved();
+    if (basis.sound) take_over_earlier(run);
     earlier_ = basis.heaps.size() - total_size(ledger_.gaps(basis.heaps));
   }
 
@@ -79,13 +82,13 @@ class Recorder {
         continue;
       }
       try {
-        ledger_.add({report.slice, GRUNDY_VERSION, identify(basis_.hypotheses)});
+        ledger_.add({report.slice, GRUNDY_VERSION, identify(basis_.hypotheses)}, stored_);
       } catch (const Refuted& error) {
         distrust(error.what());
       }
     }
     const Heap total = basis_.heaps.size();
-    if (request_.progress) request_.progress(total - total_size(ledger_.gaps(basis_.heaps)), total);
+    request_.settings.report({"verify", true}, total - total_size(ledger_.gaps(basis_.heaps)), total);
     if (Clock::now() - saved_at_ > kSaveEvery) save();
   }
 
@@ -103,6 +106,7 @@ class Recorder {
       verdict.wrong_heap = wrong_heap_;
     } else if (left > 0) {
       verdict.stopped = true;
+      verdict.advanced = basis_.heaps.size() - left > earlier_;
       verdict.checked.push_back(with_commas(basis_.heaps.size() - left) + " of " + heaps_text(basis_.heaps) +
                                 " follow from the heaps below them");
     } else {
@@ -126,23 +130,44 @@ class Recorder {
     if (request_.notice) request_.notice(line);
   }
 
-  // Also takes in what another process has recorded meanwhile.
-  void take_over_saved() {
+  std::optional<Ledger> saved_ledger() const {
+    const auto text = read_file(path_);
+    return text ? std::optional(parse_ledger(*text)) : std::nullopt;
+  }
+
+  void take_over_earlier(RunReader& run) {
     try {
-      const auto text = read_file(path_);
-      if (!text) return;
-      const Ledger saved = parse_ledger(*text);
-      if (!ledger_.continues(saved)) throw Error("it describes other values");
-      const Range concerned = basis_.hypotheses ? basis_.hypotheses->concerned() : Range{};
-      for (const Ledger::Entry& entry : saved.entries) {
-        const Range& heaps = entry.range.heaps;
-        const bool lacks_hypotheses = heaps.first < concerned.end && concerned.first < heaps.end &&
-                                      entry.window_proof != identify(basis_.hypotheses);
-        const bool being_checked = earlier_ >= 0 && heaps.first < basis_.heaps.end && basis_.heaps.first < heaps.end;
-        if (!lacks_hypotheses && !being_checked && ledger_.gaps(heaps) == std::vector{heaps}) ledger_.add(entry);
+      const std::optional<Ledger> saved = saved_ledger();
+      if (!saved) return;
+      const bool grown = saved->run_id == ledger_.run_id && saved->size < ledger_.size;
+      if (grown ? !saved->holds_for(run, stored_, request_.settings) : !saved->same_run(ledger_)) {
+        throw Error("it describes other values");
       }
+      take_over(*saved, {});
+    } catch (const Interrupted&) {
+      throw;
     } catch (const Error& error) {
-      if (earlier_ < 0) notice("not using " + shown(path_) + ": " + error.what());
+      notice("not using " + shown(path_) + ": " + error.what());
+    }
+  }
+
+  // What another process has recorded meanwhile.
+  void take_over_recent() {
+    try {
+      if (const auto saved = saved_ledger(); saved && saved->same_run(ledger_)) take_over(*saved, basis_.heaps);
+    } catch (const Error&) {
+      return;  // it is about to be replaced
+    }
+  }
+
+  void take_over(const Ledger& saved, Range being_checked) {
+    const Range concerned = basis_.hypotheses ? basis_.hypotheses->concerned() : Range{};
+    for (const Ledger::Entry& entry : saved.entries) {
+      const Range& heaps = entry.range.heaps;
+      const bool lacks_hypotheses =
+          overlap(heaps, concerned).size() > 0 && entry.window_proof != identify(basis_.hypotheses);
+      if (lacks_hypotheses || overlap(heaps, being_checked).size() > 0) continue;
+      if (ledger_.gaps(heaps) == std::vector{heaps}) ledger_.add(entry, stored_);
     }
   }
 
@@ -150,8 +175,8 @@ class Recorder {
     saved_at_ = Clock::now();
     if (!recording_) return;
     try {
-      const FolderLock lock(path_.parent_path(), std::string(kLedgerFile) + ".lock");
-      if (!failure_) take_over_saved();
+      const LockFile lock(path_.string() + ".lock");
+      if (!failure_) take_over_recent();
       write_file_atomically(path_, ledger_json(ledger_));
     } catch (const Error& error) {
       if (!warned_) notice(std::string("this check is not being recorded: ") + error.what());
@@ -178,10 +203,11 @@ class Recorder {
   const VerifyRequest& request_;
   const FullCheckBasis& basis_;
   Path path_;
+  Ranges stored_;
   bool recording_;
   bool warned_ = false;
   Ledger ledger_;
-  Heap earlier_ = -1;  // how many of the heaps the saved ledger covered; negative until it has been read
+  Heap earlier_ = 0;  // how many of the heaps the saved ledger covered
   Clock::time_point saved_at_ = Clock::now();
   std::optional<std::string> failure_;
   std::optional<Heap> wrong_heap_;
@@ -194,11 +220,17 @@ RangeChecker make_checker(RunReader& run, const FullCheckBasis& basis, const Set
   return {run.game(), run, basis.heaps.end, counts, {settings.threads, settings.interrupted, basis.hypotheses}};
 }
 
-// Calls `report` for each slice that passes, until it returns false. Slices take about half a second.
-void check_piece(RangeChecker& checker, Range piece, const std::function<bool(const CheckedRange&)>& report) {
-  for (Heap length = 64; piece.size() > 0;) {
+// Calls `report` for each slice that passes, until it returns false. Slices take about half a second, and
+// end where a `stored` range begins or ends.
+void check_piece(RangeChecker& checker, Range piece, const Ranges& stored,
+                 const std::function<bool(const CheckedRange&)>& report) {
+  for (Heap length = 1; piece.size() > 0;) {
     const auto start = Clock::now();
-    const CheckedRange slice = checker.check({piece.first, std::min(piece.end, piece.first + length)});
+    Heap end = std::min(piece.end, piece.first + length);
+    if (const auto next = std::ranges::upper_bound(stored, piece.first, {}, &Range::end); next != stored.end()) {
+      end = std::min(end, next->contains(piece.first) ? next->end : next->first);
+    }
+    const CheckedRange slice = checker.check({piece.first, end});
     piece.first = slice.heaps.end;
     const auto taken = Clock::now() - start;
     if (taken < 250ms) length = std::min(2 * length, RangeChecker::kLongestRange);
@@ -213,12 +245,17 @@ void check_fully(const VerifyRequest& request, Team& team, RunReader* run, const
                  Verdict& verdict) {
   std::optional<Recorder> recorder;
   team.together([&] {
-    if (run != nullptr) recorder.emplace(request, *run, basis);
+    try {
+      if (run != nullptr) recorder.emplace(request, *run, basis);
+    } catch (const Interrupted&) {
+      verdict.stopped = true;
+    }
   });
   const auto receive = [&] {
     if (recorder) recorder->receive(team.received());
   };
   const std::string plan = team.broadcast(recorder ? recorder->plan(team.size()) : "");
+  if (plan.empty()) return;
   std::string_view bytes = plan;
   FullCheckBasis shared_basis;
   take_field(bytes, shared_basis);
@@ -243,12 +280,10 @@ void check_fully(const VerifyRequest& request, Team& team, RunReader* run, const
     };
     try {
       while (matters(piece = next.add(1))) {
-        if (!checker) {
-          RunReader& reader = run != nullptr ? *run : own_run.emplace(request.folder, request.settings);
-          checker.emplace(make_checker(reader, shared_basis, request.settings));
-        }
+        if (run == nullptr) run = &own_run.emplace(request.folder, request.settings);
+        if (!checker) checker.emplace(make_checker(*run, shared_basis, request.settings));
         reached.heaps = pieces[piece];
-        check_piece(*checker, pieces[piece], [&](const CheckedRange& slice) {
+        check_piece(*checker, pieces[piece], run->stored(), [&](const CheckedRange& slice) {
           reached.heaps.first = slice.heaps.end;
           team.send_to_leader(Report{slice, std::nullopt}.packed());
           receive();
@@ -261,6 +296,8 @@ void check_fully(const VerifyRequest& request, Team& team, RunReader* run, const
     } catch (const Interrupted&) {
       return;  // the gap in the ledger says so
     } catch (const Refuted& error) {
+      fail(error, error.heap());
+    } catch (const WrongValue& error) {
       fail(error, error.heap());
     } catch (const Error& error) {
       fail(error, std::nullopt);

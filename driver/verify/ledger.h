@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "kernels/check/range_checker.h"
+#include "kernels/period/certificate.h"
+#include "kernels/sequence/settings.h"
 
 namespace grundy {
 
@@ -17,6 +19,10 @@ struct Ledger {
     CheckedRange range;
     std::string version;
     std::uint32_t window_proof = 0;  // identifies the hypotheses that were checked too; 0 for none
+
+    // The range, cut wherever the run's stored values began or ended. After the run has grown, the parts that are still
+    // stored can be compared without recomputing the others. `add` takes none to mean one.
+    std::vector<SignedRange> parts = {};
   };
 
   // The run as it was when the ledger was written.
@@ -28,7 +34,8 @@ struct Ledger {
   std::vector<Entry> entries;  // ascending and disjoint
 
   // The entry must lie in a gap. Throws Refuted if it does not join a neighbour.
-  void add(const Entry& entry);
+  // Where it meets one at an end of a `stored` range, their parts stay apart.
+  void add(Entry entry, const Ranges& stored = {});
 
   // The parts of `heaps` that no entry covers.
   Ranges gaps(Range heaps) const;
@@ -36,8 +43,12 @@ struct Ledger {
   // Of the values of all entries, one after the other.
   std::uint32_t joined_signature() const;
 
-  // Whether the entries of `older` still speak of this run's values.
-  bool continues(const Ledger& older) const;
+  // Whether both describe one run at one length, with the same values.
+  bool same_run(const Ledger& other) const;
+
+  // Whether a run that has grown since still has the values that were checked. It reads each entry's first part, and
+  // those that hold a `stored` heap: the others are recomputed from these. Throws Interrupted.
+  bool holds_for(ValueSource& values, const Ranges& stored, const Settings& settings) const;
 };
 
 std::string ledger_json(const Ledger& ledger);

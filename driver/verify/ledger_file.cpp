@@ -2,22 +2,39 @@
 #include "driver/store/json_fields.h"
 #include "driver/store/summary.h"
 #include "driver/verify/ledger.h"
+#include "kernels/sequence/statistics.h"
 
 namespace grundy {
 namespace {
 
 constexpr int kLedgerFormat = 1;
 
+std::vector<SignedRange> parts_of(const Json& entry) {
+  std::vector<SignedRange> parts;
+  if (!entry.contains("parts")) return parts;
+  const SignedRange whole = parse_range(entry);
+  SignedRange joined{{whole.heaps.first, whole.heaps.first}, 0};
+  for (const Json& each : field_at(entry, "parts")) {
+    const SignedRange& part = parts.emplace_back(parse_range(each));
+    if (part.heaps.first != joined.heaps.end) throw Error("the parts of a range do not follow each other");
+    joined = {{joined.heaps.first, part.heaps.end},
+              join_signatures(joined.signature, part.signature, part.heaps.size())};
+  }
+  if (joined != whole) throw Error("the parts of a range do not make its signature");
+  return parts;
+}
+
 }  // namespace
 
 std::string ledger_json(const Ledger& ledger) {
   Json entries = Json::array();
-  for (const auto& [range, version, window_proof] : ledger.entries) {
+  for (const auto& [range, version, window_proof, parts] : ledger.entries) {
     Json entry = range_json({range.heaps, range.signature});
     entry["version"] = version;
     entry["entry"] = signature_text(range.entry);
     entry["exit"] = signature_text(range.exit);
     entry["window_proof"] = signature_text(window_proof);
+    for (std::size_t i = 0; parts.size() > 1 && i < parts.size(); ++i) entry["parts"].push_back(range_json(parts[i]));
     entries.push_back(entry);
   }
   const Json file = {{"format", kLedgerFormat},
@@ -44,7 +61,8 @@ Ledger parse_ledger(std::string_view text) {
     covered = heaps.end;
     ledger.add({{heaps, signature_at(entry, "signature"), signature_at(entry, "entry"), signature_at(entry, "exit")},
                 text_at(entry, "version"),
-                signature_at(entry, "window_proof")});
+                signature_at(entry, "window_proof"),
+                parts_of(entry)});
   }
   return ledger;
 }

@@ -8,7 +8,7 @@
 namespace grundy {
 
 // Checks `count` different heaps of the range, or all if it has fewer, and returns a line that says so.
-// Throws Refuted for the lowest that fails, and Interrupted.
-std::string check_sample(RunReader& run, Range heaps, std::int64_t count, const Settings& settings);
+// It works under the reader's settings. Throws Refuted for the lowest that fails, and Interrupted.
+std::string check_sample(RunReader& run, Range heaps, std::int64_t count);
 
 }  // namespace grundy

@@ -8,12 +8,17 @@
 #include "driver/verify/sample_check.h"
 #include "kernels/check/certificate_check.h"
 #include "kernels/rules/messages.h"
+#include "kernels/sequence/spot_check.h"
 
 namespace grundy {
 namespace {
 
 // Runs one step of the check. Its failure replaces an earlier one only if it names a heap. False if it did not pass.
 bool attempt(Verdict& verdict, const std::function<void()>& step) {
+  const auto refute = [&](const Error& error, std::optional<Heap> heap) {
+    if (!verdict.failure || heap) verdict.failure = error.what();
+    if (heap) verdict.wrong_heap = heap;
+  };
   try {
     step();
     return true;
@@ -22,10 +27,11 @@ bool attempt(Verdict& verdict, const std::function<void()>& step) {
   } catch (const Interrupted&) {
     verdict.stopped = true;
   } catch (const Refuted& error) {
-    if (!verdict.failure || error.heap()) verdict.failure = error.what();
-    verdict.wrong_heap = error.heap();
+    refute(error, error.heap());
+  } catch (const WrongValue& error) {
+    refute(error, error.heap());
   } catch (const Error& error) {
-    if (!verdict.failure) verdict.failure = error.what();
+    refute(error, std::nullopt);
   }
   return false;
 }
@@ -46,8 +52,7 @@ void demand_of_summary(bool holds, const std::string& what) {
 }
 
 // Returns the signature of all the stored values.
-std::uint32_t check_summary(RunReader& run, const VerifyRequest& request, std::vector<std::string>& lines) {
-  const StopTest& stop = request.settings.interrupted;
+std::uint32_t check_summary(RunReader& run, std::vector<std::string>& lines) {
   const Statistics& stated = run.statistics();
   Statistics found;  // of the stored heaps from 0 on
   std::uint32_t signature = 0;
@@ -55,13 +60,12 @@ std::uint32_t check_summary(RunReader& run, const VerifyRequest& request, std::v
   std::vector<Value> values;
   for (const Range& range : run.stored()) {
     for (Heap first = range.first; first < range.end; first += std::ssize(values)) {
-      if (stop && stop()) throw Interrupted();
+      run.settings().go_on({"read", true}, first, stated.size);
       values.resize(std::min(4 * kBlockHeaps, range.end - first));
       run.read(first, values);
       demand_of_summary(std::ranges::max(values) <= stated.max_value(), "largest value");
       signature = checksum(signature, values);
       if (range.first == 0) found.append(values);
-      if (request.reading) request.reading(first + std::ssize(values), stated.size);
     }
     count += range.size();
   }
@@ -100,8 +104,7 @@ std::optional<WindowHypotheses> check_proof(RunReader& run, const Settings& sett
   // A run that is going, or was killed, may have written it for a checkpoint later than this one.
   if (!stated && certificate.later.heaps.end > run.statistics().size) return std::nullopt;
   RunReader again(run.folder(), settings);
-  const auto passed =
-      check_certificate(run.game(), certificate, run, again, run.statistics().size, settings.interrupted);
+  const auto passed = check_certificate(run.game(), certificate, run, again, run.statistics().size, settings);
   const auto hypotheses = hypotheses_of(run.game(), certificate);
   if (hypotheses) check_no_late_rare_heap(run.statistics(), *hypotheses);
   if (stated && *stated != certificate) throw Refuted("the certificate is wrong: the run's index holds another");
@@ -134,19 +137,36 @@ bool check_alone(const VerifyRequest& request, std::optional<RunReader>& opened,
 
   // A wrong value makes these fail too, so the search for its heap goes on.
   basis.sound = attempt(verdict, [&] {
-    basis.stored_signature = check_summary(run, request, lines);
+    basis.stored_signature = check_summary(run, lines);
     basis.hypotheses = check_proof(run, settings, lines);
   });
   if (verdict.stopped) return false;
   if (request.samples > 0) {
-    attempt(verdict, [&] { lines.push_back(check_sample(run, basis.heaps, request.samples, settings)); });
+    attempt(verdict, [&] { lines.push_back(check_sample(run, basis.heaps, request.samples)); });
   }
   return request.full;
+}
+
+// One name may mean several folders: on disks of their own, or from different working folders.
+void require_one_run(const Path& folder, Team& team) {
+  std::string run_id;
+  try {
+    run_id = RunReader(folder).run_id();
+  } catch (const Error&) {
+    run_id = "none";  // if the ranks agree on that, the leader will say why
+  }
+  const std::vector<std::string> ids = team.gather(run_id);
+  team.together([&] {
+    if (run_id == ids.front()) return;
+    throw InputError(shown(folder) + " is not the same run on rank " + std::to_string(team.rank()) +
+                     " as on rank 0; put it on a shared file system");
+  });
 }
 
 }  // namespace
 
 Verdict verify_run(const VerifyRequest& request, Team& team) {
+  if (team.size() > 1) require_one_run(request.folder, team);
   Verdict verdict;
   std::optional<RunReader> run;
   FullCheckBasis basis;

@@ -20,15 +20,12 @@ struct VerifyRequest {
   bool full = false;
   Heap from = 0;
   std::optional<Heap> to;
-  Settings settings;  // its threads, and `interrupted`
+  Settings settings;  // only the leader should show progress
 
   // Ends a full check, but only after some progress, so that repeated calls finish it. May be empty.
   std::function<bool()> time_is_up;
 
-  // Any may be empty. Only the leader calls them.
-  std::function<void(Heap done, Heap total)> reading;   // of the stored values
-  std::function<void(Heap done, Heap total)> progress;  // of a full check
-  std::function<void(const std::string&)> notice;
+  std::function<void(const std::string&)> notice;  // only the leader calls it; may be empty
 };
 
 struct Verdict {
@@ -38,11 +35,12 @@ struct Verdict {
   std::optional<std::string> failure;
   std::optional<Heap> wrong_heap;
   bool stopped = false;
+  bool advanced = false;  // a full check that was stopped had passed some new heaps
 };
 
 // Collective; the leader gets the verdict. The range of a full check is cut into independent pieces, which the ranks
 // share. The leader checks that they join, and records them in the folder.
-// Throws InputError if the folder is no run, or the range lies outside it.
+// Throws InputError if the folder is no run, or not the same one on every rank, or the range lies outside it.
 Verdict verify_run(const VerifyRequest& request, Team& team);
 
 // What `verify --json` prints.

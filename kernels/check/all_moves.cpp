@@ -10,33 +10,13 @@ namespace {
 
 // The larger parts are read against the grain, and each step back may cost a recomputation, so those reads grow long.
 constexpr Heap kFirstStretch = Heap{1} << 12;
-constexpr Heap kLongestStretch = Heap{1} << 24;
 constexpr Heap kSmallPartsAtOnce = Heap{1} << 16;
-
-// Which values below a cap are options.
-class Options {
- public:
-  explicit Options(Value cap) : cap_(cap), seen_(std::size_t{cap} + 1) {}
-
-  void add(Value option) { seen_[std::min(option, cap_)] = 1; }
-
-  // At most the cap.
-  Value mex() {
-    while (mex_ < cap_ && seen_[mex_] != 0) ++mex_;
-    return mex_;
-  }
-
- private:
-  Value cap_;
-  Value mex_ = 0;
-  std::vector<std::uint32_t> seen_;
-};
 
 void poll(const StopTest& stop) {
   if (stop && stop()) throw Interrupted();
 }
 
-void add_unsplit(const OctalRules& rules, ValueSource& values, Heap heap, Options& options) {
+void add_unsplit(const OctalRules& rules, ValueSource& values, Heap heap, OptionSet& options) {
   if (std::ranges::count(rules.leave_none, heap) > 0 || heap >= rules.leave_none_from.value_or(heap + 1)) {
     options.add(0);
   }
@@ -49,16 +29,25 @@ void add_unsplit(const OctalRules& rules, ValueSource& values, Heap heap, Option
 
 }  // namespace
 
-Value value_by_all_splits(const OctalRules& rules, ValueSource& values, Heap heap, Value enough, const StopTest& stop) {
-  Options options(enough);
-  add_unsplit(rules, values, heap, options);
-  if (rules.leave_two.empty()) return options.mex();
+void OptionSet::add(const OptionSet& other) {
+  std::ranges::transform(seen_, other.seen_, seen_.begin(), std::bit_or());
+}
+
+Value OptionSet::mex() {
+  while (mex_ < cap_ && seen_[mex_] != 0) ++mex_;
+  return mex_;
+}
+
+void add_moves(const OctalRules& rules, ValueSource& values, Heap heap, Range parts, OptionSet& options,
+               const StopTest& stop) {
+  if (parts.contains(0)) add_unsplit(rules, values, heap, options);
+  if (rules.leave_two.empty()) return;
 
   std::vector<Value> small;
   std::vector<Value> large;
-  const Heap parts_end = heap / 2 + 1;
-  for (Heap first = 1, stretch = kFirstStretch; first < parts_end && options.mex() < enough;) {
-    const Heap end = std::min(parts_end, first + stretch);
+  Heap stretch = parts.first == 0 ? kFirstStretch : kLongestSplitRange;
+  for (Heap first = std::max<Heap>(parts.first, 1); first < parts.end && !options.full();) {
+    const Heap end = std::min(parts.end, first + stretch);
     const Heap large_first = std::max<Heap>(0, heap - rules.leave_two.back() - (end - 1));
     large.resize(heap - first + 1 - large_first);
     values.read(large_first, large);
@@ -74,13 +63,18 @@ Value value_by_all_splits(const OctalRules& rules, ValueSource& values, Heap hea
           options.add(small[part - first] ^ large[rest - part - large_first]);
       }
     }
-    stretch = std::min(8 * stretch, kLongestStretch);
+    stretch = std::min(8 * stretch, kLongestSplitRange);
   }
+}
+
+Value value_by_all_splits(const OctalRules& rules, ValueSource& values, Heap heap, Value enough, const StopTest& stop) {
+  OptionSet options(enough);
+  add_moves(rules, values, heap, {0, heap / 2 + 1}, options, stop);
   return options.mex();
 }
 
 Value value_by_all_moves(const Rules& rules, std::span<const Value> earlier, Value enough, const StopTest& stop) {
-  Options options(enough);
+  OptionSet options(enough);
   std::uint64_t moves = 0;
   for_each_move(rules, std::ssize(earlier), [&](std::span<const Heap> parts) {
     if (++moves % (1 << 16) == 0) poll(stop);
@@ -90,6 +84,19 @@ Value value_by_all_moves(const Rules& rules, std::span<const Value> earlier, Val
     return true;
   });
   return options.mex();
+}
+
+Heap last_heap_with_moves(const Rules& rules, Heap last, Heap most_moves) {
+  const auto has_few = [&](Heap heap) {
+    return for_each_move(rules, heap, [moves = Heap{0}, most_moves](auto) mutable { return ++moves <= most_moves; });
+  };
+  if (has_few(last)) return last;
+  Heap few = 0;
+  for (Heap many = last; few + 1 + few / 16 < many;) {
+    const Heap heap = std::min(2 * few + 1, (few + many) / 2);
+    (has_few(heap) ? few : many) = heap;
+  }
+  return few;
 }
 
 }  // namespace grundy

@@ -2,8 +2,10 @@
 // Like all the checkers, this shares only the rules with the kernels that it checks.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <span>
+#include <vector>
 
 #include "kernels/rules/octal_rules.h"
 #include "kernels/rules/rules.h"
@@ -14,11 +16,40 @@ namespace grundy {
 // Polled during long work, which then throws Interrupted. May be empty.
 using StopTest = std::function<bool()>;
 
+// Which values below a cap are options of one heap.
+class OptionSet {
+ public:
+  explicit OptionSet(Value cap) : cap_(cap), seen_(std::size_t{cap} + 1) {}
+
+  void add(Value option) { seen_[std::min(option, cap_)] = 1; }
+  void add(const OptionSet& other);  // of the same cap
+
+  // At most the cap.
+  Value mex();
+  bool full() { return mex() == cap_; }
+
+ private:
+  Value cap_;
+  Value mex_ = 0;
+  std::vector<std::uint32_t> seen_;
+};
+
+// The most splits that are read at once, which takes 4 bytes each.
+inline constexpr Heap kLongestSplitRange = Heap{1} << 24;
+
+// Adds the moves whose smaller part is among `parts`; part 0 stands for the moves that do not split. It ends early
+// once the set is full.
+void add_moves(const OctalRules& rules, ValueSource& values, Heap heap, Range parts, OptionSet& options,
+               const StopTest& stop);
+
 // Streams the two parts of every split from the two ends of the heap. Memory: 70 MB at most.
 // It gives `enough` as soon as every value below that is an option.
 Value value_by_all_splits(const OctalRules& rules, ValueSource& values, Heap heap, Value enough, const StopTest& stop);
 
 // For any game: the smaller of `enough` and the value of the heap that follows `earlier`.
 Value value_by_all_moves(const Rules& rules, std::span<const Value> earlier, Value enough, const StopTest& stop);
+
+// The last heap up to `last` that has at most so many moves, or one near it where their number does not only grow.
+Heap last_heap_with_moves(const Rules& rules, Heap last, Heap most_moves);
 
 }  // namespace grundy

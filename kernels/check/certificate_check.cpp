@@ -22,13 +22,13 @@ Heap last_special_heap(const Rules& rules) {
 
 class Comparer {
  public:
-  Comparer(ValueSource& values, ValueSource& again, const StopTest& stop)
-      : values_(values), again_(again), stop_(stop) {}
+  Comparer(ValueSource& values, ValueSource& again, const Settings& settings)
+      : values_(values), again_(again), settings_(settings) {}
 
   // Calls `visit` with the values of `heaps` and of the heaps from `other` on, a piece at a time, while it agrees.
   bool all_pieces(Range heaps, Heap other, const std::function<bool(std::span<Value>, std::span<Value>)>& visit) {
     for (Heap done = 0; done < heaps.size(); done += kCompareAtOnce) {
-      if (stop_ && stop_()) throw Interrupted();
+      settings_.go_on({"certificate"}, done, heaps.size());
       one_.resize(std::min(kCompareAtOnce, heaps.size() - done));
       two_.resize(one_.size());
       values_.read(heaps.first + done, one_);
@@ -45,7 +45,7 @@ class Comparer {
  private:
   ValueSource& values_;
   ValueSource& again_;
-  const StopTest& stop_;
+  const Settings& settings_;
   std::vector<Value> one_;
   std::vector<Value> two_;
 };
@@ -142,7 +142,7 @@ Heap count_exceptions(const Certificate& certificate, Comparer& comparer, ValueS
 }  // namespace
 
 std::vector<std::string> check_certificate(const Game& game, const Certificate& certificate, ValueSource& values,
-                                           ValueSource& again, Heap size, const StopTest& stop) {
+                                           ValueSource& again, Heap size, const Settings& settings) {
   const Range& earlier = certificate.earlier.heaps;
   const Range& later = certificate.later.heaps;
   const Heap period = certificate.period;
@@ -157,7 +157,7 @@ std::vector<std::string> check_certificate(const Game& game, const Certificate& 
     check_history_terms(game, certificate);
   }
 
-  Comparer comparer(values, again, stop);
+  Comparer comparer(values, again, settings);
   check_preperiod(certificate, comparer);
   check_smallest(certificate, comparer);
   check_ranges(certificate, comparer);

@@ -72,6 +72,14 @@ def test_ranks_make_the_table_of_one_process(grundy, start, tmp_path, ranks):
     assert without_timings(tmp_path / "shared") == without_timings(tmp_path / "alone")
 
 
+def test_ranks_may_differ_in_their_threads_alone(binary, start, tmp_path):
+    survey = ("survey", "0.7?", "--out", "s", "--to")
+    _, error = finish(start(1, *survey, 100, ":", "-n", 1, binary, *survey, 200), code=2)
+    assert error.count("need the same arguments") == 1 and not (tmp_path / "s").exists()
+    finish(start(1, *survey, 100, "--threads", 1, ":", "-n", 1, binary, *survey, 100, "--threads", 2))
+    assert len(read_table(tmp_path / "s")) == 8
+
+
 def test_a_bad_list_is_reported_once(start, tmp_path):
     (tmp_path / "list").write_text("0.77\n0.7x\n")
     _, error = finish(start(3, "survey", "--list", "list", "--to", 10, "--out", "s"), code=2)
@@ -112,9 +120,12 @@ def test_the_last_game_takes_the_cores_of_an_idle_rank(start, tmp_path):
     assert last_threads(tmp_path / "s", "0.06") > 1
 
 
-def test_the_launcher_of_another_mpi_is_refused(launcher, binary, tmp_path):
+@pytest.mark.parametrize("variables", [{"OMPI_COMM_WORLD_SIZE": "2"}, {"PMI_PORT": "", "MPI_LOCALNRANKS": "2"}])
+def test_the_launcher_of_another_mpi_is_refused(launcher, binary, tmp_path, variables):
+    if "PMI_PORT" in variables and "HYDRA" in subprocess.run([*launcher, "--version"], capture_output=True, text=True).stdout:
+        pytest.skip("this MPI is Hydra's own")
     command = [*ISOLATED, binary, "survey", "0.77", "--to", "10", "--out", "s"]
-    environment = {**os.environ, **ENVIRONMENT, "OMPI_COMM_WORLD_SIZE": "2"}
+    environment = {**os.environ, **ENVIRONMENT, **variables}
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert done.returncode == 2 and "launcher" in done.stderr
 

@@ -25,3 +25,12 @@ def test_a_failure_is_the_jobs_and_is_told_once(grundy, start, tmp_path):  # noq
     path.write_text(json.dumps({**json.loads(path.read_text()), "preperiod": 70}))
     _, error = finish(start(3, "verify", "run", "--full"), code=1)
     assert error.count("the certificate is wrong") == 1
+
+
+def test_ranks_that_name_different_runs_refuse(binary, grundy, start, tmp_path):  # noqa: F811
+    grundy("run", "0.77", "--to", 1000, "--out", "run")
+    grundy("run", "0.6", "--to", 1000, "--out", "other/run")
+    out, error = finish(start(1, "verify", "run", ":", "-n", 1, binary, "verify", "other/run"), code=2)
+    assert "ok" not in out and 'rank 1 has grundy' in error and '"other/run"' in error
+    out, error = finish(start(1, "verify", "run", ":", "-n", 1, "-wdir", tmp_path / "other", binary, "verify", "run"), code=2)
+    assert "ok" not in out and "not the same run on rank 1" in error

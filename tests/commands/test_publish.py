@@ -83,3 +83,10 @@ def test_nothing_is_written_unless_all_is_well(grundy, tmp_path):
 def test_the_citation_names_this_version(grundy):
     version = re.search(r"^version: (\S+)$", (ROOT / "CITATION.cff").read_text(), re.M)[1]
     assert version in grundy("--version").stdout.split()
+
+
+def test_the_sample_keeps_to_heaps_whose_moves_can_be_tried(grundy, tmp_path):
+    grundy("run", "0.*", "--to", 130, "--out", "run")
+    [last] = re.findall(r"of heaps 0\.\.(\d+), chosen", grundy("publish", "run", "-o", "data", timeout=300).stdout)
+    assert 30 < int(last) < 70
+    assert f"--sample 100 --to {last}" in (tmp_path / "data/README.md").read_text()

@@ -154,6 +154,15 @@ def test_a_list_takes_suffixes_sets_and_a_surveys_own_table(survey):
     assert list(survey("--list", "-", "--column", 2, "--to", 5, input="0.1,0.2\n0.3,0.4\n")) == ["0.2", "0.4"]
 
 
+@pytest.mark.parametrize("layout", ["{0}\n{1}\n{2}\n", "{0}, {1}, {2}\n", "game;n\n{0};1\n{1};2\n{2};3\n",
+                                    "n,game,m\n1,{0},1\n2,{1},2\n3,{2},3\n", "{0};{1};{2}\n"])
+def test_a_list_takes_the_programs_own_spellings(survey, layout):
+    games = sorted(survey("0.&40;", "0.7&72;!3", "0.{2,3+}[&40;]", "--to", 5))
+    assert sum("&" in game for game in games) == 3
+    assert list(survey("--list", "s/survey.csv", "--to", 5)) == games
+    assert list(survey("--list", "-", "--to", 5, input=layout.format(*games))) == games
+
+
 @pytest.mark.parametrize("text, cause", [
     ("0.77\n\n# note\n0.7x\n", "line 4"), ("0.7x\n0.77\n", "line 1"), ("kayls\n0.77\n", "line 1"),
     ("game,n\n0.7x,0.5\n", "line 2"), ("game,n\n0.77,1\n,2\n", "line 3"), ("1,kayls\n2,0.77\n", "line 1"),

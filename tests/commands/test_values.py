@@ -5,6 +5,8 @@ import subprocess
 
 import pytest
 
+from forgery import forge
+
 KAYLES_CYCLE = [4, 1, 2, 8, 1, 4, 7, 2, 1, 8, 2, 7]  # from heap 72
 
 
@@ -36,13 +38,17 @@ def test_a_proved_period_gives_any_heap(grundy, first):
     assert listed(done) == [KAYLES_CYCLE[heap % 12] for heap in range(first, first + 501)]
 
 
-def test_a_solved_run_serves_and_a_damaged_one_is_passed_over(grundy, tmp_path):
+def test_a_solved_run_serves_and_a_damaged_one_is_reported(grundy, tmp_path):
     asked = ("values", "0.77", "--from", 50, "--to", 5000)
-    computed = grundy(*asked).stdout
+    computed = listed(grundy(*asked))
     grundy("run", "kayles", "--to", 1000)
-    assert grundy(*asked).stdout == computed
+    assert listed(grundy(*asked)) == computed
+    forge(tmp_path / "runs/0.77", 50, 51, lambda values: values + 100)  # shows where the values come from
+    assert listed(grundy(*asked)) == [computed[0] + 100, *computed[1:]]
     (tmp_path / "runs/0.77/values-000001.h5").write_bytes(b"")
-    assert grundy(*asked).stdout == computed
+    done = grundy(*asked)
+    assert listed(done) == computed and "not using runs/0.77" in done.stderr and "values-000001.h5" in done.stderr
+    assert "runs/GAME" in grundy("values", "--help").stdout
 
 
 def test_output_that_cannot_be_written_fails(binary):

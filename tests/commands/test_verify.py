@@ -1,5 +1,6 @@
 import json
-import platform
+import os
+import pty
 import signal
 import struct
 import subprocess
@@ -8,6 +9,9 @@ import zlib
 
 import pytest
 
+from forgery import forge
+from surveys import wait_until
+
 
 def run(grundy, game, last, *options):
     return json.loads(grundy("run", game, "--to", last, "--out", "run", "--threads", 1, "--json", *options).stdout)
@@ -15,6 +19,11 @@ def run(grundy, game, last, *options):
 
 def verify(grundy, *options, code=0):
     return json.loads(grundy("verify", "run", "--json", "--threads", 1, *options, code=code).stdout)
+
+
+def catches(process, number):
+    with open(f"/proc/{process.pid}/status") as status:
+        return int(status.read().split("SigCgt:")[1].split()[0], 16) >> (number - 1) & 1
 
 
 def verified(tmp_path):
@@ -54,6 +63,37 @@ def test_ranges_add_up_and_outlast_an_extension(grundy, tmp_path):
     assert [entry["signature"] for entry in verified(tmp_path)] == [summary["signature"]]
 
 
+def test_a_sample_that_is_streamed_shares_one_heap_between_threads(grundy, tmp_path):
+    last = 2**26 + 2**20
+    run(grundy, "0.106", last, "--no-period")
+    one = ("--sample", 1, "--from", last, "--json", "--threads", 2)
+    assert json.loads(grundy("verify", "run", *one).stdout)["ok"]
+    forge(tmp_path / "run", last, last + 1, lambda values: values ^ 1)
+    assert json.loads(grundy("verify", "run", *one, code=1).stdout)["wrong_heap"] == last
+
+
+@pytest.mark.parametrize("game, last, check", [("0.167", 2**24, ["--sample", "1e7"]), ("0.*", 130, ["--sample", 100]),
+                                               ("0.*", 130, ["--full", "--from", 130])])
+def test_a_check_that_would_take_days_heeds_its_time_limit(grundy, game, last, check):
+    run(grundy, game, last)
+    done = grundy("verify", "run", *check, "--max-time", "1s", code=75, timeout=120)
+    assert ("no progress" in done.stderr) == ("--full" in check)
+
+
+def test_a_long_sample_shows_its_progress(grundy, binary, tmp_path):
+    run(grundy, "0.*", 130)
+    screen, terminal = pty.openpty()
+    with subprocess.Popen([binary, "verify", "run", "--sample", "100", "--max-time", "60s"], cwd=tmp_path,
+                          stderr=terminal, env={**os.environ, "TERM": "xterm"}) as process:
+        os.close(terminal)
+        drawn = b""
+        while b"%" not in drawn:
+            drawn += os.read(screen, 1000)
+        process.terminate()
+    os.close(screen)
+    assert drawn.startswith(b"\rsample [") and process.returncode == 75
+
+
 def test_a_bad_record_is_never_believed(grundy, tmp_path):
     run(grundy, "grundy", 2000)
     path = tmp_path / "run/verification.json"
@@ -73,7 +113,8 @@ def test_a_full_check_stops_and_resumes(grundy, binary, tmp_path):
     first = verified(tmp_path)[0]["last"]
     assert 0 < first < 2**18
     with subprocess.Popen([binary, "verify", "run", "--full", "--threads", "1"], cwd=tmp_path) as process:
-        time.sleep(0.4)
+        wait_until(lambda: catches(process, signal.SIGTERM), process)
+        time.sleep(0.2)
         process.send_signal(signal.SIGTERM)
     assert process.returncode in (0, 75)
     assert verified(tmp_path)[0]["last"] >= first
@@ -154,4 +195,4 @@ def test_a_folder_that_is_no_run(grundy):
 def test_selftest_covers_every_target(grundy):
     lines = grundy("selftest").stdout.splitlines()
     assert all(": ok" in line for line in lines)
-    assert lines[-1].startswith("neon" if platform.machine() == "aarch64" else "scalar")
+    assert lines[-1].startswith("scalar")

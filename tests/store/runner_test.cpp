@@ -6,6 +6,7 @@
 
 #include <gtest/gtest.h>
 
+#include "driver/store/folder_lock.h"
 #include "driver/store/index.h"
 #include "tests/store/scratch.h"
 
@@ -122,7 +123,7 @@ TEST_F(RunTest, ThreadsRunFoldersAtOnceButNotTheSameOne) {
   }
   threads.clear();
   expect_run(grundy, computed_values(grundy, 500));
-  const FolderLock lock(folder);
+  const FolderLock lock(folder, "lock", [](const std::string&) {});
   EXPECT_THROW(run_game(grundy, folder, small_run(600)), Error);
   EXPECT_EQ(RunReader(folder).last_heap(), 500);
 }

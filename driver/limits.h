@@ -1,0 +1,43 @@
+// The memory, processors and threads that the system lets this process have.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace grundy {
+
+struct MemoryLimit {
+  std::uint64_t bytes = 0;
+  std::string source;  // for a message
+};
+
+// `root` stands for "/" in these two.
+
+// The least that the machine, the control groups and Slurm allow the job's processes on this node together.
+MemoryLimit node_memory(const std::filesystem::path& root = "/");
+
+// The control groups' quota of processor time, rounded up to whole processors.
+std::optional<int> cpu_quota(const std::filesystem::path& root = "/");
+
+// Who shares the memory.
+struct MemoryUsers {
+  int threads = 1;  // of this process
+  int games = 1;    // that it runs at once
+  int games_on_node = 1;
+};
+
+// The default of --memory: one game's share, less what it needs beside its values.
+std::uint64_t default_memory_cap(MemoryUsers users);
+
+// "out of memory", and the tightest limit.
+std::string out_of_memory_text();
+
+// Call before any thread starts. Each would reserve 64 MB of a limited address space for an arena of its own.
+void fit_allocator_to_limits();
+
+// Throws an Error that names the limit, unless so many more threads can run at once.
+void require_threads(int count);
+
+}  // namespace grundy

@@ -1,0 +1,21 @@
+"""Changes to stored values that every checksum agrees with, as a fault before the writing would leave them."""
+import zlib
+
+import h5py
+
+
+def forge(folder, first, end, change=lambda values: values[::-1]):
+    (folder / "previous.h5").unlink(missing_ok=True)
+    with h5py.File(folder / "sequence.h5", "r+") as index:
+        [(start, _, number, bits, offset)] = [row for row in index["pieces"][:] if row[0] <= first and end <= row[1]]
+        path = folder / f"values-{number:06}.h5"
+        with h5py.File(path, "r+") as segment:
+            values = segment[f"{index.attrs['run_id']}-{number}-uint{bits}"]
+            places = slice(offset + first - start, offset + end - start)
+            values[places] = change(values[places])
+        segments = index["segments"][:]
+        segments[segments[:, 0] == number, 1:3] = path.stat().st_size, zlib.crc32(path.read_bytes())
+        index["segments"][:] = segments
+    body = (folder / "sequence.h5").read_bytes()[512:]
+    head = f"grundy run index\nformat 1\ncrc32 {zlib.crc32(body):08x}\n".encode()
+    (folder / "sequence.h5").write_bytes(head.ljust(512, b"\0") + body)

@@ -1,0 +1,86 @@
+// Fails one allocation of a run after another. The functions at the bottom replace the library's in this program.
+#include <gtest/gtest.h>
+#include <omp.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <new>
+
+#include "kernels/rules/messages.h"
+#include "tests/store/scratch.h"
+
+namespace grundy {
+namespace {
+
+constexpr std::size_t kLeastFailingBytes = 2048;
+std::atomic<std::int64_t> allocations_left = -1;  // before the one that fails; negative for none
+std::atomic<bool> only_within_teams = false;
+
+void* allocate(std::size_t bytes, std::size_t alignment) {
+  const bool counts = bytes >= kLeastFailingBytes && allocations_left >= 0 && (!only_within_teams || omp_in_parallel());
+  void* block = nullptr;
+  if ((counts && allocations_left-- == 0) || posix_memalign(&block, alignment, bytes) != 0) throw std::bad_alloc();
+  return block;
+}
+
+// Returns how many of the failures saved new heaps.
+int fail_allocations(const char* code, Heap sound, Heap to, std::int64_t growth) {
+  const Game game = Game::parse(code);
+  const Scratch scratch;
+  const std::vector<Value> values = computed_values(game, to);
+  RunOptions options = small_run(sound);
+  options.settings.threads = 2;
+  options.settings.thresholds.oversubscribe = true;
+  run_game(game, scratch / "before", options);
+  options.to = to;
+  options.find_period = true;
+
+  int saved = 0;
+  for (std::int64_t number = 0;; number += 1 + number / growth) {
+    SCOPED_TRACE(std::string(code) + ", allocation " + std::to_string(number));
+    copy_folder(scratch / "before", scratch / "run");
+    std::string said;
+    allocations_left = number;
+    try {
+      run_game(game, scratch / "run", options);
+    } catch (const MemoryError& error) {
+      said = error.what();
+    } catch (const std::bad_alloc&) {
+      said = "out of memory before it began";
+    }
+    if (allocations_left.exchange(-1) >= 0) return saved;
+
+    RunReader left(scratch / "run");
+    const Heap size = left.statistics().size;
+    EXPECT_TRUE(left.statistics() == statistics_of(std::span(values).first(size)));
+    EXPECT_TRUE(read_values(left, {0, size}) == std::vector(values.begin(), values.begin() + size));
+    const bool says_saved = said.find("saved to heap " + with_commas(size - 1)) != std::string::npos;
+    EXPECT_TRUE(said.empty() || said.starts_with("out of memory")) << said;
+    saved += says_saved && size > sound + 1 ? 1 : 0;
+    EXPECT_EQ(run_game(game, scratch / "run", options).statistics.signature, extend_signature(0, values));
+  }
+}
+
+TEST(FailedAllocation, SavesWhatIsProvedAndNeverAWrongValue) {
+  only_within_teams = false;
+  EXPECT_GT(fail_allocations("0.167", 500, 150'000, 8), 5);
+  EXPECT_GT(fail_allocations("nim", 500, 20'000, 4), 0);
+}
+
+TEST(FailedAllocation, WithinATeamOfThreadsSavesToo) {
+  only_within_teams = true;
+  EXPECT_GT(fail_allocations("0.167", 500, 150'000, 4), 3);
+}
+
+}  // namespace
+}  // namespace grundy
+
+void* operator new(std::size_t bytes) { return grundy::allocate(bytes, alignof(std::max_align_t)); }
+void* operator new(std::size_t bytes, std::align_val_t alignment) {
+  return grundy::allocate(bytes, static_cast<std::size_t>(alignment));
+}
+void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept { return std::malloc(bytes); }
+void operator delete(void* block) noexcept { std::free(block); }
+void operator delete(void* block, std::size_t /*bytes*/) noexcept { std::free(block); }
+void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { std::free(block); }
+void operator delete(void* block, std::size_t /*bytes*/, std::align_val_t /*alignment*/) noexcept { std::free(block); }

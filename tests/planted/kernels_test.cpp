@@ -1,0 +1,131 @@
+// Faults planted in each kernel, which a run must notice by itself. CMake reads the mangled names below, and has the
+// linker send the kernels' calls through the functions that stand in for them.
+#include <gtest/gtest.h>
+
+#include <atomic>
+
+#include "driver/command_line.h"
+#include "kernels/mex/bit_planes.h"
+#include "kernels/mex/byte_planes.h"
+#include "kernels/mex/split_filter.h"
+#include "kernels/mex/taking_options.h"
+#include "kernels/sequence/spot_check.h"
+#include "tests/store/scratch.h"
+
+namespace grundy {
+
+enum class Broken { kNone, kScan, kProposer, kWitnesser, kSearch, kGeneral };
+std::atomic<Broken> broken = Broken::kNone;
+
+#define GRUNDY_WRAP(symbol, Result, name, ...)             \
+  Result real_##name(__VA_ARGS__) asm("__real_" symbol);   \
+  Result faulty_##name(__VA_ARGS__) asm("__wrap_" symbol); \
+  Result faulty_##name(__VA_ARGS__)
+
+// Overlooks the splits.
+GRUNDY_WRAP("_ZN6grundy13strike_splitsERKNS_10SplitBytesEllljRSt5arrayImLm2EE", void, strike, const SplitBytes& bytes,
+            Heap rest, Heap from, Heap to, Value band, BandSet& wanted) {
+  if (broken != Broken::kScan) real_strike(bytes, rest, from, to, band, wanted);
+}
+
+// Overlooks the far terms. The proposals are then too small, and have all their witnesses.
+GRUNDY_WRAP("_ZN6grundy10mark_blockERKNS_9TermTableENS_9PlaneRowsES3_ii", void, mark, const TermTable& terms,
+            PlaneRows planes, PlaneRows marks, int first, int end) {
+  if (broken != Broken::kProposer) real_mark(terms, planes, marks, first, end);
+}
+
+// Takes every heap to have its witnesses.
+GRUNDY_WRAP("_ZN6grundy16find_unwitnessedERKNS_7BitRowsElSt5arrayIjLm2EES2_St4spanIKiLm18446744073709551615EEiPm", bool,
+            unwitnessed, const BitRows& slices, Heap position, ValuePair option, const BitRows& planes,
+            std::span<const std::int32_t> offsets, int few, std::uint64_t* open) {
+  return real_unwitnessed(slices, position, option, planes, offsets, few, open) && broken != Broken::kWitnesser;
+}
+
+// Finds no split, which makes a heap rare that is not.
+GRUNDY_WRAP("_ZN6grundy10find_splitEPKtS1_lt", Heap, split, const ShortValue* small, const ShortValue* large,
+            Heap count, ShortValue option) {
+  return broken == Broken::kSearch ? count : real_split(small, large, count, option);
+}
+
+// Overlooks the moves that only take.
+GRUNDY_WRAP("_ZN6grundy13TakingOptions13first_missingEj", Value, missing, TakingOptions* options, Value from) {
+  return broken == Broken::kGeneral ? from : real_missing(options, from);
+}
+
+namespace {
+
+class PlantedFault : public testing::Test {
+ protected:
+  void TearDown() override { broken = Broken::kNone; }
+
+  // Breaks the kernel in a run that is sound to heap `sound`, and returns the heap that the run then names.
+  Heap heap_named(const char* code, Broken kernel, Heap sound, const std::string& named, bool check_every_heap) {
+    const Game game = Game::parse(code);
+    RunOptions options = small_run(sound);
+    options.settings.thresholds.always_planes = true;
+    const RunSummary before = run_game(game, folder, options);
+    options.to = Heap{1} << 32;
+    options.keep = Keep::kWaypoints;
+    options.max_seconds = 120;
+    if (check_every_heap) {
+      options.settings.thresholds.spot_check_share = 1e9;
+    }
+    broken = kernel;
+    Heap heap = -1;
+    try {
+      run_game(game, folder, options);
+      ADD_FAILURE() << "the fault went unnoticed";
+    } catch (const WrongValue& error) {
+      heap = error.heap();
+      EXPECT_TRUE(
+          std::string(error.what()).starts_with("heap " + std::to_string(heap) + " fails its spot check: " + named))
+          << error.what();
+    }
+    broken = Broken::kNone;
+    EXPECT_GT(heap, sound);
+    EXPECT_TRUE(RunReader(folder).statistics() == before.statistics) << "more was committed";
+    return heap;
+  }
+
+  Scratch scratch;
+  Path folder = scratch / "run";
+};
+
+TEST_F(PlantedFault, InTheScan) { heap_named("0.06", Broken::kScan, 3000, "the scan", false); }
+
+TEST_F(PlantedFault, InTheProposer) { heap_named("0.6", Broken::kProposer, 30'000, "the value planes", false); }
+
+TEST_F(PlantedFault, InTheGeneralEngine) { heap_named("nim", Broken::kGeneral, 100, "the general engine", false); }
+
+TEST_F(PlantedFault, InTheSearchOfAllSplits) { heap_named("grundy", Broken::kSearch, 2000, "the search", true); }
+
+// This one is wrong at the rare heaps alone, which only a check of every heap is sure to meet.
+TEST_F(PlantedFault, InTheWitnesser) {
+  const Heap heap = heap_named("0.6", Broken::kWitnesser, 19'000, "the value planes", true);
+  EXPECT_LT(heap, 40'000);
+}
+
+TEST_F(PlantedFault, InARecomputation) {
+  run_game(Game::parse("0.161"), folder, small_run(1'000'000, Keep::kWaypoints));
+  RunReader reader(folder);
+  const Heap first = reader.stored().front().end;
+  ASSERT_LT(first, 500'000);
+  broken = Broken::kProposer;
+  EXPECT_THROW(read_values(reader, {first, first + 10}), WrongValue);
+}
+
+TEST_F(PlantedFault, EndsTheProgramFromItsFirstHeapsWithNothingStored) {
+  std::vector<std::string> words{"grundy", "run", "sub:1,3,4", "--to", "1000", "--no-period", "--out", folder};
+  std::vector<char*> argv(words.size());
+  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+  broken = Broken::kGeneral;
+  testing::internal::CaptureStderr();
+  const int code = run_command_line(static_cast<int>(argv.size()), argv.data());
+  const std::string said = testing::internal::GetCapturedStderr();
+  EXPECT_EQ(code, 1);
+  EXPECT_TRUE(said.starts_with("grundy: heap ") && said.ends_with("nothing was saved\n")) << said;
+  EXPECT_FALSE(is_run_folder(folder));
+}
+
+}  // namespace
+}  // namespace grundy
