@@ -6,11 +6,9 @@
 
 GRUNDY=${GRUNDY:-grundy}
 
-# srun does not inherit --cpus-per-task.
-if [[ -n ${SLURM_CPUS_PER_TASK:-} ]]; then export SRUN_CPUS_PER_TASK=$SLURM_CPUS_PER_TASK; fi
-
 # Runs a command that saves and exits 75 on SIGUSR1. After Slurm's warning the job requeues itself.
 # After SIGTERM it only saves: the job was cancelled or preempted, and Slurm decides whether it comes back.
+# A command that had no time to make progress exits 1, and so is not requeued.
 run_and_requeue() {
   local child='' warned='' ending='' interrupted=yes status=0
   # shellcheck disable=SC2317  # the traps call it
@@ -43,5 +41,10 @@ run_ranks_and_requeue() {
   # Unless told otherwise, Open MPI binds each rank of a small job to one core.
   local launcher=(mpirun -n "${SLURM_NTASKS:-${SLURM_JOB_NUM_NODES:-1}}" --bind-to none)
   if [[ -n ${GRUNDY_LAUNCHER:-} ]]; then read -ra launcher <<<"$GRUNDY_LAUNCHER"; fi
+  # srun does not inherit --cpus-per-task. Under mpirun, srun starts one daemon on a node, and the setting would
+  # confine that and all its ranks to the CPUs of one task.
+  if [[ ${launcher[0]##*/} == srun && -n ${SLURM_CPUS_PER_TASK:-} ]]; then
+    export SRUN_CPUS_PER_TASK=$SLURM_CPUS_PER_TASK
+  fi
   run_and_requeue "${launcher[@]}" "$@"
 }

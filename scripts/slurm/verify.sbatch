@@ -4,6 +4,7 @@
 #SBATCH --job-name=grundy-verify
 #SBATCH --ntasks=4
 #SBATCH --cpus-per-task=16
+#SBATCH --mem=16G
 #SBATCH --time=24:00:00
 #SBATCH --signal=B:USR1@300
 #SBATCH --requeue
