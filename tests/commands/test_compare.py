@@ -152,10 +152,12 @@ def test_two_solved_runs_are_compared_to_any_heap_by_their_periods(grundy):
     for game in ("0.3", "sub:1", "sub:1,3", "sub:1,1000"):
         grundy("run", game, "--to", "1e5", "--out", game)
     for other in ("sub:1", "sub:1,3"):
-        assert json.loads(grundy("compare", "0.3", other, "--to", "2^62", "--json", timeout=120).stdout)["shared"] == 2**62 + 1
+        done = grundy("compare", "0.3", other, "--to", "2^62", "--json", timeout=120)
+        assert json.loads(done.stdout)["shared"] == 2**62 + 1
     assert "heap 1000:" in grundy("compare", "0.3", "sub:1,1000", "--to", "2^62", code=1).stdout
     # The same holds from a heap where the two agree for hundreds more.
     first = 2002 * 10**15
-    by_period = [grundy("values", game, "--from", first, "--to", first + 3000).stdout.split(",") for game in ("0.3", "sub:1,1000")]
+    by_period = [grundy("values", game, "--from", first, "--to", first + 3000).stdout.split(",")
+                 for game in ("0.3", "sub:1,1000")]
     differ = first + [int(a) == int(b) for a, b in zip(*by_period)].index(False)
     assert f"heap {differ}:" in grundy("compare", "0.3", "sub:1,1000", "--from", first, "--to", "2^62", code=1).stdout

@@ -38,8 +38,8 @@ def test_no_reader_gives_a_value_that_follows_from_it(grundy, run, sound, tmp_pa
 
 def test_a_sample_reads_on_to_the_next_stored_range(grundy, run):
     forge(run, 2**24 - 30_000, 2**24 - 29_999, lambda values: values ^ 1)
-    verdict = json.loads(grundy("verify", "run", "--sample", 1, "--from", "2^23", "--to", "2^23", "--json", code=1).stdout)
-    assert verdict["wrong_heap"] == 2**24 - 30_000
+    done = grundy("verify", "run", "--sample", 1, "--from", "2^23", "--to", "2^23", "--json", code=1)
+    assert json.loads(done.stdout)["wrong_heap"] == 2**24 - 30_000
 
 
 @pytest.mark.parametrize("parts", ["with parts", "as the first release wrote it"])

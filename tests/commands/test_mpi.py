@@ -122,7 +122,8 @@ def test_the_last_game_takes_the_cores_of_an_idle_rank(start, tmp_path):
 
 @pytest.mark.parametrize("variables", [{"OMPI_COMM_WORLD_SIZE": "2"}, {"PMI_PORT": "", "MPI_LOCALNRANKS": "2"}])
 def test_the_launcher_of_another_mpi_is_refused(launcher, binary, tmp_path, variables):
-    if "PMI_PORT" in variables and "HYDRA" in subprocess.run([*launcher, "--version"], capture_output=True, text=True).stdout:
+    version = subprocess.run([*launcher, "--version"], capture_output=True, text=True).stdout
+    if "PMI_PORT" in variables and "HYDRA" in version:
         pytest.skip("this MPI is Hydra's own")
     command = [*ISOLATED, binary, "survey", "0.77", "--to", "10", "--out", "s"]
     environment = {**os.environ, **ENVIRONMENT, **variables}

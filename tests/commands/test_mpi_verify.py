@@ -32,5 +32,6 @@ def test_ranks_that_name_different_runs_refuse(binary, grundy, start, tmp_path):
     grundy("run", "0.6", "--to", 1000, "--out", "other/run")
     out, error = finish(start(1, "verify", "run", ":", "-n", 1, binary, "verify", "other/run"), code=2)
     assert "ok" not in out and 'rank 1 has grundy' in error and '"other/run"' in error
-    out, error = finish(start(1, "verify", "run", ":", "-n", 1, "-wdir", tmp_path / "other", binary, "verify", "run"), code=2)
+    elsewhere = ("-n", 1, "-wdir", tmp_path / "other", binary, "verify", "run")
+    out, error = finish(start(1, "verify", "run", ":", *elsewhere), code=2)
     assert "ok" not in out and "not the same run on rank 1" in error
