@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <fstream>
 #include <mutex>
 #include <thread>
@@ -15,6 +16,7 @@
 
 #include "driver/machine.h"
 #include "kernels/rules/messages.h"
+#include "kernels/rules/scanner.h"
 #include "kernels/sequence/settings.h"
 
 namespace grundy {
@@ -74,6 +76,15 @@ std::uint64_t stack_bytes() {
   pthread_attr_init(&defaults);
   pthread_attr_getstacksize(&defaults, &bytes);
   pthread_attr_destroy(&defaults);
+  // A number and a unit, which is K if it is left out.
+  if (const auto asked = count_in("OMP_STACKSIZE")) {
+    const std::string text = lower_case(std::getenv("OMP_STACKSIZE"));
+    const auto has = [&](char unit) { return text.find(unit) != std::string::npos; };
+    bytes = std::max(bytes, static_cast<std::size_t>(*asked) << (has('g')                ? 30
+                                                                 : has('m')              ? 20
+                                                                 : has('k') || !has('b') ? 10
+                                                                                         : 0));
+  }
   return bytes;
 }
 
@@ -131,20 +142,30 @@ void fit_allocator_to_limits() {
 #endif
 }
 
+int games_that_fit(int wanted, const std::function<void(const std::string&)>& notice) {
+  const auto limit = process_memory();
+  const std::uint64_t bytes_each = kGameBytes + stack_bytes();
+  if (!limit || wanted == 1 || wanted * bytes_each <= limit->unused) return wanted;
+  const int fitting = std::max(static_cast<int>(limit->unused / bytes_each), 1);
+  notice("using " + with_commas(fitting) + " of " + with_commas(wanted) + " threads: each needs " +
+         megabytes(bytes_each) + " for its stack and its game, and " + text_of(*limit));
+  return fitting;
+}
+
 void require_threads(int count) {
-  int started = 0;
+  const std::string refusal =
+      "cannot start " + with_commas(count) + (count == 1 ? " more thread: " : " more threads: ");
+  if (const auto limit = process_memory(); limit && count * stack_bytes() > limit->unused) {
+    throw Error(refusal + "each takes a stack of " + megabytes(stack_bytes()) + ", and " + text_of(*limit) +
+                "; lower --threads");
+  }
   try {
     std::mutex gate;
     std::vector<std::jthread> threads;
     const std::lock_guard closed(gate);
-    for (; started < count; ++started) threads.emplace_back([&] { const std::lock_guard passed(gate); });
-  } catch (const std::exception&) {
-    const auto limit = process_memory();
-    const bool stacks_fit = !limit || count * stack_bytes() < limit->unused;
-    throw Error("only " + with_commas(started) + " of " + with_commas(count) + " more threads can start: " +
-                (stacks_fit ? "ulimit -u or the control group's pids.max allows no more"
-                            : "each takes a stack of " + megabytes(stack_bytes()) + ", and " + text_of(*limit)) +
-                "; lower --threads");
+    while (std::ssize(threads) < count) threads.emplace_back([&] { const std::lock_guard passed(gate); });
+  } catch (const std::system_error&) {
+    throw Error(refusal + "ulimit -u or the control group's pids.max allows fewer; lower --threads");
   }
 }
 

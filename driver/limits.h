@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -36,6 +37,9 @@ std::string out_of_memory_text();
 
 // Call before any thread starts. Each would reserve 64 MB of a limited address space for an arena of its own.
 void fit_allocator_to_limits();
+
+// How many games, each on a thread of its own, ulimit leaves room for. If fewer than `wanted`, `notice` is told why.
+int games_that_fit(int wanted, const std::function<void(const std::string&)>& notice);
 
 // Throws an Error that names the limit, unless so many more threads can run at once.
 void require_threads(int count);

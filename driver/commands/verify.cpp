@@ -93,6 +93,10 @@ class VerifyCommand : public Command {
       return kFailed;
     }
     if (!verdict.stopped) return kDone;
+    // Unlike --max-time, the warning of a batch system would be answered by a requeue.
+    if (full_ && !verdict.advanced && time_limit_signalled()) {
+      return report_no_progress("nothing is wrong so far, but no new heap was checked", true);
+    }
     tell(!full_ ? "stopped early"
          : verdict.advanced
              ? "stopped early; the same command resumes the check"

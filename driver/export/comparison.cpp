@@ -51,12 +51,13 @@ std::optional<Difference> first_difference(RunReader& run, std::vector<ListedVal
 }
 
 // Runs that agree from `from` up to this heap agree on all later ones. By the theorem of Fine and Wilf, sequences with
-// the periods p and q are equal once p + q - gcd(p, q) terms in a row are.
+// the periods p and q are equal once p + q - gcd(p, q) terms in a row are. A run's own heaps are all compared, since
+// readers get those as they are stored.
 Heap deciding_end(const RunSummary& run, const RunSummary& other, Heap from) {
   if (!run.period || !other.period) return kMaxHeap + 1;
   const Heap p = run.period->period;
   const Heap q = other.period->period;
-  return std::max({from, run.period->preperiod, other.period->preperiod}) + (p + q - std::gcd(p, q));
+  return std::max({from, run.last_heap(), other.last_heap()}) + (p + q - std::gcd(p, q));
 }
 
 }  // namespace

@@ -83,7 +83,8 @@ class Runner {
   Stopped early_stop() const;
   Stopped cause_of_interruption() const { return early_stop() == Stopped::kTime ? Stopped::kTime : Stopped::kSignal; }
   std::string what_stands() const;
-  void watch_reading(Heap heap, bool may_stop) const;
+  void watch_lock();
+  void watch_reading(Heap heap, bool may_stop);
   void extend();
   Stopped compute(Sequence& sequence, PeriodSearch& search);
   void require_memory_for_statistics() const;
@@ -145,7 +146,14 @@ std::string Runner::what_stands() const {
                          : "; the checkpoint at heap " + with_commas(committed_ - 1) + " stands";
 }
 
-void Runner::watch_reading(Heap heap, bool may_stop) const {
+void Runner::watch_lock() {
+  if (seconds() < lock_confirmed_ + kLockSeconds) return;
+  folder_.require_sole_writer();
+  lock_confirmed_ = seconds();
+}
+
+void Runner::watch_reading(Heap heap, bool may_stop) {
+  watch_lock();
   if (may_stop && early_stop() != Stopped::kNot) throw Interrupted();
   options_.settings.report({"read", true}, heap, summary_.statistics.size);
 }
@@ -161,7 +169,10 @@ void Runner::extend() {
   // A checkpoint needs a heap, so a new run cannot be stopped before it has one.
   bool may_stop = committed_ > 0;
   Settings settings = options_.settings;
-  settings.interrupted = [&] { return may_stop && early_stop() != Stopped::kNot; };
+  settings.interrupted = [&] {
+    watch_lock();
+    return may_stop && early_stop() != Stopped::kNot;
+  };
   PeriodSearch search(summary_.game, index_.period_search);
   WatchedArchive archive(folder_.reader(),
                          [&](Heap heap) { watch_reading(heap, may_stop && summary_.statistics.size > first_new_); });
@@ -228,10 +239,7 @@ Stopped Runner::compute(Sequence& sequence, PeriodSearch& search) {
     sequence.advance(std::min(end, PeriodSearch::next_stop(state.size)));
     spare_.release();
     if (options_.progress) options_.progress(sequence.size());
-    if (seconds() >= lock_confirmed_ + kLockSeconds) {
-      folder_.require_sole_writer();
-      lock_confirmed_ = seconds();
-    }
+    watch_lock();
   }
 }
 

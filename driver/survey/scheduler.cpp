@@ -1,5 +1,7 @@
 #include "driver/survey/scheduler.h"
 
+#include <omp.h>
+
 #include <algorithm>
 #include <chrono>
 #include <future>
@@ -49,12 +51,14 @@ void run_jobs(Team& team, const std::vector<FormJob>& jobs, SurveyOptions option
               const std::function<void(FormJob)>& ended) {
   SharedCounter next_job = team.counter();
   SharedCounter stop_votes = team.counter();
-  CorePool pool(team, cores);
   const auto at_once = [&](int threads) { return static_cast<int>(std::clamp<std::size_t>(jobs.size(), 1, threads)); };
-  const int worker_count = at_once(cores.count);
+  const int worker_count = games_that_fit(at_once(cores.count), options.notice);
+  if (worker_count < at_once(cores.count)) cores.count = worker_count;
+  CorePool pool(team, cores);
   // A game that outgrows its share fails alone. If the node ran out of memory, the system would kill them all.
   if (options.memory_bytes == 0) {
-    options.memory_bytes = default_memory_cap({cores.count, worker_count, at_once(pool.on_node())});
+    options.memory_bytes = default_memory_cap(
+        {std::max(worker_count, std::min(cores.count, omp_get_num_procs())), worker_count, at_once(pool.on_node())});
   }
   team.together([&] { require_threads(worker_count); });
   Directions directions;

@@ -22,7 +22,7 @@ struct VerifyRequest {
   std::optional<Heap> to;
   Settings settings;  // only the leader should show progress
 
-  // Ends a full check, but only after some progress, so that repeated calls finish it. May be empty.
+  // Ends a full check once it has made some progress; settings.interrupted ends it without. May be empty.
   std::function<bool()> time_is_up;
 
   std::function<void(const std::string&)> notice;  // only the leader calls it; may be empty

@@ -75,9 +75,12 @@ Value value_by_all_splits(const OctalRules& rules, ValueSource& values, Heap hea
 
 Value value_by_all_moves(const Rules& rules, std::span<const Value> earlier, Value enough, const StopTest& stop) {
   OptionSet options(enough);
-  std::uint64_t moves = 0;
+  Heap moves = 0;
   for_each_move(rules, std::ssize(earlier), [&](std::span<const Heap> parts) {
-    if (++moves % (1 << 16) == 0) poll(stop);
+    if (moves += weight_of(parts); moves >= 1 << 16) {
+      moves = 0;
+      poll(stop);
+    }
     Value option = 0;
     for (const Heap part : parts) option ^= earlier[part];
     options.add(option);
@@ -88,7 +91,9 @@ Value value_by_all_moves(const Rules& rules, std::span<const Value> earlier, Val
 
 Heap last_heap_with_moves(const Rules& rules, Heap last, Heap most_moves) {
   const auto has_few = [&](Heap heap) {
-    return for_each_move(rules, heap, [moves = Heap{0}, most_moves](auto) mutable { return ++moves <= most_moves; });
+    return for_each_move(rules, heap, [moves = Heap{0}, most_moves](auto parts) mutable {
+      return (moves += weight_of(parts)) <= most_moves;
+    });
   };
   if (has_few(last)) return last;
   Heap few = 0;

@@ -14,11 +14,9 @@ bool for_each_partition(Heap rest, Heap count, Heap smallest, Condition conditio
     const bool all_equal = parts.size() > 1 && parts.front() == parts.back();
     return rest > 0 || (condition == Condition::kNotAllEqual && all_equal) || visit(parts);
   }
-  if (condition == Condition::kAllEqual && rest % count != 0) return true;
   const Heap step = condition == Condition::kAllDifferent ? 1 : 0;
-  const bool forced = count == 1 || condition == Condition::kAllEqual;
   const Heap largest = (rest - step * count * (count - 1) / 2) / count;
-  for (Heap part = forced ? std::max(smallest, largest) : smallest; part <= largest; ++part) {
+  for (Heap part = count == 1 ? std::max(smallest, largest) : smallest; part <= largest; ++part) {
     parts.push_back(part);
     const bool go_on = for_each_partition(rest - part, count - 1, part + step, condition, parts, visit);
     parts.pop_back();
@@ -55,7 +53,13 @@ bool for_each_move(const Rules& rules, Heap heap, const MoveVisitor& visit) {
     const Heap rest = heap - counters;
     const Heap most = rest < rules.smallest_split ? 1 : digit.allows(kManyParts) ? rest : digit.most_parts();
     for (Heap count = 0; count <= most; ++count) {
-      if (digit.allows(count) && !for_each_partition(rest, count, 1, digit.condition, parts, visit)) return false;
+      if (!digit.allows(count)) continue;
+      if (digit.condition != Condition::kAllEqual || count < 2) {
+        if (!for_each_partition(rest, count, 1, digit.condition, parts, visit)) return false;
+      } else if (count <= rest && rest % count == 0) {
+        // There may be millions of equal parts, too many for the recursion.
+        if (!visit(std::vector(count, rest / count))) return false;
+      }
     }
     return true;
   };

@@ -68,6 +68,9 @@ struct Rules {
 // Gets the parts that a move leaves, ascending. Returns false to stop.
 using MoveVisitor = std::function<bool(std::span<const Heap>)>;
 
+// What visiting a move costs, in ordinary moves.
+inline Heap weight_of(std::span<const Heap> parts) { return 1 + std::ssize(parts) / 64; }
+
 // Every move from `heap`, once each, straight from the rules: by counters removed, then by number of parts, then in
 // dictionary order. Returns false if it was stopped. Time: about heap^(parts - 1) for each digit.
 bool for_each_move(const Rules& rules, Heap heap, const MoveVisitor& visit);

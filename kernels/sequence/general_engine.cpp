@@ -124,7 +124,10 @@ class GeneralEngine : public Engine {
       Value option = 0;
       for (const Heap part : parts) option ^= values[part];
       if (option <= values[heap]) options.add(option);
-      return ++moves % kStepsBetweenChecks != 0 || Clock::now() < deadline;
+      moves += weight_of(parts);
+      if (moves < kStepsBetweenChecks) return true;
+      moves = 0;
+      return Clock::now() < deadline;
     });
     if (options.first_missing(tried_all ? 0 : values[heap]) != values[heap]) return SpotCheck::kDiffers;
     return tried_all ? SpotCheck::kAgrees : SpotCheck::kOutOfTime;

@@ -4,6 +4,8 @@ import subprocess
 
 import pytest
 
+from forgery import forge
+
 LAST = 5000
 
 
@@ -161,3 +163,11 @@ def test_two_solved_runs_are_compared_to_any_heap_by_their_periods(grundy):
                  for game in ("0.3", "sub:1,1000")]
     differ = first + [int(a) == int(b) for a, b in zip(*by_period)].index(False)
     assert f"heap {differ}:" in grundy("compare", "0.3", "sub:1,1000", "--from", first, "--to", "2^62", code=1).stdout
+
+
+def test_a_period_does_not_vouch_for_stored_values(grundy, tmp_path):
+    for name in ("sound", "forged"):
+        grundy("run", "0.77", "--to", 1000, "--out", name)
+        grundy("run", "0.77", "--to", 5000, "--out", name, "--no-period")
+    forge(tmp_path / "forged", 5000, 5001, lambda values: values ^ 1)
+    assert "heap 5000:" in grundy("compare", "sound", "forged", "--to", "2^62", code=1).stdout

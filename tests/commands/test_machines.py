@@ -31,10 +31,18 @@ def test_a_cap_that_is_too_high_under_ulimit_saves_first(grundy):
     assert json.loads(grundy(*run, preexec_fn=address_space(150_000)).stdout)["last_heap"] == 2**27
 
 
-def test_too_many_threads_under_ulimit_are_named_as_the_cause(grundy):
-    said = grundy("survey", "0.???", "--to", 100, "--out", "s", "--threads", 256, code=1,
+@pytest.mark.parametrize("threads", [8, 18, 256])
+def test_a_survey_takes_the_threads_that_fit_under_ulimit(grundy, threads):
+    said = grundy("survey", "0.1??", "--to", 3000, "--out", "s", "--threads", threads,
                   preexec_fn=address_space(300_000)).stderr
-    assert re.search(r"only \d+ of 256 .*ulimit -v allows 292 MB; lower --threads", said)
+    assert re.search(r"using \d of \d+ threads: .*ulimit -v allows 292 MB", said)
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two CPUs")
+def test_stacks_that_do_not_fit_under_ulimit_are_named_as_the_cause(grundy):
+    said = grundy("run", "0.167", "--to", "2^22", "--threads", 2, code=1, preexec_fn=address_space(300_000),
+                  env={**os.environ, "OMP_STACKSIZE": "512M"}).stderr
+    assert "a stack of 512 MB, and ulimit -v allows 292 MB; lower --threads" in said
 
 
 def test_slurms_memory_caps_a_run(grundy):

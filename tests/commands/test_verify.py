@@ -80,6 +80,16 @@ def test_a_check_that_would_take_days_heeds_its_time_limit(grundy, game, last, c
     assert ("no progress" in done.stderr) == ("--full" in check)
 
 
+def test_the_warning_of_a_time_limit_fails_a_full_check_that_made_no_progress(grundy, binary, tmp_path):
+    run(grundy, "0.*", 130)
+    with subprocess.Popen([binary, "verify", "run", "--full", "--from", "130"], cwd=tmp_path, text=True,
+                          stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        wait_until(lambda: catches(process, signal.SIGUSR1), process)
+        process.send_signal(signal.SIGUSR1)
+        assert "made no progress" in process.stderr.read()
+    assert process.returncode == 1
+
+
 def test_a_long_sample_shows_its_progress(grundy, binary, tmp_path):
     run(grundy, "0.*", 130)
     screen, terminal = pty.openpty()

@@ -99,6 +99,17 @@ TEST(SplitSets, HoldExactlyTheNimSumsOfTheSplits) {
   }
 }
 
+TEST(Moves, MayLeaveAMillionEqualParts) {
+  std::vector<Heap> counts;
+  const Game game = Game::parse("{2+}=.0");
+  for_each_move(game.rules(), 1'000'003 * 2, [&](std::span<const Heap> parts) {
+    EXPECT_EQ(parts.back() * std::ssize(parts), 2'000'006);
+    counts.push_back(std::ssize(parts));
+    return true;
+  });
+  EXPECT_EQ(counts, (std::vector<Heap>{2, 1'000'003, 2'000'006}));
+}
+
 TEST(SplitSets, ThreadsChangeNothing) {
   std::mt19937 random(3);
   Values values(400'001);
