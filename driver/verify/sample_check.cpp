@@ -68,6 +68,7 @@ class Sampler {
         holding_(!octal_ || chosen.back() <= kMostHeld),
         held_(run, holding_ ? chosen.back() + 1 : 0),
         readers_(thread_count()),
+        large_parts_(readers_.size()),
         total_work_(std::accumulate(chosen.begin(), chosen.end(), 1.0)) {
     if (!octal_ || octal_->leave_two.empty()) return;
     pieces_ = std::max(chosen.back() / 2 / kLongestSplitRange, (std::ssize(readers_) - 1) / std::ssize(chosen)) + 1;
@@ -137,7 +138,7 @@ class Sampler {
     const Heap length = heap / 2 / pieces_ + 1;
     OptionSet options(enough);
     add_moves(octal_.value(), values, heap, overlap({piece * length, (piece + 1) * length}, {0, heap / 2 + 1}), options,
-              stop);
+              large_parts_[omp_get_thread_num()], stop);
     const std::lock_guard lock(mutex_);
     Unfinished& all = unfinished_.try_emplace(heap, Unfinished{OptionSet(enough)}).first->second;
     all.options.add(options);
@@ -151,6 +152,7 @@ class Sampler {
   const bool holding_;
   HeldValues held_;
   std::vector<std::unique_ptr<RunReader>> readers_;  // by thread
+  std::vector<std::vector<Value>> large_parts_;      // likewise
   Heap pieces_ = 1;                                  // of each heap
   const double total_work_;
   std::atomic<double> work_ = 0;

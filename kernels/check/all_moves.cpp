@@ -39,12 +39,11 @@ Value OptionSet::mex() {
 }
 
 void add_moves(const OctalRules& rules, ValueSource& values, Heap heap, Range parts, OptionSet& options,
-               const StopTest& stop) {
+               std::vector<Value>& large, const StopTest& stop) {
   if (parts.contains(0)) add_unsplit(rules, values, heap, options);
   if (rules.leave_two.empty()) return;
 
   std::vector<Value> small;
-  std::vector<Value> large;
   Heap stretch = parts.first == 0 ? kFirstStretch : kLongestSplitRange;
   for (Heap first = std::max<Heap>(parts.first, 1); first < parts.end && !options.full();) {
     const Heap end = std::min(parts.end, first + stretch);
@@ -69,7 +68,8 @@ void add_moves(const OctalRules& rules, ValueSource& values, Heap heap, Range pa
 
 Value value_by_all_splits(const OctalRules& rules, ValueSource& values, Heap heap, Value enough, const StopTest& stop) {
   OptionSet options(enough);
-  add_moves(rules, values, heap, {0, heap / 2 + 1}, options, stop);
+  std::vector<Value> large;
+  add_moves(rules, values, heap, {0, heap / 2 + 1}, options, large, stop);
   return options.mex();
 }
 

@@ -38,9 +38,9 @@ class OptionSet {
 inline constexpr Heap kLongestSplitRange = Heap{1} << 24;
 
 // Adds the moves whose smaller part is among `parts`; part 0 stands for the moves that do not split. It ends early
-// once the set is full.
+// once the set is full. `large` is room for the larger parts, and is worth keeping between calls.
 void add_moves(const OctalRules& rules, ValueSource& values, Heap heap, Range parts, OptionSet& options,
-               const StopTest& stop);
+               std::vector<Value>& large, const StopTest& stop);
 
 // Streams the two parts of every split from the two ends of the heap. Memory: 70 MB at most.
 // It gives `enough` as soon as every value below that is an option.
