@@ -87,10 +87,12 @@ class PublishCommand : public Command {
     request.full = full_;
     set_.verify_options = full_ ? "--full" : "--sample " + std::to_string(kSamples);
     if (!full_) request.samples = kSamples;
-    if (const Heap last = !full_ && reader_ ? last_sampled(*reader_) : kMaxHeap;
-        reader_ && last < reader_->last_heap()) {
-      request.to = last;
-      set_.verify_options += " --to " + std::to_string(last);
+    if (!full_ && reader_) {
+      const Heap last = last_sampled(*reader_);
+      if (last < reader_->last_heap()) {
+        request.to = last;
+        set_.verify_options += " --to " + std::to_string(last);
+      }
     }
     request.notice = tell;
     return verify_run(request, team);
