@@ -48,10 +48,14 @@ function(group_by_folder target)
     file(STRINGS ${source} includes_itself REGEX "foreach_target")
     if(NOT includes_itself)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name})
+    elseif(GRUNDY_SANITIZE)
+      # Highway wraps each vector in a temporary, and tracking their scopes doubles the tests' time.
+      set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
     endif()
   endforeach()
 endfunction()
 
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)  # one static library need not wait for another
 add_subdirectory(kernels)
 if(GRUNDY_PROGRAM)
   add_subdirectory(driver)

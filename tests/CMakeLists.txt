@@ -6,9 +6,10 @@ endif()
 
 # The sanitizers take ten times as long, so they leave out the longest sweeps. Shorter tests run the same code.
 if(GRUNDY_SANITIZE)
-  string(JOIN ":" filter --gtest_filter=-*ThreeDigitCode* Rollback.* Batches.* Window.TheEnginesRecords* Games.ANearPeriod*
-         Faults.AWindowThatMovesOn* Agreement.EveryTarget*)
-  set(pytest_filter -k "not selftest and not under_ulimit")  # ASan reserves terabytes of address space
+  string(JOIN ":" filter --gtest_filter=-*ThreeDigitCode* Agreement.RandomLongerCodes Agreement.EveryTarget* Rollback.*
+         Batches.* Window.TheEnginesRecords* Games.ANearPeriod* Faults.AWindowThatMovesOn*)
+  # ASan reserves terabytes of address space, which no ulimit allows.
+  set(pytest_filter -k "not selftest and not extended_moved_and_switched and not under_ulimit")
 endif()
 
 # One program for each folder of *_test.cpp files. The tests' own code is not worth optimising.
@@ -56,6 +57,9 @@ if(GRUNDY_PROGRAM)
     add_test(NAME ${name} COMMAND ${GRUNDY_PYTHON} -B -m pytest -q -p no:cacheprovider ${pytest_filter} ${script})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "GRUNDY_MPIEXEC=${GRUNDY_MPIEXEC};GRUNDY=$<TARGET_FILE:grundy>")
   endforeach()
+
+  # The longest start first, so that none runs alone at the end.
+  set_tests_properties(sequence mex store planted test_run test_verify test_forged_waypoints PROPERTIES COST 100)
 endif()
 
 find_package(benchmark QUIET)
