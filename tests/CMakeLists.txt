@@ -4,12 +4,16 @@ if(NOT GTest_FOUND)
   return()
 endif()
 
-# The sanitizers take ten times as long, so they leave out the longest sweeps. Shorter tests run the same code.
+# The sanitizers take ten times as long, so they leave out the longest tests, whose code shorter ones run too, and the
+# tests of scripts. Every other build runs them all.
 if(GRUNDY_SANITIZE)
-  string(JOIN ":" filter --gtest_filter=-*ThreeDigitCode* Agreement.RandomLongerCodes Agreement.EveryTarget* Rollback.*
-         Batches.* Window.TheEnginesRecords* Games.ANearPeriod* Faults.AWindowThatMovesOn*)
-  # ASan reserves terabytes of address space, which no ulimit allows.
-  set(pytest_filter -k "not selftest and not extended_moved_and_switched and not under_ulimit")
+  string(JOIN ":" filter --gtest_filter=-*ThreeDigitCode* Agreement.RandomLongerCodes Agreement.EveryTarget*
+         Agreement.ConditionsOnSplits* Rollback.* Batches.* Resume.FromAnyHeap* Witnesser.RefusesAHeapThatLacks*
+         GeneralEngine.GamesWithASparseSpace* Window.TheEnginesRecords* Window.ProvesPublishedPeriods* Games.ANearPeriod*
+         Faults.AWindowThatMovesOn* FailedAllocation.SavesWhatIsProved*)
+  string(JOIN " or " long_tests selftest extended_moved_and_switched sample_that_is_streamed would_take_days
+         full_check_stops_and_resumes record_from_before_an_extension readme_reproduces_the_data)
+  set(pytest_filter -k "not (${long_tests}) and not under_ulimit")  # ASan reserves terabytes of address space
 endif()
 
 # One program for each folder of *_test.cpp files. The tests' own code is not worth optimising.
@@ -52,6 +56,9 @@ if(GRUNDY_PROGRAM)
   # The program as users meet it: one test for each pytest file.
   find_program(GRUNDY_PYTHON NAMES python3 HINTS /usr/bin DOC "A Python with pytest, h5py and matplotlib")
   file(GLOB scripts CONFIGURE_DEPENDS commands/test_*.py)
+  if(GRUNDY_SANITIZE)
+    list(FILTER scripts EXCLUDE REGEX "/test_(report|reproduce|slurm_scripts)\\.py$")
+  endif()
   foreach(script ${scripts})
     get_filename_component(name ${script} NAME_WE)
     add_test(NAME ${name} COMMAND ${GRUNDY_PYTHON} -B -m pytest -q -p no:cacheprovider ${pytest_filter} ${script})
