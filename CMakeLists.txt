@@ -48,8 +48,9 @@ function(group_by_folder target)
     file(STRINGS ${source} includes_itself REGEX "foreach_target")
     if(NOT includes_itself)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name})
-    elseif(GRUNDY_SANITIZE)
-      # Highway wraps each vector in a temporary, and tracking their scopes doubles the tests' time.
+    endif()
+    # Vectors and spans are temporaries in the kernels' loops, and tracking their scopes doubles the tests' time.
+    if(GRUNDY_SANITIZE AND NOT target STREQUAL "grundy_driver")
       set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
     endif()
   endforeach()
