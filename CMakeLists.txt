@@ -34,7 +34,7 @@ if(GRUNDY_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-# Each folder is compiled as one unit, which halves the build's time. A file that Highway includes once for each target
+# Each folder is compiled as one unit with those in it, which halves the build's time. A file that Highway includes once for each target
 # must stay alone.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
@@ -43,8 +43,11 @@ function(group_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source ${sources})
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME name)
+    file(RELATIVE_PATH path ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+    string(REGEX REPLACE "/.*" "" name "${path}")
+    if(name STREQUAL path)
+      set(name top)
+    endif()
     file(STRINGS ${source} includes_itself REGEX "foreach_target")
     if(NOT includes_itself)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name})

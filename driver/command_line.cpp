@@ -8,9 +8,9 @@
 #include "driver/commands/command.h"
 #include "driver/limits.h"
 #include "driver/standard_streams.h"
-#include "kernels/mex/simd_target.h"
-#include "kernels/rules/messages.h"
 #include "kernels/sequence/settings.h"
+#include "kernels/support/messages.h"
+#include "kernels/support/simd_target.h"
 
 namespace grundy {
 namespace {

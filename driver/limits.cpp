@@ -15,9 +15,9 @@
 #include <vector>
 
 #include "driver/machine.h"
-#include "kernels/rules/messages.h"
 #include "kernels/rules/scanner.h"
 #include "kernels/sequence/settings.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

@@ -12,9 +12,9 @@
 
 #include "driver/limits.h"
 #include "grundy/errors.h"
-#include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
 #include "kernels/sequence/settings.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 

@@ -11,7 +11,7 @@
 #include <iostream>
 #include <string_view>
 
-#include "kernels/rules/messages.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

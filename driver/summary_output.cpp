@@ -4,7 +4,7 @@
 
 #include "driver/progress.h"
 #include "driver/store/certificate_file.h"
-#include "kernels/rules/messages.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

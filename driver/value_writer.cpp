@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "grundy/errors.h"
-#include "kernels/rules/messages.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

@@ -18,7 +18,7 @@ endif()
 
 # One program for each folder of *_test.cpp files. The tests' own code is not worth optimising.
 function(add_test_folder folder library)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
   if(sources)
     add_executable(${folder}_tests ${sources})
     group_by_folder(${folder}_tests)
@@ -29,12 +29,12 @@ function(add_test_folder folder library)
   endif()
 endfunction()
 
-foreach(folder rules mex sequence period play check library)
+foreach(folder support rules mex sequence period play check)
   add_test_folder(${folder} grundy_kernels)
 endforeach()
 
 # For the test of the vector helpers, which is compiled for the same targets as the kernels.
-target_compile_definitions(mex_tests PRIVATE $<TARGET_PROPERTY:grundy_kernels,COMPILE_DEFINITIONS>)
+target_compile_definitions(support_tests PRIVATE $<TARGET_PROPERTY:grundy_kernels,COMPILE_DEFINITIONS>)
 
 add_subdirectory(examples)
 add_library(parsers_fuzzer OBJECT fuzz/parsers_fuzzer.cpp)

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "grundy/errors.h"
-#include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 

@@ -6,7 +6,7 @@
 #include "driver/machine.h"
 #include "driver/progress.h"
 #include "driver/signals.h"
-#include "kernels/rules/messages.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

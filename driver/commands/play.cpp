@@ -9,8 +9,8 @@
 #include "driver/progress.h"
 #include "driver/store/run_reader.h"
 #include "kernels/play/winning_moves.h"
-#include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

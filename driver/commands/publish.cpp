@@ -7,8 +7,8 @@
 #include "driver/standard_streams.h"
 #include "driver/verify/verify.h"
 #include "kernels/check/all_moves.h"
-#include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

@@ -9,9 +9,9 @@
 #include "driver/store/run_folder.h"
 #include "driver/store/runner.h"
 #include "driver/summary_output.h"
-#include "kernels/mex/simd_target.h"
-#include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
+#include "kernels/support/messages.h"
+#include "kernels/support/simd_target.h"
 
 namespace grundy {
 namespace {

@@ -4,8 +4,8 @@
 #include "driver/commands/all_commands.h"
 #include "driver/machine.h"
 #include "driver/store/summary.h"
-#include "kernels/mex/simd_target.h"
 #include "kernels/sequence/sequence.h"
+#include "kernels/support/simd_target.h"
 
 namespace grundy {
 namespace {

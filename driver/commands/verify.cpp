@@ -8,8 +8,8 @@
 #include "driver/progress.h"
 #include "driver/signals.h"
 #include "driver/standard_streams.h"
-#include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "driver/export/pieces.h"
-#include "kernels/rules/messages.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

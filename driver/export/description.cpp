@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 
 #include "kernels/rules/folder_name.h"
-#include "kernels/rules/messages.h"
 #include "kernels/rules/rules.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "kernels/rules/messages.h"
 #include "kernels/rules/scanner.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

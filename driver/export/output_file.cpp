@@ -3,7 +3,7 @@
 #include <cmath>
 #include <random>
 
-#include "kernels/rules/messages.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 

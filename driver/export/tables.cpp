@@ -9,7 +9,7 @@
 #include "driver/export/pieces.h"
 #include "driver/export/run_search.h"
 #include "driver/store/values_file.h"
-#include "kernels/rules/messages.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "driver/store/json_fields.h"
 #include "grundy/errors.h"
-#include "kernels/rules/messages.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

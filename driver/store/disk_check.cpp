@@ -7,8 +7,8 @@
 
 #include "driver/store/chunk.h"
 #include "kernels/period/period_search.h"
-#include "kernels/rules/messages.h"
 #include "kernels/sequence/sequence.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

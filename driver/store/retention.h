@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "kernels/sequence/ranges.h"
 #include "kernels/sequence/sequence_state.h"
+#include "kernels/support/ranges.h"
 
 namespace grundy {
 

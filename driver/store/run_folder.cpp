@@ -5,8 +5,8 @@
 
 #include "driver/store/certificate_file.h"
 #include "kernels/rules/folder_name.h"
-#include "kernels/rules/messages.h"
 #include "kernels/rules/rules.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

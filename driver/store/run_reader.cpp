@@ -4,8 +4,8 @@
 
 #include "driver/store/run_folder.h"
 #include "kernels/period/periodic_source.h"
-#include "kernels/rules/messages.h"
 #include "kernels/sequence/replay.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 

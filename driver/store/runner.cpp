@@ -9,12 +9,12 @@
 #include "driver/store/run_folder.h"
 #include "driver/store/spare_memory.h"
 #include "driver/store/value_store.h"
-#include "kernels/mex/simd_target.h"
 #include "kernels/period/period_search.h"
 #include "kernels/period/periodic_source.h"
-#include "kernels/rules/messages.h"
 #include "kernels/sequence/sequence.h"
 #include "kernels/sequence/spot_check.h"
+#include "kernels/support/messages.h"
+#include "kernels/support/simd_target.h"
 
 namespace grundy {
 namespace {

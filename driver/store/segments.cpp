@@ -6,8 +6,8 @@
 
 #include <libdeflate.h>
 
-#include "kernels/rules/messages.h"
 #include "kernels/sequence/settings.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "kernels/sequence/job_queue.h"
 #include "kernels/sequence/settings.h"
+#include "kernels/support/job_queue.h"
 
 namespace grundy {
 namespace {

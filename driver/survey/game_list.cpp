@@ -9,9 +9,9 @@
 
 #include "driver/text/table_reader.h"
 #include "grundy/errors.h"
-#include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
 #include "kernels/rules/scanner.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "grundy/errors.h"
-#include "kernels/rules/messages.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

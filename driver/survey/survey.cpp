@@ -12,7 +12,7 @@
 #include "driver/store/folder_lock.h"
 #include "driver/store/run_reader.h"
 #include "driver/survey/survey_table.h"
-#include "kernels/rules/messages.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "driver/store/certificate_file.h"
-#include "kernels/rules/messages.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

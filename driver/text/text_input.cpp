@@ -7,7 +7,7 @@
 #include <cstring>
 
 #include "grundy/errors.h"
-#include "kernels/rules/messages.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

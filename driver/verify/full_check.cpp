@@ -5,8 +5,8 @@
 
 #include "driver/cluster/packing.h"
 #include "driver/store/folder_lock.h"
-#include "kernels/rules/messages.h"
 #include "kernels/sequence/spot_check.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

@@ -10,8 +10,8 @@
 
 #include "kernels/check/all_moves.h"
 #include "kernels/check/findings.h"
-#include "kernels/rules/messages.h"
-#include "kernels/sequence/job_queue.h"
+#include "kernels/support/job_queue.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

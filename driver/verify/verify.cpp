@@ -7,8 +7,8 @@
 #include "driver/verify/full_check.h"
 #include "driver/verify/sample_check.h"
 #include "kernels/check/certificate_check.h"
-#include "kernels/rules/messages.h"
 #include "kernels/sequence/spot_check.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "kernels/rules/messages.h"
 #include "kernels/sequence/settings.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <libdeflate.h>
 
-#include "kernels/rules/messages.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 

@@ -8,9 +8,9 @@
 #include "kernels/period/periodic_source.h"
 #include "kernels/period/theorems.h"
 #include "kernels/play/winning_moves.h"
-#include "kernels/rules/messages.h"
 #include "kernels/sequence/sequence.h"
 #include "kernels/sequence/statistics.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

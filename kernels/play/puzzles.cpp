@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include "grundy/impartial.h"
-#include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
 #include "kernels/rules/scanner.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

@@ -5,10 +5,10 @@
 #include <array>
 #include <charconv>
 
-#include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
 #include "kernels/rules/rules.h"
 #include "kernels/rules/scanner.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

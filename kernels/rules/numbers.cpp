@@ -4,8 +4,8 @@
 #include <cmath>
 #include <initializer_list>
 
-#include "kernels/rules/messages.h"
 #include "kernels/rules/scanner.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

@@ -1,7 +1,7 @@
 #include "kernels/rules/scanner.h"
 
 #include "grundy/errors.h"
-#include "kernels/rules/messages.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 

@@ -1,7 +1,7 @@
 #include "kernels/sequence/deep_search.h"
 
-#include "kernels/mex/sparse_space.h"
-#include "kernels/mex/split_search.h"
+#include "kernels/mex/space/sparse_space.h"
+#include "kernels/mex/space/split_search.h"
 #include "kernels/sequence/history.h"
 
 namespace grundy {

@@ -5,10 +5,10 @@
 #include <span>
 
 #include "grundy/game.h"
-#include "kernels/sequence/job_queue.h"
 #include "kernels/sequence/sequence_state.h"
 #include "kernels/sequence/settings.h"
 #include "kernels/sequence/value_source.h"
+#include "kernels/support/job_queue.h"
 
 namespace grundy {
 

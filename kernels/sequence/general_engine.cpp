@@ -6,11 +6,11 @@
 #include <new>
 #include <optional>
 
-#include "kernels/mex/breaking_options.h"
-#include "kernels/mex/taking_options.h"
-#include "kernels/rules/messages.h"
+#include "kernels/mex/general/breaking_options.h"
+#include "kernels/mex/general/taking_options.h"
 #include "kernels/sequence/engine.h"
 #include "kernels/sequence/spot_check.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

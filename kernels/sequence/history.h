@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "kernels/mex/byte_planes.h"
+#include "kernels/mex/propose/byte_planes.h"
 #include "kernels/sequence/value_source.h"
 
 namespace grundy {

@@ -1,7 +1,7 @@
 #include "kernels/sequence/history_policy.h"
 
-#include "kernels/rules/messages.h"
 #include "kernels/sequence/sink.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 

@@ -2,8 +2,8 @@
 
 #include <chrono>
 
-#include "kernels/mex/definition.h"
-#include "kernels/mex/split_search.h"
+#include "kernels/mex/space/definition.h"
+#include "kernels/mex/space/split_search.h"
 #include "kernels/sequence/deep_search.h"
 #include "kernels/sequence/replay.h"
 

@@ -3,9 +3,9 @@
 // witness is settled on its own, by a search of all its splits.
 #pragma once
 
-#include "kernels/mex/block_scanner.h"
+#include "kernels/mex/scan/block_scanner.h"
 #include "kernels/sequence/history_policy.h"
-#include "kernels/sequence/plane_pipeline.h"
+#include "kernels/sequence/pipeline.h"
 #include "kernels/sequence/resident_archive.h"
 #include "kernels/sequence/spot_check.h"
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "kernels/mex/split_search.h"
+#include "kernels/mex/space/split_search.h"
 #include "kernels/sequence/history.h"
-#include "kernels/sequence/plane_pipeline.h"
+#include "kernels/sequence/pipeline.h"
 #include "kernels/sequence/sink.h"
 #include "kernels/sequence/spot_check.h"
 

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "kernels/mex/mask.h"
-#include "kernels/sequence/ranges.h"
+#include "kernels/mex/space/mask.h"
+#include "kernels/support/ranges.h"
 
 namespace grundy {
 

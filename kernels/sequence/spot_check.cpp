@@ -3,7 +3,7 @@
 #include <numeric>
 #include <utility>
 
-#include "kernels/mex/simd_target.h"
+#include "kernels/support/simd_target.h"
 
 namespace grundy {
 

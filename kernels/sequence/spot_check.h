@@ -6,8 +6,8 @@
 #include <functional>
 #include <string>
 
-#include "kernels/sequence/ranges.h"
 #include "kernels/sequence/settings.h"
+#include "kernels/support/ranges.h"
 
 namespace grundy {
 

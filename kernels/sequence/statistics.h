@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "grundy/game.h"
-#include "kernels/mex/mask.h"
+#include "kernels/mex/space/mask.h"
 #include "kernels/sequence/sink.h"
 
 namespace grundy {

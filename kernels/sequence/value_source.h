@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "kernels/sequence/ranges.h"
+#include "kernels/support/ranges.h"
 
 namespace grundy {
 

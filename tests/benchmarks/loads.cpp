@@ -3,8 +3,8 @@
 
 #include <random>
 
-#include "kernels/mex/byte_planes.h"
-#include "kernels/mex/machine.h"
+#include "kernels/mex/propose/byte_planes.h"
+#include "kernels/support/machine.h"
 
 namespace grundy {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <chrono>
 
-#include "kernels/mex/block_scanner.h"
-#include "kernels/mex/definition.h"
-#include "kernels/sequence/plane_pipeline.h"
+#include "kernels/mex/scan/block_scanner.h"
+#include "kernels/mex/space/definition.h"
+#include "kernels/sequence/pipeline.h"
 #include "kernels/sequence/sequence.h"
 #include "tests/benchmarks/steady_state.h"
 

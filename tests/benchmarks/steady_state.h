@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "kernels/mex/sparse_space.h"
+#include "kernels/mex/space/sparse_space.h"
 #include "kernels/sequence/sequence.h"
 
 namespace grundy {

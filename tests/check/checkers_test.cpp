@@ -3,7 +3,7 @@
 #include <random>
 
 #include "kernels/check/certificate_check.h"
-#include "kernels/mex/mask.h"
+#include "kernels/mex/space/mask.h"
 #include "tests/period/held_values.h"
 
 namespace grundy {

@@ -6,9 +6,9 @@
 
 #include "grundy/errors.h"
 #include "kernels/rules/folder_name.h"
-#include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
 #include "kernels/rules/rules.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <string_view>
 
-#include "kernels/mex/simd_target.h"
-#include "kernels/mex/sparse_space.h"
+#include "kernels/mex/space/sparse_space.h"
+#include "kernels/support/simd_target.h"
 
 namespace grundy {
 

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "kernels/rules/messages.h"
+#include "kernels/support/messages.h"
 #include "tests/store/scratch.h"
 
 namespace grundy {

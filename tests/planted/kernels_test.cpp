@@ -5,10 +5,10 @@
 #include <atomic>
 
 #include "driver/command_line.h"
-#include "kernels/mex/bit_planes.h"
-#include "kernels/mex/byte_planes.h"
-#include "kernels/mex/split_filter.h"
-#include "kernels/mex/taking_options.h"
+#include "kernels/mex/general/taking_options.h"
+#include "kernels/mex/propose/byte_planes.h"
+#include "kernels/mex/scan/split_filter.h"
+#include "kernels/mex/witness/bit_planes.h"
 #include "kernels/sequence/spot_check.h"
 #include "tests/store/scratch.h"
 

@@ -5,10 +5,10 @@
 
 #include "grundy/errors.h"
 #include "kernels/rules/folder_name.h"
-#include "kernels/rules/messages.h"
 #include "kernels/rules/numbers.h"
 #include "kernels/rules/octal_rules.h"
 #include "kernels/rules/rules.h"
+#include "kernels/support/messages.h"
 #include "tests/rules/random_codes.h"
 
 namespace grundy {

@@ -5,7 +5,7 @@
 #include <random>
 #include <set>
 
-#include "kernels/mex/definition.h"
+#include "kernels/mex/space/definition.h"
 
 namespace grundy {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "kernels/mex/definition.h"
+#include "kernels/mex/space/definition.h"
 #include "kernels/sequence/statistics.h"
 #include "tests/mex/reference.h"
 #include "tests/period/codes.h"

@@ -1,0 +1,62 @@
+#include "kernels/mex/general/breaking_options.h"
+
+#include <algorithm>
+
+namespace grundy {
+namespace {
+
+ValueSet& slot(std::vector<ValueSet>& ring, Heap heap) { return ring[heap % std::ssize(ring)]; }
+
+}  // namespace
+
+BreakingOptions::BreakingOptions(const Rules& rules, int threads, const Pause& pause)
+    : smallest_split_(rules.smallest_split), pause_(pause), sets_(threads, pause) {
+  Heap reach = 0;
+  const Heap written = rules.finite() ? rules.last_digit() + 1 : rules.cycle_from + std::ssize(rules.cycle);
+  for (Heap removed = 0; removed < written; ++removed) {
+    Digit digit = rules.digit(removed);
+    digit.part_counts &= ~std::uint64_t{3};
+    if (digit.part_counts == 0) continue;
+    auto use = std::ranges::find(uses_, digit, &Use::digit);
+    if (use == uses_.end()) use = uses_.insert(use, {digit, {}, {}});
+    const bool repeats = !rules.finite() && removed >= rules.cycle_from;
+    (repeats ? use->repeated : use->removals).push_back(removed);
+    if (repeats) repeated_.resize(rules.cycle.size());
+    sets_.expect(digit);
+    reach = removed;
+  }
+  pending_.resize(reach + 2);
+  if (!repeated_.empty()) entering_.resize(reach + 2);
+}
+
+const ValueSet& BreakingOptions::of(std::span<const Value> earlier) {
+  const Heap heap = std::ssize(earlier);
+  if (const Heap first_needed = heap - std::ssize(pending_); repeated_.empty() && next_rest_ < first_needed) {
+    for (ValueSet& options : pending_) options.clear();
+    next_rest_ = first_needed;
+  }
+  for (; next_rest_ <= heap; ++next_rest_) push(next_rest_, earlier);
+  return slot(pending_, heap);
+}
+
+// It only clears a spent slot and forms unions, so after an exception it can be done again.
+void BreakingOptions::push(Heap rest, std::span<const Value> earlier) {
+  if (rest < std::ssize(earlier)) pause_(rest);
+  slot(pending_, rest + std::ssize(pending_) - 1).clear();
+  for (const Use& use : uses_) {
+    if (rest < smallest_split_) break;
+    const ValueSet sums = sets_.splits(use.digit, rest, earlier);
+    for (const Heap removed : use.removals) slot(pending_, rest + removed).add(sums);
+    for (const Heap removed : use.repeated) slot(entering_, rest + removed).add(sums);
+  }
+  if (repeated_.empty()) return;
+  slot(repeated_, rest).add(slot(entering_, rest));
+  slot(entering_, rest).clear();
+  slot(pending_, rest).add(slot(repeated_, rest));
+}
+
+std::uint64_t BreakingOptions::bytes() const {
+  return sets_.bytes() + (pending_.size() + entering_.size() + repeated_.size()) * sets_.value_bound() / 8;
+}
+
+}  // namespace grundy

@@ -1,0 +1,44 @@
+// The options of any game that leave two heaps or more.
+// The splits of each rest m are found once for each distinct digit, and pushed forward to every heap m + k that has
+// that digit at k. Memory, beside the split sets: a set for each digit that is written.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "kernels/mex/general/split_sets.h"
+
+namespace grundy {
+
+class BreakingOptions {
+ public:
+  BreakingOptions(const Rules& rules, int threads, const Pause& pause);
+
+  // The options of the heap that follows `earlier`, which holds G(0), G(1), ... and may only grow between calls.
+  // After a leap it splits only the rests within reach of that heap: all of them if a repeating digit splits.
+  const ValueSet& of(std::span<const Value> earlier);
+
+  std::uint64_t bytes() const;
+
+ private:
+  struct Use {
+    Digit digit;
+    std::vector<Heap> removals;  // before the cycle
+    std::vector<Heap> repeated;  // in the cycle's first turn
+  };
+
+  void push(Heap rest, std::span<const Value> earlier);
+
+  Heap smallest_split_;
+  Pause pause_;
+  SplitSets sets_;
+  std::vector<Use> uses_;
+
+  // Rings, by heap. What enters at a heap stays an option a whole number of cycles later.
+  std::vector<ValueSet> pending_;
+  std::vector<ValueSet> entering_;
+  std::vector<ValueSet> repeated_;
+  Heap next_rest_ = 0;
+};
+
+}  // namespace grundy

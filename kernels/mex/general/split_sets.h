@@ -1,0 +1,82 @@
+// S_h(m): the nim-sums of the ways to split m counters into h >= 2 parts.
+// S_2 tries every pair. A split into more parts is one part i beside a split of m - i, so S_h(m) is the union of the
+// sets S_{h-1}(m - i), each xor-permuted by G(i), a word at a time. "h or more" adds the same union over itself.
+// Time for one m: m / 2 for S_2, and m / h sets for each level above. Memory: every set of each level that feeds one.
+#pragma once
+
+#include <map>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "kernels/mex/general/taking_options.h"
+#include "kernels/mex/general/value_set.h"
+#include "kernels/rules/rules.h"
+
+namespace grundy {
+
+class SplitSets {
+ public:
+  // `pause` runs before each set is computed.
+  SplitSets(int threads, Pause pause) : threads_(threads), pause_(std::move(pause)) {}
+
+  // Announces a digit. Every digit must be announced before the first call of `splits`.
+  void expect(const Digit& digit);
+
+  // The nim-sums of the splits of `rest` that the digit allows. `values` holds at least G(0)..G(rest - 1), and may
+  // only grow between calls.
+  ValueSet splits(const Digit& digit, Heap rest, std::span<const Value> values);
+
+  std::uint64_t bytes() const;
+
+  // A power of two above every nim-sum so far.
+  std::uint64_t value_bound() const { return bound_; }
+
+ private:
+  // With different parts, a part may be added only below the smallest. So each nim-sum keeps the largest smallest part
+  // of the splits that give it.
+  struct Sum {
+    Heap smallest_part;
+    Value value;
+  };
+
+  struct Row {
+    ValueSet set;
+    std::vector<Sum> sums;  // by falling smallest part; only for different parts, in a level that feeds one
+  };
+
+  struct Level {
+    Condition condition = Condition::kNone;
+    int parts = 2;
+    bool or_more = false;
+    Level* below = nullptr;  // exactly `parts` if `or_more`, else one part fewer
+    bool feeds = false;      // if so, `rows` holds every rest so far; if not, only `last_rest`
+    std::vector<Row> rows;
+    Heap last_rest = -1;
+  };
+
+  Level& level(Condition condition, int parts, bool or_more);
+  template <class Visit>
+  void for_each_level(const Digit& digit, Visit visit);
+
+  const Row& row(Level& level, Heap rest);
+  Row compute(Level& level, Heap rest);
+  ValueSet pairs(Heap rest, Heap last_part);
+  ValueSet permuted_union(const Level& source, Heap rest, Heap last_part);
+  Row different_parts(const Level& level, Heap rest);
+  int team_for(std::uint64_t steps) const;
+
+  int threads_;
+  Pause pause_;
+  std::map<std::tuple<Condition, int, bool>, Level> levels_;
+  std::span<const Value> values_;
+  std::uint64_t bound_ = 64;
+  std::uint64_t row_bytes_ = 0;
+
+  // Scratch, all zero between calls.
+  std::vector<std::uint8_t> marks_;
+  std::vector<ValueSet::Word> groups_;
+  std::vector<Heap> smallest_parts_;
+};
+
+}  // namespace grundy

@@ -1,0 +1,223 @@
+#include "kernels/mex/propose/byte_planes.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/mex/propose/byte_planes.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/support/vector_ops-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace grundy::HWY_NAMESPACE {
+
+// Within each byte, swaps the bits b and b xor kBit.
+template <int kBit, int kCount>
+HWY_INLINE void swap_bits(Words (&sums)[kCount]) {
+  constexpr std::uint64_t kLower = (kBit == 1 ? 0x55 : kBit == 2 ? 0x33 : 0x0f) * 0x0101010101010101;
+  const Words lower = hn::Set(WordTag(), kLower);
+  for (Words& sum : sums) sum = select_bits(lower, hn::ShiftRight<kBit>(sum), hn::ShiftLeft<kBit>(sum));
+}
+
+// The inner loop: what one bundle reaches from kCount vectors, in rows of kInRow that lie `stride` bytes apart.
+// Of a single row, the next is fetched meanwhile.
+template <int kInRow, int kCount>
+HWY_INLINE void sum_bundle(const TermTable& terms, const TermTable::Bundle& bundle, const std::uint8_t* source,
+                           std::ptrdiff_t stride, Words (&sums)[kCount]) {
+  for (Words& sum : sums) sum = hn::Zero(WordTag());
+  const TermTable::Offsets* offset = terms.offsets.data() + bundle.first_offset;
+  for (std::uint32_t number = bundle.first_run; number < bundle.end_run; ++number) {
+    const TermTable::Run run = terms.runs[number];
+    const TermTable::Offsets* const end = terms.offsets.data() + run.end;
+    do {
+      const std::uint8_t* const even = source + offset->even;
+      const std::uint8_t* const odd = kInRow > 2 ? source + offset->odd : even;
+      if constexpr (kInRow > 2) __builtin_prefetch(even + stride, 0, 2);
+      for (int i = 0; i < kCount; ++i) {
+        add_bits(sums[i], load_words((i % 2 == 0 ? even : odd) + i / kInRow * stride + i % kInRow * kWordsBytes));
+      }
+    } while (++offset != end);
+    if (run.permute & 1) swap_bits<1>(sums);
+    if (run.permute & 2) swap_bits<2>(sums);
+    if (run.permute & 4) swap_bits<4>(sums);
+  }
+}
+
+HWY_INLINE void or_into(Words words, std::uint8_t* bytes) { store_words(hn::Or(words, load_words(bytes)), bytes); }
+
+void mark_block(const TermTable& terms, PlaneRows planes, PlaneRows marks, int first_mark, int end_mark) {
+  // As many sums as there are registers, since the end of each run costs a mispredicted branch.
+  constexpr int kCount = std::min<int>(kPlaneHeaps / kWordsBytes, kWordsBytes > 8 ? 16 : 8);
+  for (int plane = 0; plane < planes.count; ++plane) {
+    const std::ptrdiff_t to_next = planes[(plane + 1) % planes.count] - planes[plane];
+    for (const TermTable::Bundle& bundle : terms.bundles) {
+      const int target = plane ^ bundle.plane_xor;
+      if (target < first_mark || target >= end_mark) continue;
+      for (Heap heap = 0; heap < kPlaneHeaps; heap += kCount * kWordsBytes) {
+        Words sums[kCount];
+        sum_bundle<kCount>(terms, bundle, planes[plane] + heap, to_next, sums);
+        for (int i = 0; i < kCount; ++i) or_into(sums[i], marks[target] + heap + i * kWordsBytes);
+      }
+    }
+  }
+}
+
+// For the `count` planes from `first` on, which are at most kPlanes.
+template <int kPlanes>
+HWY_INLINE void mark_step_from(int first, int count, const TermTable& terms, PlaneRows planes, PlaneRows marks) {
+  if constexpr (kPlanes > 1) {
+    if (count < kPlanes) return mark_step_from<kPlanes - 1>(first, count, terms, planes, marks);
+  }
+  constexpr int kInRow = std::min<int>(kStepHeaps / kWordsBytes, 2);
+  for (const TermTable::Bundle& bundle : terms.bundles) {
+    for (Heap heap = 0; heap < kStepHeaps; heap += kInRow * kWordsBytes) {
+      Words sums[kPlanes * kInRow];
+      sum_bundle<kInRow>(terms, bundle, planes[first] + heap, planes.stride, sums);
+#pragma GCC unroll 16
+      for (int i = 0; i < kPlanes * kInRow; ++i) {
+        const int target = (first + i / kInRow) ^ bundle.plane_xor;
+        if (target < marks.count) or_into(sums[i], marks[target] + heap + i % kInRow * kWordsBytes);
+      }
+    }
+  }
+}
+
+void mark_step(const TermTable& terms, PlaneRows planes, PlaneRows marks) {
+  constexpr int kMostAtOnce = 6;  // their sums fit in sixteen registers
+  int first = 0;
+  for (int lots = (planes.count + kMostAtOnce - 1) / kMostAtOnce; lots > 0; --lots) {
+    const int count = lots == 1 ? planes.count - first : (planes.count - first) / lots;
+    mark_step_from<kMostAtOnce>(first, count, terms, planes, marks);
+    first += count;
+  }
+}
+
+template <bool kKeep>
+HWY_INLINE void spread_indices(const std::uint8_t* indices, Heap count, PlaneRows rows, int first, int end) {
+  assert(count % kStepHeaps == 0 && end <= rows.count);
+  const ByteTag tag;
+  const NibbleTable one_bit = one_bit_table();
+  for (int plane = first; plane < end; ++plane) {
+    const Bytes lowest = hn::Set(tag, static_cast<std::uint8_t>(8 * plane));
+    std::uint8_t* const row = rows[plane];
+    for (Heap heap = 0; heap < count; heap += kByteLanes) {
+      const Bytes bits = one_bit[hn::Xor(hn::LoadU(tag, indices + heap), lowest)];
+      hn::StoreU(kKeep ? hn::Or(bits, hn::LoadU(tag, row + heap)) : bits, tag, row + heap);
+    }
+  }
+}
+
+void write_planes(const std::uint8_t* indices, Heap count, PlaneRows planes) {
+  spread_indices<false>(indices, count, planes, 0, planes.count);
+}
+
+void mark_indices(const std::uint8_t* indices, Heap count, PlaneRows marks, int first_mark, int end_mark) {
+  spread_indices<true>(indices, count, marks, first_mark, end_mark);
+}
+
+void merge_marks(PlaneRows from, Heap count, PlaneRows into) {
+  for (int plane = 0; plane < from.count; ++plane) {
+    for (Heap heap = 0; heap < count; heap += kWordsBytes) or_into(load_words(from[plane] + heap), into[plane] + heap);
+  }
+}
+
+void clear_block(PlaneRows rows) {
+  for (int plane = 0; plane < rows.count; ++plane) {
+#pragma GCC unroll 64  // as a loop it would become a string instruction, which is slow to start
+    for (Heap heap = 0; heap < kPlaneHeaps; heap += kWordsBytes) store_words(hn::Zero(WordTag()), rows[plane] + heap);
+  }
+}
+
+// Which of the values of the heaps from `first` on are common.
+HWY_INLINE hn::Mask<ShortTag> are_common(const Mask& mask, Heap first, Shorts values) {
+  const ShortTag tag;
+  const Shorts swaps = hn::And(hn::Iota(tag, mask.swaps_at(first) ? 1 : 0), hn::Set(tag, mask.phase ? 1 : 0));
+  Shorts parity = hn::Xor(hn::And(values, hn::Set(tag, static_cast<ShortValue>(mask.bits))), swaps);
+  parity = hn::Xor(parity, hn::ShiftRight<8>(parity));
+  parity = hn::Xor(parity, hn::ShiftRight<4>(parity));
+  parity = hn::Xor(parity, hn::ShiftRight<2>(parity));
+  parity = hn::Xor(parity, hn::ShiftRight<1>(parity));
+  return hn::TestBit(parity, hn::Set(tag, 1));
+}
+
+// With an even number of lanes, every vector starts at a heap of one parity.
+constexpr Heap parity_of(Heap position) { return kShortLanes % 2 == 0 ? 0 : position; }
+
+void index_values(const DenseIndex& dense, const ShortValue* values, ShortValue other, Heap first, Heap count,
+                  std::uint8_t* indices) {
+  const ShortTag tag;
+  const hn::RebindToSigned<ShortTag> signed_tag;
+  const hn::Rebind<std::uint8_t, ShortTag> byte_tag;
+  const Mask mask = dense.mask();
+  const Shorts below = hn::Set(tag, static_cast<ShortValue>(dense.bits_below_dropped()));
+  for (Heap i = 0; i < count; i += kShortLanes) {
+    const Shorts value = hn::Xor(hn::LoadU(tag, values + i), hn::Set(tag, other));
+    const Shorts index = hn::IfThenElse(are_common(mask, first + parity_of(i), value),
+                                        select_bits(below, value, hn::ShiftRight<1>(value)), hn::Set(tag, kNoIndex));
+    hn::StoreU(hn::DemoteTo(byte_tag, hn::BitCast(signed_tag, index)), byte_tag, indices + i);  // saturates
+  }
+}
+
+void spell_indices(const DenseIndex& dense, const std::uint8_t* indices, Heap first, Heap count, ShortValue* values) {
+  const ShortTag tag;
+  const hn::Rebind<std::uint8_t, ShortTag> byte_tag;
+  const Mask mask = dense.mask();
+  const Shorts below = hn::Set(tag, static_cast<ShortValue>(dense.bits_below_dropped()));
+  const Shorts dropped = hn::Add(below, hn::Set(tag, 1));
+  for (Heap i = 0; i < count; i += kShortLanes) {
+    const Shorts index = hn::PromoteTo(tag, hn::LoadU(byte_tag, indices + i));
+    const Shorts spread = hn::Add(index, hn::AndNot(below, index));
+    const Shorts last_bit = hn::IfThenZeroElse(are_common(mask, first + parity_of(i), spread), dropped);
+    hn::StoreU(hn::Or(spread, last_bit), tag, values + i);
+  }
+}
+
+int heaps_per_load() { return kWordsBytes; }
+
+}  // namespace grundy::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace grundy {
+
+HWY_EXPORT(mark_block);
+HWY_EXPORT(mark_step);
+HWY_EXPORT(write_planes);
+HWY_EXPORT(mark_indices);
+HWY_EXPORT(merge_marks);
+HWY_EXPORT(clear_block);
+HWY_EXPORT(index_values);
+HWY_EXPORT(spell_indices);
+HWY_EXPORT(heaps_per_load);
+
+void mark_block(const TermTable& terms, PlaneRows planes, PlaneRows marks, int first_mark, int end_mark) {
+  HWY_DYNAMIC_DISPATCH(mark_block)(terms, planes, marks, first_mark, end_mark);
+}
+
+void mark_step(const TermTable& terms, PlaneRows planes, PlaneRows marks) {
+  HWY_DYNAMIC_DISPATCH(mark_step)(terms, planes, marks);
+}
+
+void write_planes(const std::uint8_t* indices, Heap count, PlaneRows planes) {
+  HWY_DYNAMIC_DISPATCH(write_planes)(indices, count, planes);
+}
+
+void mark_indices(const std::uint8_t* indices, Heap count, PlaneRows marks, int first_mark, int end_mark) {
+  HWY_DYNAMIC_DISPATCH(mark_indices)(indices, count, marks, first_mark, end_mark);
+}
+
+void merge_marks(PlaneRows from, Heap count, PlaneRows into) { HWY_DYNAMIC_DISPATCH(merge_marks)(from, count, into); }
+
+void index_values(const DenseIndex& dense, const ShortValue* values, ShortValue other, Heap first, Heap count,
+                  std::uint8_t* indices) {
+  HWY_DYNAMIC_DISPATCH(index_values)(dense, values, other, first, count, indices);
+}
+
+void spell_indices(const DenseIndex& dense, const std::uint8_t* indices, Heap first, Heap count, ShortValue* values) {
+  HWY_DYNAMIC_DISPATCH(spell_indices)(dense, indices, first, count, values);
+}
+
+void clear_block(PlaneRows rows) { HWY_DYNAMIC_DISPATCH(clear_block)(rows); }
+
+int heaps_per_load() { return HWY_DYNAMIC_DISPATCH(heaps_per_load)(); }
+
+}  // namespace grundy
+#endif

@@ -1,0 +1,104 @@
+// Value planes for proposing. Plane g holds a byte for each heap, with bit b set if the heap's dense index is 8g + b.
+// A rare heap is a term: it shifts every plane by its distance and xors the indices with its own. One unaligned load
+// therefore tries one split for a vector of heaps and eight candidates.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "kernels/mex/space/dense_index.h"
+#include "kernels/mex/space/history_view.h"
+#include "kernels/support/machine.h"
+
+namespace grundy {
+
+inline constexpr Heap kStepHeaps = 64;         // proposed one by one, between two visits to the planes
+inline constexpr Heap kPlaneHeaps = 512;       // a block: what the far terms cover at once
+inline constexpr int kMostPlanes = 31;         // so that an index fits a byte,
+inline constexpr std::uint8_t kNoIndex = 255;  // with this left over
+
+// Rows of bytes, one for each plane, seen from one heap.
+struct PlaneRows {
+  std::uint8_t* first = nullptr;
+  int stride = 0;  // small, so that the whole is passed in registers
+  int count = 0;
+
+  std::uint8_t* operator[](int plane) const { return first + std::ptrdiff_t{plane} * stride; }
+  PlaneRows operator+(std::ptrdiff_t heaps) const { return {first + heaps, stride, count}; }
+};
+
+// Heap n has the option whose index is `index` xor that of heap n - distance.
+struct Term {
+  Heap distance = 0;
+  Value index = 0;
+
+  friend bool operator==(const Term&, const Term&) = default;
+  friend bool operator<(const Term& a, const Term& b) {
+    return std::tie(a.distance, a.index) < std::tie(b.distance, b.index);
+  }
+};
+
+// A load that crosses two cache lines costs double, and at most distances every second load of half a line does.
+// In a copy of the plane that lies half a line on, the others do. So the two together serve a term with none.
+struct ShiftedCopy {
+  static constexpr Heap kShift = kLineBytes / 2;
+  static constexpr Heap kLongestReach = Heap{1} << 14;  // beyond this, terms are too few to keep its lines in the cache
+
+  std::ptrdiff_t offset = 0;  // from a heap's byte in the plane
+  Heap reach = 0;             // of the terms that may read it
+};
+
+// Terms in the order that the kernels want. Terms of one index form a run, and are ORed as they are; the bits of
+// each byte are permuted only between runs. Runs that map planes to planes alike form a bundle.
+struct TermTable {
+  // Of a term's bytes from those of the heaps that it marks, for the even and the odd vectors of a block.
+  struct Offsets {
+    std::int32_t even = 0;
+    std::int32_t odd = 0;
+  };
+  struct Run {
+    std::uint32_t end = 0;      // into `offsets`
+    std::uint32_t permute = 0;  // afterwards, bit b moves to b xor this
+  };
+  struct Bundle {
+    std::uint32_t first_run = 0;
+    std::uint32_t end_run = 0;
+    std::uint32_t first_offset = 0;
+    int plane_xor = 0;
+  };
+
+  TermTable() = default;
+  TermTable(std::vector<Term> terms, int planes, const ShiftedCopy& copy = {});
+
+  std::vector<Offsets> offsets;
+  std::vector<Run> runs;
+  std::vector<Bundle> bundles;
+};
+
+// Marks what the terms reach for one block, in the rows first_mark..end_mark-1. Works one source plane at a time,
+// so that the plane stays in L1.
+void mark_block(const TermTable& terms, PlaneRows planes, PlaneRows marks, int first_mark, int end_mark);
+
+// The same for one step, several planes at a time, by a table without a copy.
+void mark_step(const TermTable& terms, PlaneRows planes, PlaneRows marks);
+
+void clear_block(PlaneRows rows);
+
+// `count` is a multiple of kStepHeaps in these.
+void write_planes(const std::uint8_t* indices, Heap count, PlaneRows planes);
+void mark_indices(const std::uint8_t* indices, Heap count, PlaneRows marks, int first_mark, int end_mark);
+void merge_marks(PlaneRows from, Heap count, PlaneRows into);
+
+// The dense index of values[i] xor `other`, as a value of heap first + i; kNoIndex if it is rare or too large.
+void index_values(const DenseIndex& dense, const ShortValue* values, ShortValue other, Heap first, Heap count,
+                  std::uint8_t* indices);
+
+// The reverse: the common value of heap first + i that has the index indices[i].
+void spell_indices(const DenseIndex& dense, const std::uint8_t* indices, Heap first, Heap count, ShortValue* values);
+
+// How many heaps one load covers on the chosen target.
+int heaps_per_load();
+
+}  // namespace grundy

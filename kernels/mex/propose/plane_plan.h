@@ -1,0 +1,32 @@
+// How many planes a game gets, and how their work is shared out, from the values that it has shown.
+#pragma once
+
+#include "kernels/mex/space/sparse_space.h"
+
+namespace grundy {
+
+struct PlanePlan {
+  int planes = 1;  // the candidates are the first 8 * planes common values; a heap beyond them is an outlier
+
+  // Other threads mark the far terms this many blocks ahead, in this many slices of the planes. 0: none do.
+  int lookahead = 0;
+  int slices = 1;
+
+  bool shifted_copy = false;  // of each plane; see ShiftedCopy
+
+  double cycles = 0;  // a rough cost of one proposal
+
+  bool same_layout(const PlanePlan& other) const {
+    return planes == other.planes && lookahead == other.lookahead && slices == other.slices &&
+           shifted_copy == other.shifted_copy;
+  }
+};
+
+// The planes number values by dropping a mask bit, which must therefore lie within a ShortValue.
+inline bool planes_can_use(const Mask& mask) { return static_cast<ShortValue>(mask.bits) != 0; }
+
+// `sample` holds recent values. The number of planes in `current` stays unless another is clearly better.
+PlanePlan plan_planes(const OctalRules& rules, const RareList& rare, std::span<const ShortValue> sample, int threads,
+                      const PlanePlan& current = {});
+
+}  // namespace grundy

@@ -1,0 +1,280 @@
+#include "kernels/mex/propose/plane_proposer.h"
+
+#include <cstring>
+#include <limits>
+
+#include "kernels/mex/space/split_search.h"
+
+namespace grundy {
+namespace {
+
+constexpr Heap kLongestWindow = Heap{1} << 19;
+constexpr Heap kTermsWorthABand = 1000;
+constexpr int kFarStride = padded_row(kPlaneHeaps);
+
+// The indices of the options that one term gives a block, or of the block's own values if the term is {0, 0}.
+// A source before the history's start gives none: only heaps before the proposer's start can have one.
+void index_block(const DenseIndex& dense, HistoryView history, Heap first, Heap distance, ShortValue other,
+                 std::uint8_t (&indices)[kPlaneHeaps]) {
+  const Heap source = first - distance;
+  const Heap missing = std::clamp<Heap>(std::max<Heap>(history.oldest_recent(), 1) - source, 0, kPlaneHeaps);
+  if (missing == 0) return index_values(dense, history.at(source), other, first, kPlaneHeaps, indices);
+  ShortValue values[kPlaneHeaps] = {};
+  if (missing < kPlaneHeaps) std::copy_n(history.at(source + missing), kPlaneHeaps - missing, values + missing);
+  index_values(dense, values, other, first, kPlaneHeaps, indices);
+  std::fill_n(indices, missing, kNoIndex);
+}
+
+}  // namespace
+
+Proposer::Proposer(const OctalRules& rules, const RareList& rare, const PlanePlan& plan, HistoryView history,
+                   Heap start, Value largest)
+    : rules_(rules),
+      rare_(rare),
+      plan_(plan),
+      dense_(rare.mask),
+      start_(start),
+      digit_spread_(rules.leave_two.back() - rules.leave_two.front()),
+      early_(round_up(digit_spread_, kPlaneHeaps)),
+      outlier_terms_(all_terms(rules, rare, dense_)),
+      near_tables_(outlier_terms_, plan.planes),
+      window_(plan, round_up(outlier_terms_.empty() ? 0 : outlier_terms_.back().distance, kPlaneHeaps) + early_),
+      scalar_(rules, rare),
+      bound_(std::bit_ceil(std::max({largest, dense_.common_value(0, 8 * plan.planes - 1),
+                                     dense_.common_value(1, 8 * plan.planes - 1)}) +
+                           1)) {
+  assert(plan.planes >= 1 && plan.planes <= kMostPlanes && planes_can_use(rare.mask));
+  assert(start - history.oldest_recent() >= first_plane_heap(rules, rare.last()));
+  sort_terms();
+  far_marks_.resize((plan_.lookahead + 1) * plan_.planes * kFarStride);
+  marks_stride_ = static_cast<int>(padded_row(kPlaneHeaps + digit_spread_));
+  marks_.resize((near_tables_.words * near_tables_.word_bytes + 1) * marks_stride_);
+  for (int index = 0; index < 8 * plan_.planes; ++index) {
+    places_.push_back({index / 8 * marks_stride_, static_cast<std::uint8_t>(1 << index % 8)});
+  }
+  places_.push_back({near_tables_.words * near_tables_.word_bytes * marks_stride_, 0});
+
+  load_planes(history);
+  for (std::int64_t block = -early_ / kPlaneHeaps; block < 0; ++block) {
+    const PlaneRows planes = window_.at(0) + block * kPlaneHeaps;
+    for (int slice = 0; slice < plan_.slices; ++slice) mark_shared(history, planes, block, slice);
+    gather_marks(planes, block);
+    carry_marks();
+  }
+}
+
+std::vector<Term> Proposer::all_terms(const OctalRules& rules, const RareList& rare, const DenseIndex& dense) {
+  std::vector<Term> terms;
+  const auto merge_from = [&](std::size_t middle) {
+    std::inplace_merge(terms.begin(), terms.begin() + middle, terms.end());
+    terms.erase(std::unique(terms.begin(), terms.end()), terms.end());
+  };
+  for (const Heap removed : rules.leave_one) {
+    // Otherwise the move swaps the class, and takes a common heap to a rare option.
+    if (rare.mask.swaps_at(removed) == rare.mask.swaps_at(0)) terms.push_back({removed, 0});
+  }
+  for (const Heap removed : rules.leave_two) {
+    const std::size_t middle = terms.size();
+    for (Heap i = 0; i < rare.count() && rare.heaps[i] < kLongestWindow; ++i) {
+      terms.push_back({rare.heaps[i] + removed, dense.of(rare.values[i])});
+    }
+    merge_from(middle);
+  }
+  return terms;
+}
+
+void Proposer::sort_terms() {
+  const ShiftedCopy copy{window_.copy().offset, window_.copy().reach - early_};
+  const Heap first_removal = rules_.leave_two.front();
+  const Heap far_from = (plan_.lookahead + 1) * kPlaneHeaps;
+  const Heap band = l1_bytes() * 2 / 3;
+  std::vector<Term> middle;
+  std::vector<std::vector<Term>> far;
+  RareList near{rare_.mask, {}, {}};
+  for (; first_distant_ < rare_.count() && rare_.heaps[first_distant_] < kLongestWindow; ++first_distant_) {
+    const Term term{rare_.heaps[first_distant_] + first_removal, dense_.of(rare_.values[first_distant_])};
+    if (term.distance < kPlaneHeaps) {
+      near.note(rare_.heaps[first_distant_], rare_.values[first_distant_]);
+    } else if (term.distance < far_from) {
+      middle.push_back(term);
+    } else {
+      // Each band repeats the runs, which pays only while many terms are left to share its lines.
+      const bool band_ends = !far.empty() && term.distance >= far.back().front().distance + band;
+      if (far.empty() || (band_ends && rare_.count() - first_distant_ > kTermsWorthABand)) far.emplace_back();
+      far.back().push_back(term);
+    }
+  }
+  std::vector<Term> near_terms = all_terms(rules_, near, dense_);
+  if (NibbleBlock::suits(near_terms, plan_.planes)) nibbles_.emplace(near_terms);
+  near_terms_ = TermTable(std::move(near_terms), plan_.planes);
+  middle_terms_ = TermTable(std::move(middle), plan_.planes, copy);
+  for (std::vector<Term>& terms : far) far_terms_.emplace_back(std::move(terms), plan_.planes, copy);
+}
+
+void Proposer::load_planes(HistoryView history) {
+  const Value candidates = 8 * plan_.planes;
+  for (Heap first = start_ - window_.length(); first < start_; first += kPlaneHeaps) {
+    std::uint8_t indices[kPlaneHeaps];
+    index_block(dense_, history, first, 0, 0, indices);
+    write_planes(indices, kPlaneHeaps, window_.at(0) + (first - start_));
+    for (Heap heap = std::max({first, history.oldest_recent(), Heap{1}}); heap < first + kPlaneHeaps; ++heap) {
+      if (indices[heap - first] < candidates || !rare_.mask.is_common(heap, history[heap])) continue;
+      const auto next = std::ranges::lower_bound(outlier_terms_, start_ - heap, {}, &Term::distance);
+      outliers_.push_back({heap, dense_.of(history[heap]), static_cast<std::size_t>(next - outlier_terms_.begin())});
+    }
+  }
+  window_.start();
+}
+
+PlaneRows Proposer::far_marks(std::int64_t block) {
+  const std::int64_t slot = std::max<std::int64_t>(block, 0) % (plan_.lookahead + 1);
+  return {far_marks_.data() + slot * plan_.planes * kFarStride, kFarStride, plan_.planes};
+}
+
+PlaneRows Proposer::marks() { return {marks_.data(), marks_stride_, plan_.planes}; }
+
+void Proposer::mark_far(HistoryView history, std::int64_t block, int slice) {
+  // Seen from the lap of the newest block that is sure to be there.
+  const std::int64_t ready = std::max<std::int64_t>(block - plan_.lookahead, 0);
+  mark_shared(history, window_.at(ready) + (block - ready) * kPlaneHeaps, block, slice);
+}
+
+void Proposer::mark_shared(HistoryView history, PlaneRows planes, std::int64_t block, int slice) {
+  const int first = plan_.planes * slice / plan_.slices;
+  const int end = plan_.planes * (slice + 1) / plan_.slices;
+  const PlaneRows into = far_marks(block);
+  std::memset(into[first], 0, (end - first) * kFarStride);
+  for (const TermTable& band : far_terms_) mark_block(band, planes, into, first, end);
+  for (Heap i = first_distant_; i < rare_.count(); ++i) {
+    const Heap distance = rare_.heaps[i] + rules_.leave_two.front();
+    if (beyond_candidates(history, block_start(block) - distance, rare_.values[i])) continue;
+    std::uint8_t indices[kPlaneHeaps];
+    index_block(dense_, history, block_start(block), distance, rare_.values[i], indices);
+    mark_indices(indices, kPlaneHeaps, into, first, end);
+  }
+}
+
+// Late rare heaps tend to have a bit that no candidate and few values have. Then so have all their options in a block.
+bool Proposer::beyond_candidates(HistoryView history, Heap first_source, ShortValue rare_value) const {
+  const Value top_bit = std::bit_floor(rare_value);
+  return dense_.of(top_bit) >= 8U * plan_.planes && first_source >= history.oldest_recent() &&
+         largest_of(history.at(first_source), kPlaneHeaps) < top_bit;
+}
+
+void Proposer::gather_marks(PlaneRows planes, std::int64_t block) {
+  const PlaneRows shared = far_marks(block);
+  mark_block(middle_terms_, planes, shared, 0, plan_.planes);
+  for (const Heap removed : rules_.leave_two) {
+    merge_marks(shared, kPlaneHeaps, marks() + (removed - rules_.leave_two.front()));
+  }
+}
+
+void Proposer::carry_marks() {
+  for (int plane = 0; plane < plan_.planes && digit_spread_ > 0; ++plane) {
+    std::memmove(marks()[plane], marks()[plane] + kPlaneHeaps, digit_spread_);
+  }
+  clear_block(marks() + digit_spread_);
+}
+
+// Marks the rest of the current block. True if a heap before `step_end` got a mark.
+bool Proposer::mark_from_outlier(Outlier& outlier, Heap step_end) {
+  const Value candidates = 8 * plan_.planes;
+  const Value index = outlier.index;
+  const Heap offset = outlier.heap - proposed_end();
+  const Term* const first = outlier_terms_.data() + outlier.next_term;
+  const Term* const end = outlier_terms_.data() + outlier_terms_.size();
+
+  std::uint8_t* const rows = marks_.data();
+  const MarkPlace* const places = places_.data();
+  const Term* term = first;
+  for (; term != end && offset + term->distance < kPlaneHeaps; ++term) {
+    const MarkPlace place = places[std::min(index ^ term->index, candidates)];
+    rows[place.row_start + offset + term->distance] |= place.bit;
+  }
+  outlier.next_term = term - outlier_terms_.data();
+  for (const Term* near = first; near != term && outlier.heap + near->distance < step_end; ++near) {
+    if ((index ^ near->index) < candidates) return true;
+  }
+  return false;
+}
+
+void Proposer::propose_block(HistoryView history) {
+  gather_marks(window_.at(blocks_done_), blocks_done_);
+  const Heap end = proposed_end() + kPlaneHeaps;
+  const auto is_spent = [&](const Outlier& outlier) { return outlier.next_term == outlier_terms_.size(); };
+  for (Outlier& outlier : outliers_) {
+    if (!is_spent(outlier) && outlier.heap + outlier_terms_[outlier.next_term].distance < end) {
+      mark_from_outlier(outlier, 0);
+    }
+  }
+  // The oldest are spent first.
+  outliers_.erase(outliers_.begin(), std::ranges::find_if_not(outliers_, is_spent));
+
+  const PlaneRows planes = window_.at(blocks_done_);
+  if (!propose_by_nibbles(history, planes)) propose_by_steps(history, planes);
+  carry_marks();
+  window_.finish(blocks_done_++);
+}
+
+// After an outlier another is likely, and the attempt would be wasted.
+bool Proposer::propose_by_nibbles(HistoryView history, PlaneRows planes) {
+  if (!nibbles_ || !outliers_.empty()) return false;
+  if (nibbles_block_ != blocks_done_) {
+    const std::span<std::uint8_t> earlier = nibbles_->earlier();
+    for (Heap back = std::ssize(earlier); back > 0; back -= kPlaneHeaps) {
+      std::uint8_t indices[kPlaneHeaps];
+      index_block(dense_, history, proposed_end() - back, 0, 0, indices);
+      std::ranges::replace_copy_if(
+          indices, earlier.end() - back, [](std::uint8_t index) { return index >= NibbleBlock::kLanes; }, kNoIndex);
+    }
+  }
+  const std::span<const std::uint8_t> indices = nibbles_->propose(marks());
+  if (indices.empty()) return false;
+  nibbles_block_ = blocks_done_ + 1;
+  spell_indices(dense_, indices.data(), proposed_end(), kPlaneHeaps, history.at(proposed_end()));
+  write_planes(indices.data(), kPlaneHeaps, planes);
+  return true;
+}
+
+void Proposer::propose_by_steps(HistoryView history, PlaneRows planes) {
+  // The near terms read the step that is being proposed, and must find it empty.
+  clear_block(planes);
+  for (Heap offset = 0; offset < kPlaneHeaps; offset += kStepHeaps) {
+    mark_step(near_terms_, planes + offset, marks() + offset);
+    propose_step_at(history, offset, planes + offset);
+  }
+}
+
+void Proposer::propose_step_at(const HistoryView& history, Heap offset, PlaneRows planes) {
+  const Heap first = proposed_end() + offset;
+  alignas(kLineBytes) std::uint8_t indices[kStepHeaps];
+  const std::uint64_t open = propose_step(near_tables_, marks() + offset, indices);
+  spell_indices(dense_, indices, first, kStepHeaps, history.at(first));
+  if (open != 0) settle_outliers(history, offset, open, indices);
+  write_planes(indices, kStepHeaps, planes);
+}
+
+// Outliers take the scalar method, in order. If one marks a heap of this step, the step is proposed again.
+void Proposer::settle_outliers(HistoryView history, Heap offset, std::uint64_t open, std::uint8_t* indices) {
+  const Heap first = proposed_end() + offset;
+  const std::size_t first_new = outliers_.size();
+  while (open != 0) {
+    const int position = std::countr_zero(open);
+    const Heap heap = first + position;
+    // Only a wrong proposal can be out of range, and the witnesses refuse it.
+    const Value value = std::min<Value>(scalar_.propose(history, heap, bound_), std::numeric_limits<ShortValue>::max());
+    bound_ = std::max(bound_, std::bit_ceil(value + 1));
+    history[heap] = static_cast<ShortValue>(value);
+    outliers_.push_back({heap, dense_.of(value), 0});
+    if (mark_from_outlier(outliers_.back(), first + kStepHeaps)) {
+      open = propose_step(near_tables_, marks() + offset, indices);
+      spell_indices(dense_, indices, first, kStepHeaps, history.at(first));
+      for (const Outlier& outlier : std::span(outliers_).subspan(first_new)) {
+        history[outlier.heap] = static_cast<ShortValue>(dense_.common_value(outlier.heap, outlier.index));
+      }
+    }
+    open &= ~std::uint64_t{1} << position;
+  }
+}
+
+}  // namespace grundy

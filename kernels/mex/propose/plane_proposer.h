@@ -1,0 +1,93 @@
+// The third rung's first half: proposes heap after heap on value planes, on the assumption that none is rare.
+//
+// Terms go by distance. Far ones are marked a block at a time, ahead and on any thread; middle ones a block at a
+// time too; near ones a step at a time. The terms of a block or more serve every splitting digit at once.
+#pragma once
+
+#include "kernels/mex/propose/near_step.h"
+#include "kernels/mex/propose/nibble_block.h"
+#include "kernels/mex/propose/plane_window.h"
+
+namespace grundy {
+
+// The first heap that planes can propose, and the number of earlier values that they need for it.
+inline Heap first_plane_heap(const OctalRules& rules, Heap last_rare) {
+  return last_rare + rules.last_digit + rules.smallest_split;
+}
+
+class Proposer {
+ public:
+  // Proposes from `start` on. `rules` and `rare` must outlive this, unchanged. `largest` is the largest value so far.
+  Proposer(const OctalRules& rules, const RareList& rare, const PlanePlan& plan, HistoryView history, Heap start,
+           Value largest);
+
+  const PlanePlan& plan() const { return plan_; }
+  std::int64_t blocks_done() const { return blocks_done_; }
+  Heap block_start(std::int64_t block) const { return start_ + block * kPlaneHeaps; }
+  Heap proposed_end() const { return block_start(blocks_done_); }
+
+  // May run on any thread, once blocks_done() has reached block - lookahead.
+  void mark_far(HistoryView history, std::int64_t block, int slice);
+
+  // Writes the next block into the history. Every slice of its far terms must have been marked.
+  void propose_block(HistoryView history);
+
+ private:
+  struct Outlier {
+    Heap heap;
+    Value index;
+    std::size_t next_term;
+  };
+
+  struct MarkPlace {
+    std::int32_t row_start;
+    std::uint8_t bit;
+  };
+
+  static std::vector<Term> all_terms(const OctalRules& rules, const RareList& rare, const DenseIndex& dense);
+  void sort_terms();
+  void load_planes(HistoryView history);
+  PlaneRows far_marks(std::int64_t block);
+  PlaneRows marks();
+  void mark_shared(HistoryView history, PlaneRows planes, std::int64_t block, int slice);
+  bool beyond_candidates(HistoryView history, Heap first_source, ShortValue rare_value) const;
+  void gather_marks(PlaneRows planes, std::int64_t block);
+  void carry_marks();
+  bool mark_from_outlier(Outlier& outlier, Heap step_end);
+  bool propose_by_nibbles(HistoryView history, PlaneRows planes);
+  void propose_by_steps(HistoryView history, PlaneRows planes);
+  void propose_step_at(const HistoryView& history, Heap offset, PlaneRows planes);
+  void settle_outliers(HistoryView history, Heap offset, std::uint64_t open, std::uint8_t* indices);
+
+  const OctalRules& rules_;
+  const RareList& rare_;
+  const PlanePlan plan_;
+  const DenseIndex dense_;
+  const Heap start_;
+  const Heap digit_spread_;  // between the first splitting digit and the last
+  const Heap early_;  // the later digits reach into the first block from so many heaps before it, in whole blocks
+
+  std::vector<Term> outlier_terms_;  // every term that the planes serve, for every digit, by distance
+  NearTables near_tables_;
+  TermTable near_terms_;
+  TermTable middle_terms_;
+  std::vector<TermTable> far_terms_;  // in bands that fit L1
+  Heap first_distant_ = 0;            // the rare heaps from this one on are read from the history instead
+
+  PlaneWindow window_;
+  AlignedVector<std::uint8_t> far_marks_;
+  AlignedVector<std::uint8_t> marks_;
+  int marks_stride_ = 0;
+  // By candidate. Any other option takes the last, in a spare row, which saves a branch that cannot be predicted.
+  std::vector<MarkPlace> places_;
+
+  // Only the proposing thread touches these.
+  alignas(kLineBytes) std::int64_t blocks_done_ = 0;
+  std::vector<Outlier> outliers_;
+  std::optional<NibbleBlock> nibbles_;
+  std::int64_t nibbles_block_ = -1;  // the block whose earlier indices it holds
+  SparseMex scalar_;
+  Value bound_;
+};
+
+}  // namespace grundy

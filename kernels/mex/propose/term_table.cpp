@@ -1,0 +1,46 @@
+#include <algorithm>
+#include <bit>
+#include <tuple>
+
+#include "kernels/mex/propose/byte_planes.h"
+
+namespace grundy {
+namespace {
+
+// Blocks start at the start of a line.
+TermTable::Offsets offsets_of(Heap distance, const ShiftedCopy& copy) {
+  const auto plain = static_cast<std::int32_t>(-distance);
+  if (distance > copy.reach || distance % ShiftedCopy::kShift == 0) return {plain, plain};
+  const auto shifted = static_cast<std::int32_t>(copy.offset - distance);
+  if (distance % kLineBytes < ShiftedCopy::kShift) return {shifted, plain};
+  return {plain, shifted};
+}
+
+}  // namespace
+
+TermTable::TermTable(std::vector<Term> terms, int planes, const ShiftedCopy& copy) {
+  std::erase_if(terms, [&](const Term& term) { return term.index / 8 >= std::bit_ceil<unsigned>(planes); });
+
+  // A Gray code that ends at 0, so that most permutations swap one bit and none is left over. The nearest terms come
+  // last, since their bytes were stored last.
+  const auto order = [](const Term& term) {
+    const int low = static_cast<int>(term.index % 8);
+    return std::tuple(term.index / 8, -(low ^ (low >> 1) ^ (low >> 2)), -term.distance);
+  };
+  std::ranges::sort(terms, {}, order);
+
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    const Value index = terms[i].index;
+    const auto run = static_cast<std::uint32_t>(runs.size());
+    if (i == 0 || terms[i - 1].index / 8 != index / 8) {
+      bundles.push_back({run, run, static_cast<std::uint32_t>(i), static_cast<int>(index / 8)});
+    }
+    offsets.push_back(offsets_of(terms[i].distance, copy));
+    const bool bundle_goes_on = i + 1 < terms.size() && terms[i + 1].index / 8 == index / 8;
+    if (bundle_goes_on && terms[i + 1].index == index) continue;
+    runs.push_back({static_cast<std::uint32_t>(i + 1), (index ^ (bundle_goes_on ? terms[i + 1].index : 0)) % 8});
+    ++bundles.back().end_run;
+  }
+}
+
+}  // namespace grundy

@@ -1,0 +1,100 @@
+// The second rung, in scalar code. A common option needs exactly one rare part, so the rare heaps alone give a
+// proposal; the splits are then tried only until every smaller value has a witness.
+// Time: one step for each rare heap and splitting digit, and the depth of the witnesses.
+#pragma once
+
+#include <vector>
+
+#include "kernels/mex/space/history_view.h"
+#include "kernels/mex/space/mask.h"
+
+namespace grundy {
+
+// The rare heaps from 1 on, ascending. Heap 0 is never a part.
+struct RareList {
+  Mask mask;
+  std::vector<Heap> heaps;
+  std::vector<ShortValue> values;
+
+  Heap count() const { return std::ssize(heaps); }
+  Heap count_below(Heap heap) const {
+    return heap <= 1 ? 0 : heap > last() ? count() : std::ranges::lower_bound(heaps, heap) - heaps.begin();
+  }
+  Heap last() const { return heaps.empty() ? 0 : heaps.back(); }
+
+  // Heaps must come in ascending order. Only rare ones are kept.
+  void note(Heap heap, Value value) {
+    if (heap == 0 || mask.is_common(heap, value)) return;
+    assert(heap > last() && value == static_cast<ShortValue>(value));
+    if (values.size() == values.capacity()) values.reserve(2 * values.size() + 1);  // both grow, or neither
+    heaps.push_back(heap);
+    values.push_back(static_cast<ShortValue>(value));
+  }
+};
+
+// The best mask for heaps 0..size-1, with every bit above their values set, and its rare heaps.
+// Nothing if over a quarter of the heaps are rare.
+std::optional<RareList> find_sparse_space(const OctalRules& rules, std::span<const ShortValue> values);
+
+// The largest smaller part among the legal splits of `rest`; 0 if there are none.
+inline Heap last_part(const OctalRules& rules, Heap rest) {
+  return rest < rules.smallest_split ? 0 : (rest - (rules.unequal ? 1 : 0)) / 2;
+}
+
+// Calls `reach` with the value of each move from `heap` that leaves one heap or none.
+template <class Reach>
+void for_each_unsplit_option(const OctalRules& rules, HistoryView history, Heap heap, Reach&& reach) {
+  if ((heap <= rules.last_digit && std::ranges::binary_search(rules.leave_none, heap)) ||
+      (rules.leave_none_from && heap >= *rules.leave_none_from)) {
+    reach(ShortValue{0});
+  }
+  for (const Heap removed : rules.leave_one) {
+    if (heap > removed) reach(history[heap - removed]);
+  }
+}
+
+// Sets flags[option(i)] for from <= i < to. Loads come in lots, since each waits for the addresses of earlier stores.
+template <class Option>
+void mark_each(std::uint8_t* flags, Heap from, Heap to, Option option) {
+  constexpr int kLot = 8;
+  for (; from + kLot <= to; from += kLot) {
+    std::size_t options[kLot];
+#pragma GCC unroll 8
+    for (int i = 0; i < kLot; ++i) options[i] = option(from + i);
+#pragma GCC unroll 8
+    for (const std::size_t value : options) flags[value] = 1;
+  }
+  for (; from < to; ++from) flags[option(from)] = 1;
+}
+
+// Marks the splits of `rest` whose smaller part is from..to-1.
+inline void mark_splits(std::uint8_t* flags, const ShortValue* values, Heap rest, Heap from, Heap to) {
+  mark_each(flags, from, to, [=](Heap part) { return values[part] ^ values[rest - part]; });
+}
+
+// Marks the splits of a rest whose one part is a rare heap from..to-1. `end` points at the rest's own value.
+inline void mark_rare_splits(std::uint8_t* flags, const RareList& rare, const ShortValue* end, Heap from, Heap to) {
+  const Heap* const heaps = rare.heaps.data();
+  const ShortValue* const values = rare.values.data();
+  mark_each(flags, rare.count_below(from), rare.count_below(to), [=](Heap i) { return values[i] ^ end[-heaps[i]]; });
+}
+
+class SparseMex {
+ public:
+  // Both must outlive this. `rare` must list every rare heap below a heap that is asked about.
+  SparseMex(const OctalRules& rules, const RareList& rare) : rules_(rules), rare_(rare) {}
+
+  // The smallest common value that is no option. It is G(heap) unless `heap` is rare.
+  // `bound` is a power of two above every earlier value.
+  Value propose(HistoryView history, Heap heap, Value bound);
+
+  // G(heap), if the history shows a witness for each smaller value, as a whole one does. Otherwise less.
+  Value prove(HistoryView history, Heap heap, Value bound);
+
+ private:
+  const OctalRules& rules_;
+  const RareList& rare_;
+  std::vector<std::uint8_t> reached_;
+};
+
+}  // namespace grundy

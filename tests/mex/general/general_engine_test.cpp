@@ -1,0 +1,205 @@
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include <gtest/gtest.h>
+
+#include "kernels/mex/general/split_sets.h"
+#include "kernels/mex/space/definition.h"
+#include "kernels/rules/rules.h"
+#include "kernels/sequence/engine.h"
+#include "kernels/sequence/sequence.h"
+#include "tests/rules/random_codes.h"
+
+namespace grundy {
+namespace {
+
+using Values = std::vector<Value>;
+
+struct Stored : ValueSource {
+  explicit Stored(Values all) : values(std::move(all)) {}
+  void read(Heap first, std::span<Value> out) override { std::copy_n(values.begin() + first, out.size(), out.begin()); }
+  Values values;
+};
+
+Values extend(Engine& engine, Heap end) {
+  JobQueue none;
+  while (engine.state().size < end) engine.advance(end, 0, none);
+  Values values(end);
+  engine.copy(0, values);
+  return values;
+}
+
+Values computed(const std::string& code, Heap end, const Values& start = {}) {
+  Stored stored(start);
+  return extend(*make_general_engine(Game::parse(code), {}, std::ssize(start), &stored), end);
+}
+
+std::set<Value> options_by_moves(const Rules& rules, Heap heap, const Values& values) {
+  std::set<Value> options;
+  for_each_move(rules, heap, [&](std::span<const Heap> parts) {
+    Value sum = 0;
+    for (const Heap part : parts) sum ^= values[part];
+    options.insert(sum);
+    return true;
+  });
+  return options;
+}
+
+Values by_moves(const std::string& code, Heap end) {
+  const Game game = Game::parse(code);
+  Values values;
+  for (Heap heap = 0; heap < end; ++heap) {
+    const std::set<Value> options = options_by_moves(game.rules(), heap, values);
+    values.push_back(0);
+    while (options.contains(values.back())) ++values.back();
+  }
+  return values;
+}
+
+TEST(GeneralEngine, RandomCodesAgreeWithTheirMovesAndResume) {
+  std::mt19937 random(1);
+  for (int round = 0; round < 300; ++round) {
+    const std::string code = random_code(random);
+    const int parts = Game::parse(code).rules().most_parts();
+    const Heap end = parts <= 2 ? 60 : parts <= 5 ? 28 : 17;
+    ASSERT_EQ(computed(code, end), by_moves(code, end)) << code;
+
+    const Values further = computed(code, 70);
+    ASSERT_EQ(computed(code, 70, {further.begin(), further.begin() + random() % 70}), further) << code;
+  }
+}
+
+TEST(GeneralEngine, ValuesPastOneWordAgreeWithTheirMoves) {
+  for (const std::string code : {"0.F7", "8!.[3]", "8?.[3]", "0.[7]", "0.1[32]", "0.20[2]", "0.30[203]"}) {
+    const Heap end = code[0] == '8' ? 140 : 300;
+    const Values values = computed(code, end);
+    EXPECT_EQ(values, by_moves(code, end)) << code;
+    EXPECT_GE(*std::ranges::max_element(values), 64U) << code;
+  }
+}
+
+// Made-up values keep the sets sparse, so that one lost or invented split shows.
+TEST(SplitSets, HoldExactlyTheNimSumsOfTheSplits) {
+  std::mt19937 random(2);
+  Values values(24);
+  for (Value& value : values) value = random() % 70'000;
+  for (const std::string counts : {"4", "8", "G", "&36;", "{2+}", "{3+}", "{2,5+}"}) {
+    for (const std::string suffix : {"", "!", "?", "="}) {
+      const Game game = Game::parse(std::string(counts).append(suffix).append(".0"));
+      SplitSets sets(1, [](Heap) {});
+      sets.expect(game.rules().digit(0));
+      for (const Heap rest : {2, 3, 6, 15, 24}) {
+        ValueSet expected;
+        for (const Value sum : options_by_moves(game.rules(), rest, values)) expected.add(sum);
+        ASSERT_TRUE(std::ranges::equal(sets.splits(game.rules().digit(0), rest, values).words(), expected.words()))
+            << game.name() << " at " << rest;
+      }
+    }
+  }
+}
+
+TEST(Moves, MayLeaveAMillionEqualParts) {
+  std::vector<Heap> counts;
+  const Game game = Game::parse("{2+}=.0");
+  for_each_move(game.rules(), 1'000'003 * 2, [&](std::span<const Heap> parts) {
+    EXPECT_EQ(parts.back() * std::ssize(parts), 2'000'006);
+    counts.push_back(std::ssize(parts));
+    return true;
+  });
+  EXPECT_EQ(counts, (std::vector<Heap>{2, 1'000'003, 2'000'006}));
+}
+
+TEST(SplitSets, ThreadsChangeNothing) {
+  std::mt19937 random(3);
+  Values values(400'001);
+  for (Value& value : values) value = random() % 32'768;
+  for (const auto& [digit, rest] : {std::pair{Digit{4}, 400'001}, {Digit{8}, 1'200}}) {
+    std::vector<ValueSet> results;
+    for (const int threads : {1, 3}) {
+      SplitSets sets(threads, [](Heap) {});
+      sets.expect(digit);
+      results.push_back(sets.splits(digit, rest, values));
+    }
+    EXPECT_LT(results[0].first_missing(0), 32'768U);
+    EXPECT_TRUE(std::ranges::equal(results[0].words(), results[1].words()));
+  }
+}
+
+TEST(GeneralEngine, TunedGamesAgreeWithTheDefinitionAndTheSequence) {
+  for (const std::string code :
+       {"grundy", "couples", "0.6[1]", "0.60[1]", "0.6", "4.104", "0.7!6!", "0.0", "0.312", "sub:2,5,700"}) {
+    const Game game = Game::parse(code);
+    const std::optional<OctalRules> octal = as_octal(game);
+    if (!octal) FAIL() << code;
+    const Values values = computed(code, 3000);
+    EXPECT_EQ(values, values_by_definition(*octal, 2999)) << code;
+    EXPECT_EQ(Values(values.begin(), values.begin() + 100), by_moves(code, 100)) << code;
+
+    Settings settings;
+    settings.thresholds.planes_from = 1024;
+    settings.thresholds.always_planes = true;
+    Sequence sequence(game, settings);
+    sequence.extend_to(3000);
+    Values tuned(3000);
+    sequence.read(0, tuned);
+    EXPECT_EQ(tuned, values) << code;
+  }
+}
+
+TEST(GeneralEngine, GamesWithASparseSpaceLeaveItForThePlanes) {
+  for (const std::string code : {"4!.0", "0.6[1]", "couples"}) {
+    Sequence sequence(Game::parse(code));
+    sequence.extend_to(1 << 18);
+    EXPECT_GT(sequence.counts().planes, 0) << code;
+    EXPECT_EQ(sequence.counts().general, 0) << code;
+  }
+}
+
+TEST(GeneralEngine, NimPassesSixteenBits) {
+  Values heaps(1'000'001);
+  std::iota(heaps.begin(), heaps.end(), 0);
+  EXPECT_TRUE(computed("nim", 1'000'001) == heaps);
+  EXPECT_TRUE(computed("nim", 1'000'001, {heaps.begin(), heaps.end() - 9}) == heaps);
+}
+
+TEST(GeneralEngine, LaskersNimFollowsItsFormulaAfterAResumePastSixteenBits) {
+  Values expected(70'100);
+  for (Value n = 1; n < expected.size(); ++n) expected[n] = n % 4 == 3 ? n + 1 : n % 4 == 0 ? n - 1 : n;
+  EXPECT_EQ(computed("lasker", 999), Values(expected.begin(), expected.begin() + 999));
+  EXPECT_TRUE(computed("lasker", 70'100, {expected.begin(), expected.end() - 100}) == expected);
+}
+
+TEST(GeneralEngine, TheLargestSubtrahendCounts) {
+  const Values values = computed("sub:1000000", 2'000'001);
+  EXPECT_EQ(std::ranges::find(values, 1U) - values.begin(), 1'000'000);
+  EXPECT_EQ(std::ranges::count(values, 1U), 1'000'000);
+}
+
+TEST(GeneralEngine, StopsAtTheMemoryCapAndKeepsWhatItProved) {
+  Settings settings;
+  settings.memory_bytes = 100'000;
+  for (const std::string code : {"nim", "0.F7"}) {
+    const auto engine = make_general_engine(Game::parse(code), settings, 0, nullptr);
+    EXPECT_THROW(extend(*engine, 30'000), MemoryError);
+    const Heap size = engine->state().size;
+    EXPECT_GT(size, 100);
+    EXPECT_EQ(extend(*engine, size), computed(code, size));
+  }
+  Stored stored{Values(30'000)};
+  EXPECT_THROW(make_general_engine(Game::parse("nim"), settings, 30'000, &stored), MemoryError);
+}
+
+TEST(GeneralEngine, ALongResumeCanBeInterrupted) {
+  Settings settings;
+  Stored stored{Values(1'000'000)};
+  bool stop = false;
+  settings.interrupted = [&] { return stop; };
+  const auto engine = make_general_engine(Game::parse("0.[7]"), settings, 1'000'000, &stored);
+  stop = true;
+  EXPECT_THROW(extend(*engine, 1'000'001), Interrupted);
+  EXPECT_EQ(engine->state().size, 1'000'000);
+}
+
+}  // namespace
+}  // namespace grundy
