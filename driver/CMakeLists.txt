@@ -5,7 +5,7 @@ find_package(OpenSSL 1.1 REQUIRED COMPONENTS Crypto)
 find_package(ZLIB REQUIRED)
 find_package(Iconv REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../kernels/runs/*.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 add_library(grundy_driver STATIC ${sources})
 group_by_folder(grundy_driver)
@@ -20,7 +20,7 @@ endif()
 set(GRUNDY_MPIEXEC "" PARENT_SCOPE)  # for the tests
 if(GRUNDY_MPI AND MPI_C_FOUND)
   set(GRUNDY_MPIEXEC "${MPIEXEC_EXECUTABLE}" PARENT_SCOPE)
-  set_source_files_properties(cluster/mpi_link.cpp PROPERTIES
+  set_source_files_properties(../kernels/runs/cluster/mpi_link.cpp PROPERTIES
                               COMPILE_DEFINITIONS "GRUNDY_HAS_MPI;OMPI_SKIP_MPICXX;MPICH_SKIP_MPICXX")
   target_link_libraries(grundy_driver PRIVATE MPI::MPI_C)
 endif()

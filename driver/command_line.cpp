@@ -6,8 +6,8 @@
 #include <CLI/CLI.hpp>
 
 #include "driver/commands/command.h"
-#include "driver/limits.h"
-#include "driver/standard_streams.h"
+#include "driver/terminal/standard_streams.h"
+#include "kernels/runs/system/limits.h"
 #include "kernels/sequence/settings.h"
 #include "kernels/support/messages.h"
 #include "kernels/support/simd_target.h"

@@ -42,7 +42,7 @@ target_compile_options(parsers_fuzzer PRIVATE -O0)
 target_link_libraries(parsers_fuzzer PRIVATE grundy_kernels)
 
 if(GRUNDY_PROGRAM)
-  foreach(folder driver store cluster planted)
+  foreach(folder runs planted)
     add_test_folder(${folder} grundy_driver)
   endforeach()
 
@@ -55,7 +55,7 @@ if(GRUNDY_PROGRAM)
 
   # The program as users meet it: one test for each pytest file.
   find_program(GRUNDY_PYTHON NAMES python3 HINTS /usr/bin DOC "A Python with pytest, h5py and matplotlib")
-  file(GLOB scripts CONFIGURE_DEPENDS commands/test_*.py)
+  file(GLOB scripts CONFIGURE_DEPENDS driver/commands/test_*.py)
   if(GRUNDY_SANITIZE)
     list(FILTER scripts EXCLUDE REGEX "/test_(report|reproduce|slurm_scripts)\\.py$")
   endif()
@@ -66,7 +66,7 @@ if(GRUNDY_PROGRAM)
   endforeach()
 
   # The longest start first, so that none runs alone at the end.
-  set_tests_properties(sequence mex store planted test_run test_verify test_forged_waypoints PROPERTIES COST 100)
+  set_tests_properties(sequence mex runs planted test_run test_verify test_forged_waypoints PROPERTIES COST 100)
 endif()
 
 find_package(benchmark QUIET)

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "driver/exit_code.h"
 #include "driver/invocation.h"
+#include "driver/terminal/exit_code.h"
 
 namespace grundy {
 

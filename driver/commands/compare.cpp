@@ -1,10 +1,10 @@
 #include <iostream>
 
 #include "driver/commands/all_commands.h"
-#include "driver/commands/bounds.h"
-#include "driver/export/comparison.h"
-#include "driver/machine.h"
-#include "driver/progress.h"
+#include "driver/commands/flags.h"
+#include "driver/terminal/progress.h"
+#include "kernels/runs/export/comparison.h"
+#include "kernels/runs/system/host.h"
 
 namespace grundy {
 namespace {

@@ -1,11 +1,11 @@
 #include <unistd.h>
 
 #include "driver/commands/all_commands.h"
-#include "driver/commands/bounds.h"
-#include "driver/export/tables.h"
-#include "driver/machine.h"
-#include "driver/progress.h"
-#include "driver/signals.h"
+#include "driver/commands/flags.h"
+#include "driver/terminal/progress.h"
+#include "driver/terminal/signals.h"
+#include "kernels/runs/export/tables.h"
+#include "kernels/runs/system/host.h"
 #include "kernels/support/messages.h"
 
 namespace grundy {

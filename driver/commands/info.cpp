@@ -1,8 +1,8 @@
 #include <iostream>
 
 #include "driver/commands/all_commands.h"
-#include "driver/store/run_reader.h"
-#include "driver/summary_output.h"
+#include "driver/terminal/summary_output.h"
+#include "kernels/runs/store/run_reader.h"
 
 namespace grundy {
 namespace {

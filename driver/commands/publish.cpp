@@ -1,13 +1,13 @@
 #include <iostream>
 
 #include "driver/commands/all_commands.h"
-#include "driver/export/data_set.h"
-#include "driver/progress.h"
-#include "driver/signals.h"
-#include "driver/standard_streams.h"
-#include "driver/verify/verify.h"
+#include "driver/terminal/progress.h"
+#include "driver/terminal/signals.h"
+#include "driver/terminal/standard_streams.h"
 #include "kernels/check/all_moves.h"
 #include "kernels/rules/numbers.h"
+#include "kernels/runs/export/data_set.h"
+#include "kernels/runs/verify/verify.h"
 #include "kernels/support/messages.h"
 
 namespace grundy {

@@ -1,15 +1,15 @@
 #include <iostream>
 
 #include "driver/commands/all_commands.h"
-#include "driver/limits.h"
-#include "driver/machine.h"
-#include "driver/progress.h"
-#include "driver/signals.h"
-#include "driver/standard_streams.h"
-#include "driver/store/run_folder.h"
-#include "driver/store/runner.h"
-#include "driver/summary_output.h"
+#include "driver/terminal/progress.h"
+#include "driver/terminal/signals.h"
+#include "driver/terminal/standard_streams.h"
+#include "driver/terminal/summary_output.h"
 #include "kernels/rules/numbers.h"
+#include "kernels/runs/store/run_folder.h"
+#include "kernels/runs/store/runner.h"
+#include "kernels/runs/system/host.h"
+#include "kernels/runs/system/limits.h"
 #include "kernels/support/messages.h"
 #include "kernels/support/simd_target.h"
 

@@ -2,8 +2,8 @@
 #include <iostream>
 
 #include "driver/commands/all_commands.h"
-#include "driver/machine.h"
-#include "driver/store/summary.h"
+#include "kernels/runs/store/summary.h"
+#include "kernels/runs/system/host.h"
 #include "kernels/sequence/sequence.h"
 #include "kernels/support/simd_target.h"
 

@@ -1,16 +1,16 @@
-#include "driver/survey/survey.h"
+#include "kernels/runs/survey/survey.h"
 
 #include <algorithm>
 #include <cstdlib>
 #include <iostream>
 
 #include "driver/commands/all_commands.h"
-#include "driver/machine.h"
-#include "driver/signals.h"
-#include "driver/standard_streams.h"
-#include "driver/survey/game_list.h"
-#include "driver/survey/survey_table.h"
+#include "driver/terminal/signals.h"
+#include "driver/terminal/standard_streams.h"
 #include "kernels/rules/numbers.h"
+#include "kernels/runs/survey/game_list.h"
+#include "kernels/runs/survey/survey_table.h"
+#include "kernels/runs/system/host.h"
 
 namespace grundy {
 namespace {

@@ -3,15 +3,15 @@
 #include <algorithm>
 
 #include "driver/commands/all_commands.h"
-#include "driver/commands/bounds.h"
-#include "driver/limits.h"
-#include "driver/machine.h"
-#include "driver/progress.h"
-#include "driver/store/run_folder.h"
-#include "driver/store/run_reader.h"
-#include "driver/value_writer.h"
+#include "driver/commands/flags.h"
+#include "driver/terminal/progress.h"
 #include "kernels/period/period_search.h"
 #include "kernels/period/periodic_source.h"
+#include "kernels/runs/export/value_writer.h"
+#include "kernels/runs/store/run_folder.h"
+#include "kernels/runs/store/run_reader.h"
+#include "kernels/runs/system/host.h"
+#include "kernels/runs/system/limits.h"
 #include "kernels/sequence/sequence.h"
 
 namespace grundy {

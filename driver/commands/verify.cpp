@@ -1,14 +1,14 @@
-#include "driver/verify/verify.h"
+#include "kernels/runs/verify/verify.h"
 
 #include <chrono>
 #include <iostream>
 
 #include "driver/commands/all_commands.h"
-#include "driver/limits.h"
-#include "driver/progress.h"
-#include "driver/signals.h"
-#include "driver/standard_streams.h"
+#include "driver/terminal/progress.h"
+#include "driver/terminal/signals.h"
+#include "driver/terminal/standard_streams.h"
 #include "kernels/rules/numbers.h"
+#include "kernels/runs/system/limits.h"
 #include "kernels/support/messages.h"
 
 namespace grundy {

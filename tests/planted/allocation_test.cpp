@@ -7,7 +7,7 @@
 #include <new>
 
 #include "kernels/support/messages.h"
-#include "tests/store/scratch.h"
+#include "tests/runs/store/scratch.h"
 
 namespace grundy {
 namespace {

@@ -10,7 +10,7 @@
 #include "kernels/mex/scan/split_filter.h"
 #include "kernels/mex/witness/bit_planes.h"
 #include "kernels/sequence/spot_check.h"
-#include "tests/store/scratch.h"
+#include "tests/runs/store/scratch.h"
 
 namespace grundy {
 

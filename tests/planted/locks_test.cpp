@@ -5,9 +5,9 @@
 
 #include <fstream>
 
-#include "driver/store/folder_lock.h"
-#include "driver/store/index.h"
-#include "tests/store/scratch.h"
+#include "kernels/runs/store/index.h"
+#include "kernels/runs/system/folder_lock.h"
+#include "tests/runs/store/scratch.h"
 
 namespace grundy {
 namespace {

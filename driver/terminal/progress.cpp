@@ -1,0 +1,120 @@
+#include "driver/terminal/progress.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <iostream>
+#include <string_view>
+
+#include "kernels/support/messages.h"
+
+namespace grundy {
+namespace {
+
+constexpr double kBarSeconds = 0.25;
+constexpr double kFirstLineSeconds = 10;  // lines then come at doubling times,
+constexpr double kMostLineSeconds = 600;  // until they are this far apart
+constexpr std::size_t kRateSamples = 30;  // one a second
+
+template <typename... Numbers>
+std::string formatted(const char* format, Numbers... numbers) {
+  std::array<char, 64> text{};
+  std::snprintf(text.data(), text.size(), format, numbers...);
+  return text.data();
+}
+
+std::string rate_text(double rate) {
+  if (rate >= 1e6) return formatted("%.1f M", rate / 1e6);
+  return rate >= 1e3 ? formatted("%.1f k", rate / 1e3) : formatted("%.1f", rate);
+}
+
+bool is_terminal() {
+  const char* kind = std::getenv("TERM");
+  return isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
+int terminal_width() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+}  // namespace
+
+std::string duration_text(double seconds) {
+  constexpr long kMinute = 60;
+  constexpr long kHour = 60 * kMinute;
+  constexpr long kDay = 24 * kHour;
+  if (seconds >= 1000.0 * kDay) return formatted("%.2g years", seconds / (365.25 * kDay));
+  const long whole = std::lround(seconds);
+  if (whole >= kDay) return formatted("%ldd %02ldh", whole / kDay, whole % kDay / kHour);
+  if (whole >= kHour) return formatted("%ldh %02ldm", whole / kHour, whole % kHour / kMinute);
+  if (whole >= kMinute) return formatted("%ldm %02lds", whole / kMinute, whole % kMinute);
+  return formatted(seconds < 10 ? "%.1fs" : "%.0fs", seconds);
+}
+
+Progress::Progress(std::string label, Heap total, bool counts_heaps)
+    : label_(std::move(label)),
+      total_(total),
+      counts_heaps_(counts_heaps),
+      terminal_(is_terminal()),
+      next_(terminal_ ? kBarSeconds : kFirstLineSeconds) {
+  constexpr std::size_t kLongestLabel = 16;
+  if (label_.size() > kLongestLabel) label_ = label_.substr(0, kLongestLabel - 3) + "...";
+}
+
+std::string Progress::figures(Sample now) const {
+  const Sample& then = samples_.front();
+  std::string text = formatted("%.1f%%", std::floor(1000 * static_cast<double>(now.done) / total_) / 10);
+  if (counts_heaps_) text += "  heap " + with_commas(std::max<Heap>(now.done - 1, 0));
+  if (now.done <= then.done) return text;
+  const double rate = static_cast<double>(now.done - then.done) / (now.seconds - then.seconds);
+  if (counts_heaps_) text += "  " + rate_text(rate) + " heaps/s";
+  return text + "  " + duration_text(static_cast<double>(total_ - now.done) / rate) + " left";
+}
+
+void Progress::update(Heap done) {
+  const Sample now{std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(), done};
+  if (samples_.empty() || now.seconds >= samples_.back().seconds + 1) samples_.push_back(now);
+  if (samples_.size() > kRateSamples) samples_.pop_front();
+  if (now.seconds < next_ || done >= total_) return;
+
+  const std::string text = figures(now);
+  if (!terminal_) {
+    next_ = now.seconds + std::min(now.seconds, kMostLineSeconds);
+    std::cerr << label_ + ": " + text + "\n";
+    return;
+  }
+  next_ = now.seconds + kBarSeconds;
+  const int width = terminal_width() - 1;  // a line that wraps cannot be drawn over
+  const int cells = std::clamp(width - static_cast<int>(label_.size() + text.size()) - 4, 5, 30);
+  std::string bar(static_cast<std::size_t>(cells * (static_cast<double>(done) / total_)), '#');
+  bar.resize(cells, '.');
+  std::cerr << '\r' << (label_ + " [" + bar + "] " + text).substr(0, width) + "\x1b[K";
+  drawn_ = true;
+}
+
+void Progress::clear() {
+  if (drawn_) std::cerr << "\r\x1b[K";
+  drawn_ = false;
+}
+
+void StageProgress::watch(Settings& settings) {
+  settings.progress = [this](Stage stage, Heap done, Heap total) {
+    std::optional<Progress>& shown = stages_[stage.name];
+    if (!shown || shown->total() != total) shown.emplace(std::string(stage.name), total, stage.counts_heaps);
+    shown->update(done);
+  };
+}
+
+void StageProgress::clear() {
+  for (auto& [name, shown] : stages_) {
+    if (shown) shown->clear();
+  }
+}
+
+}  // namespace grundy

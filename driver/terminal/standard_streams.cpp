@@ -1,0 +1,48 @@
+#include "driver/terminal/standard_streams.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <iostream>
+
+#include "kernels/runs/system/files.h"
+
+namespace grundy {
+namespace {
+
+// Not a std::exception, so that no handler on the way mistakes it for a failure.
+struct PipeClosed {};
+
+void write_fully(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(STDOUT_FILENO, bytes.data(), bytes.size());
+    if (written >= 0) {
+      bytes.remove_prefix(written);
+    } else if (errno == EPIPE) {
+      throw PipeClosed{};
+    } else if (errno == EAGAIN) {
+      pollfd output{STDOUT_FILENO, POLLOUT, 0};
+      ::poll(&output, 1, -1);
+    } else if (errno != EINTR) {
+      throw Error(std::string("cannot write to standard output: ") + std::strerror(errno));
+    }
+  }
+}
+
+}  // namespace
+
+void write_standard_output(const std::function<void(const ByteSink&)>& produce) {
+  std::signal(SIGPIPE, SIG_IGN);
+  try {
+    produce(write_fully);
+  } catch (const PipeClosed&) {
+    return;
+  }
+}
+
+void tell(const std::string& message) { std::cerr << "grundy: " + printable(message) + '\n'; }
+
+}  // namespace grundy

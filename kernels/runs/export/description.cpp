@@ -1,0 +1,183 @@
+#include "kernels/runs/export/description.h"
+
+#include <algorithm>
+#include <cctype>
+#include <sstream>
+
+#include <nlohmann/json.hpp>
+
+#include "kernels/rules/folder_name.h"
+#include "kernels/rules/rules.h"
+#include "kernels/support/messages.h"
+
+namespace grundy {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+bool is_grundys_game(const RunSummary& run) { return run.game.name() == "grundy"; }
+
+std::string title(const RunSummary& run, const std::string& quote) {
+  return "Sprague-Grundy values of " +
+         (is_grundys_game(run) ? "Grundy's Game" : "the game " + quote + run.game.name() + quote);
+}
+
+// A game's name has no single quote.
+std::string shell_word(const std::string& name) {
+  const auto plain = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '.'; };
+  return std::ranges::all_of(name, plain) ? name : "'" + name + "'";
+}
+
+std::string layout_of_values(const ExportFormat& format) {
+  if (!format.stream) return "as the HDF5 dataset /values";
+  switch (*format.stream) {
+    case ValueFormat::kList:
+      return "separated by commas";
+    case ValueFormat::kBFile:
+      return "as lines of a heap and its value";
+    case ValueFormat::kCsv:
+      return "as rows of a heap and its value";
+    case ValueFormat::kJson:
+      return "in the JSON field values";
+    case ValueFormat::kU32:
+      return "as raw little-endian 32-bit integers";
+    default:
+      return "as a NumPy array";
+  }
+}
+
+std::string contents(const DataFile& file, const DataSet& set) {
+  if (!file.table) return "The proof of the period: the theorem, and the ranges whose values are equal";
+  const std::string heaps = "heaps 0.." + with_commas(file.last_heap);
+  switch (*file.table) {
+    case Table::kValues:
+      return "The values of " + heaps + ", " + layout_of_values(set.format);
+    case Table::kRecords:
+      return "Each new largest value, and its heap, among " + heaps;
+    case Table::kZeros:
+      return "The heaps of value 0, which the player to move loses, among " + heaps;
+    case Table::kRare:
+      return "The rare heaps and their values, among " + heaps;
+    default:
+      return "How often each value occurs among " + heaps;
+  }
+}
+
+Json table_schema(Table table) {
+  const auto field = [](const char* name, const char* description) {
+    return Json{{"name", name}, {"type", "integer"}, {"description", description}};
+  };
+  Json fields = Json::array();
+  if (table != Table::kHistogram) fields.push_back(field("heap", "The number of counters in the heap"));
+  if (table != Table::kZeros) fields.push_back(field("value", "The Sprague-Grundy value"));
+  if (table == Table::kHistogram) fields.push_back(field("count", "How many heaps have the value"));
+  return {{"fields", fields}, {"primaryKey", fields.front()["name"]}};
+}
+
+Json resource(const DataFile& file, const DataSet& set) {
+  const std::string format = Path(file.name).extension().string().substr(1);
+  const bool text = format == "txt" || format == "list";
+  Json entry = {{"name", Path(file.name).stem().string()},
+                {"path", file.name},
+                {"description", contents(file, set)},
+                {"profile", format == "csv" ? "tabular-data-resource" : "data-resource"},
+                {"format", format},
+                {"mediatype", format == "csv"    ? "text/csv"
+                              : format == "json" ? "application/json"
+                              : text             ? "text/plain"
+                                                 : "application/octet-stream"},
+                {"bytes", file.bytes},
+                {"hash", "sha256:" + file.sha256}};
+  if (file.table && format == "csv") {
+    entry["encoding"] = "utf-8";
+    entry["dialect"] = {{"delimiter", ","}, {"doubleQuote", true}, {"lineTerminator", "\n"}};
+    entry["schema"] = table_schema(*file.table);
+  }
+  return entry;
+}
+
+void describe_results(std::ostream& out, const RunSummary& run) {
+  const Statistics& statistics = run.statistics;
+  out << "## Results\n\n- Game: `" << run.game.name() << "`.\n- Heaps computed: 0.." << run.last_heap()
+      << ".\n- Signature: `" << signature_text(statistics.signature)
+      << "`, the CRC-32 of their values as little-endian 32-bit integers.\n- Largest value: " << statistics.max_value()
+      << ", first at heap " << statistics.max_heap() << ".\n";
+  if (const auto rare = statistics.rare(run.game)) {
+    out << "- Rare heaps: " << rare->count;
+    if (rare->count > 0) out << ", the last at heap " << rare->last;
+    out << ". Heap n is rare if G(n) has an even number of the bits of the mask " << rare->mask.bits;
+    if (rare->mask.phase) out << ", and the other way round if n is " << (rare->mask.swaps_at(1) ? "odd" : "even");
+    out << ".\n";
+  }
+  if (run.period) {
+    out << "- Period, proved: G(n + " << run.period->period << ") = G(n) for all n >= " << run.period->preperiod
+        << ", and neither number can be smaller.\n";
+  } else {
+    out << "- No period is proved.\n";
+  }
+}
+
+void describe_commands(std::ostream& out, const RunSummary& run, const DataSet& set) {
+  const std::string start = "    grundy run " + shell_word(run.game.name()) + " --to " +
+                            std::to_string(run.last_heap()) + " --out run" +
+                            (run.keep == Keep::kWaypoints ? " --keep waypoints" : "");
+  out << "## Reproducing it\n\nComputed by grundy " << run.provenance.version
+      << ", and written by grundy " GRUNDY_VERSION << ". These commands write the same values and tables:\n\n";
+  if (run.period) out << start << '\n';
+  out << start << " --no-period\n";
+  out << "    grundy publish run -o data --to " << set.last_value << " --format " << set.format.name << '\n';
+  if (run.period) {
+    out << "\nThe first command proves the period, and the second fills in the heaps that it may have left.\n"
+           "The heap at which a run finds its proof can depend on where it was resumed. So another run's certificate\n"
+           "may cite other ranges, and its proof may need a larger `--to`, which lengthens the tables.\n";
+  }
+}
+
+}  // namespace
+
+std::string data_package(const RunSummary& run, const DataSet& set) {
+  std::string name = "sprague-grundy-values-" + folder_name(run.game);
+  std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  Json resources = Json::array();
+  for (const DataFile& file : set.files) resources.push_back(resource(file, set));
+  const Json package = {
+      {"profile", "data-package"},
+      {"name", name},
+      {"title", title(run, "")},
+      {"description", title(run, "") + ", computed for heaps 0.." + with_commas(run.last_heap()) + "."},
+      {"keywords", {"combinatorial game theory", "Sprague-Grundy values", "take-and-break games"}},
+      {"grundy",
+       {{"version", GRUNDY_VERSION},
+        {"game", run.game.name()},
+        {"last_heap", run.last_heap()},
+        {"signature", signature_text(run.statistics.signature)},
+        {"period", run.period ? Json(run.period->period) : Json()},
+        {"preperiod", run.period ? Json(run.period->preperiod) : Json()}}},
+      {"resources", resources}};
+  return package.dump(2) + '\n';
+}
+
+std::string data_readme(const RunSummary& run, const DataSet& set) {
+  std::ostringstream out;
+  out << "# " << title(run, "`") << "\n\n"
+      << (is_grundys_game(run)
+              ? "A move splits one heap into two non-empty heaps of different sizes."
+              : "A move takes counters from one heap and may split the rest, as the game's code allows.")
+      << "\nThe player who cannot move loses. G(n) is the Sprague-Grundy value of one heap of n counters.\n\n";
+  describe_results(out, run);
+
+  out << "\n## Files\n\n| File | Contents |\n|---|---|\n";
+  for (const DataFile& file : set.files) out << "| " << file.name << " | " << contents(file, set) << " |\n";
+  out << "| datapackage.json | The files and their columns, as a Frictionless Data Package |\n"
+         "| SHA256SUMS | Checksums of the other files: check them with `sha256sum -c SHA256SUMS` |\n";
+  if (set.last_value > run.last_heap()) out << "\nValues past heap " << run.last_heap() << " follow from the period.\n";
+
+  out << "\n## How it was verified\n\nBefore these files were written, the run passed `grundy verify run "
+      << set.verify_options << "`, which reported:\n\n";
+  for (const std::string& line : set.checked) out << "    " << line << '\n';
+  out << '\n';
+  describe_commands(out, run, set);
+  return out.str();
+}
+
+}  // namespace grundy

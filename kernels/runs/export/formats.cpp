@@ -1,0 +1,64 @@
+#include "kernels/runs/export/formats.h"
+
+#include <algorithm>
+#include <array>
+
+#include "kernels/rules/scanner.h"
+#include "kernels/support/messages.h"
+
+namespace grundy {
+namespace {
+
+constexpr std::array<std::string_view, 5> kTableNames = {"values", "records", "zeros", "rare", "histogram"};
+
+struct FormatName {
+  std::string_view name;
+  std::string_view extension;
+  std::optional<ValueFormat> stream;
+};
+
+// The first entry with an extension owns it, and the first with a name gives its usual extension.
+constexpr std::array<FormatName, 10> kFormats = {{{"bfile", ".txt", ValueFormat::kBFile},
+                                                  {"bfile", ".bfile", ValueFormat::kBFile},
+                                                  {"list", ".list", ValueFormat::kList},
+                                                  {"csv", ".csv", ValueFormat::kCsv},
+                                                  {"json", ".json", ValueFormat::kJson},
+                                                  {"u32", ".u32", ValueFormat::kU32},
+                                                  {"u32", ".bin", ValueFormat::kU32},
+                                                  {"npy", ".npy", ValueFormat::kNpy},
+                                                  {"h5", ".h5", std::nullopt},
+                                                  {"hdf5", ".hdf5", std::nullopt}}};
+
+}  // namespace
+
+Table parse_table(std::string_view name) {
+  const auto* found = std::ranges::find(kTableNames, name);
+  if (found == kTableNames.end()) {
+    throw InputError("cannot export " + quoted(name) + "; choose values, records, zeros, rare or histogram");
+  }
+  return static_cast<Table>(found - kTableNames.begin());
+}
+
+std::string name_of(Table table) { return std::string(kTableNames.at(static_cast<std::size_t>(table))); }
+
+ExportFormat choose_format(Table table, const std::optional<std::string>& name, const std::optional<Path>& file) {
+  const bool values = table == Table::kValues;
+  const std::string choices = values ? "list, bfile, csv, json, u32, npy or h5" : "csv, json or bfile";
+  const FormatName* found = nullptr;
+  if (file && !name) {
+    found = std::ranges::find(kFormats, lower_case(file->extension()), &FormatName::extension);
+    if (found == kFormats.end()) {
+      throw InputError("the extension of " + shown(*file) + " names no format; add --format with " + choices);
+    }
+  } else {
+    found = std::ranges::find(kFormats, lower_case(name.value_or(values ? "list" : "csv")), &FormatName::name);
+    if (found == kFormats.end()) throw InputError("--format " + quoted(name.value_or("")) + ": choose " + choices);
+  }
+  if (!values && found->name != "csv" && found->name != "json" && found->name != "bfile") {
+    throw InputError("only values can be written as " + std::string(found->name) + "; for " + name_of(table) +
+                     ", choose " + choices);
+  }
+  return {found->stream, std::string(found->name), std::string(found->extension)};
+}
+
+}  // namespace grundy

@@ -1,0 +1,30 @@
+// What can be exported from a run, and in which formats. docs/publishing.md shows each.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "kernels/runs/export/value_writer.h"
+#include "kernels/runs/system/files.h"
+
+namespace grundy {
+
+enum class Table { kValues, kRecords, kZeros, kRare, kHistogram };
+
+// Throws InputError.
+Table parse_table(std::string_view name);
+std::string name_of(Table table);
+
+// A format that streams, or else HDF5.
+struct ExportFormat {
+  std::optional<ValueFormat> stream;
+  std::string name;
+  std::string extension;  // the usual one, with its dot
+};
+
+// From the format's name if it is given, else from the file's extension, else the table's default.
+// Throws InputError, also if the table has no such format.
+ExportFormat choose_format(Table table, const std::optional<std::string>& name, const std::optional<Path>& file);
+
+}  // namespace grundy

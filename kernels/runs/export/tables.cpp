@@ -1,0 +1,161 @@
+#include "kernels/runs/export/tables.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <utility>
+
+#include "kernels/runs/export/output_file.h"
+#include "kernels/runs/export/pieces.h"
+#include "kernels/runs/export/run_search.h"
+#include "kernels/runs/store/values_file.h"
+#include "kernels/support/messages.h"
+
+namespace grundy {
+namespace {
+
+// The rows of any table but the values. Each row is two numbers, of which a format may show one.
+class RowWriter {
+ public:
+  RowWriter(const Game& game, Table table, Range heaps, ValueFormat format, const ByteSink& out)
+      : table_(table), format_(format), out_(out) {
+    if (format == ValueFormat::kJson) {
+      text_ = json_opening(game, heaps, name_of(table));
+    } else if (format == ValueFormat::kCsv) {
+      text_ = table == Table::kZeros ? "heap\n" : table == Table::kHistogram ? "value,count\n" : "heap,value\n";
+    }
+  }
+
+  void add(std::uint64_t left, std::uint64_t right) {
+    if (format_ == ValueFormat::kJson) {
+      const bool pair = table_ == Table::kRecords || table_ == Table::kRare;
+      if (!std::exchange(empty_, false)) text_ += ", ";
+      if (pair) append("{\"heap\": ", left, ", \"value\": ");
+      append("", right, pair ? "}" : "");
+    } else {
+      if (format_ == ValueFormat::kBFile || table_ != Table::kZeros) {
+        append("", left, format_ == ValueFormat::kCsv ? "," : " ");
+      }
+      append("", right, "\n");
+    }
+    if (text_.size() > kFlushBytes) {
+      out_(text_);
+      text_.clear();
+    }
+  }
+
+  void finish() { out_(text_ + (format_ == ValueFormat::kJson ? "]}\n" : "")); }
+
+ private:
+  static constexpr std::size_t kFlushBytes = std::size_t{1} << 16;
+
+  void append(std::string_view before, std::uint64_t number, std::string_view after) {
+    std::array<char, 20> digits{};
+    const char* end = std::to_chars(digits.begin(), digits.end(), number).ptr;
+    text_.append(before).append(digits.data(), end - digits.data()).append(after);
+  }
+
+  Table table_;
+  ValueFormat format_;
+  const ByteSink& out_;
+  std::string text_;
+  bool empty_ = true;
+};
+
+Mask mask_of(const RunReader& run) {
+  if (const std::optional<RareHeaps> rare = run.statistics().rare(run.game())) return rare->mask;
+  throw InputError("game " + run.game().name() +
+                   " has no rare heaps to list: under every mask, over a quarter of heaps 0.." +
+                   with_commas(run.last_heap()) + " are rare");
+}
+
+// A lower bound.
+double bytes_of_values(Range heaps, std::optional<ValueFormat> format) {
+  if (!format) return static_cast<double>(heaps.size()) / 1024;
+  if (format == ValueFormat::kU32 || format == ValueFormat::kNpy) return 4 * static_cast<double>(heaps.size());
+  double bytes = 3 * static_cast<double>(heaps.size());
+  if (format == ValueFormat::kBFile || format == ValueFormat::kCsv) {
+    for (Heap power = 1; power <= heaps.end / 10; power *= 10) {
+      bytes += static_cast<double>(heaps.end - std::max(heaps.first, power * 10));  // one more digit of each heap
+    }
+  }
+  return bytes;
+}
+
+// Values from heap 0 on must give the signatures that the run recorded when it proved them, even if recomputed.
+class SignatureCheck {
+ public:
+  explicit SignatureCheck(const RunReader& run) : run_(run) {}
+
+  void add(std::span<const Value> values) {
+    const Statistics& stated = run_.statistics();
+    while (!values.empty() && size_ < stated.size) {
+      const Heap mark = std::min((Heap{1} << power_) + 1, stated.size);
+      const auto part = values.first(std::min(std::ssize(values), mark - size_));
+      signature_ = extend_signature(signature_, part);
+      size_ += std::ssize(part);
+      values = values.subspan(part.size());
+      if (size_ == mark && signature_ != (mark == stated.size ? stated.signature : stated.signatures.at(power_++))) {
+        throw Error("the values of heaps 0.." + with_commas(mark - 1) + " do not give the signature that " +
+                    shown(run_.folder()) + " states; check it with grundy verify --full");
+      }
+    }
+  }
+
+ private:
+  const RunReader& run_;
+  Heap size_ = 0;
+  std::size_t power_ = 0;
+  std::uint32_t signature_ = 0;
+};
+
+template <class Writer>
+void write_values(RunReader& run, Range heaps, Writer&& writer) {
+  SignatureCheck check(run);
+  read_in_pieces(run, heaps, [&](Heap first, std::span<const Value> values) {
+    run.settings().report({"export", true}, first - heaps.first, heaps.size());
+    if (heaps.first == 0) check.add(values);
+    writer.write(values);
+  });
+  writer.finish();
+}
+
+}  // namespace
+
+void write_table(RunReader& run, Table table, Range heaps, ValueFormat format, const ByteSink& out) {
+  run.require(heaps.end - 1);
+  if (table == Table::kValues) return write_values(run, heaps, ValueWriter(format, run.game(), heaps, out));
+
+  RowWriter rows(run.game(), table, heaps, format, out);
+  const Found add = [&](Heap heap, Value value) { rows.add(heap, value); };
+  if (table == Table::kRecords) {
+    find_records(run.statistics(), heaps, add);
+  } else if (table == Table::kRare) {
+    const Mask mask = mask_of(run);
+    const Wanted is_rare = [&](Heap heap, Value value) { return !mask.is_common(heap, value); };
+    find_heaps(run, heaps, is_rare, add);
+  } else if (table == Table::kZeros) {
+    // A b-file numbers the zeros from the game's first, wherever the range starts.
+    const bool numbered = format == ValueFormat::kBFile && heaps.first > 0;
+    std::uint64_t number = numbered ? count_values(run, {0, heaps.first}).at(0) : 0;
+    const Wanted is_zero = [](Heap, Value value) { return value == 0; };
+    find_heaps(run, heaps, is_zero, [&](Heap heap, Value) { rows.add(++number, heap); });
+  } else {
+    const std::vector<std::uint64_t> counts = count_values(run, heaps);
+    for (std::size_t value = 0; value < counts.size(); ++value) rows.add(value, counts[value]);
+  }
+  rows.finish();
+}
+
+void write_table_file(RunReader& run, Table table, Range heaps, const ExportFormat& format, const Path& file) {
+  run.require(heaps.end - 1);
+  OutputFile output(file, table == Table::kValues ? bytes_of_values(heaps, format.stream) : 0);
+  if (format.stream) {
+    write_table(run, table, heaps, *format.stream, output.sink());
+  } else {
+    write_values(run, heaps, ValuesFile(output.temporary_path(), run.summary(), heaps));
+  }
+  output.commit();
+}
+
+}  // namespace grundy

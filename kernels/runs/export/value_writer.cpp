@@ -1,0 +1,128 @@
+#include "kernels/runs/export/value_writer.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <utility>
+
+#include "grundy/errors.h"
+#include "kernels/support/messages.h"
+
+namespace grundy {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "u32 and npy are written straight from memory");
+
+constexpr std::size_t kPieceHeaps = std::size_t{1} << 14;
+constexpr std::size_t kLongestLine = 32;  // 19 digits, a separator, 10 digits and a newline
+constexpr Heap kReadHeaps = Heap{1} << 18;
+
+// Version 1.0 of NumPy's format: the data start at a multiple of 64 bytes.
+std::string npy_header(Heap count) {
+  constexpr std::size_t kPreamble = 10;
+  std::string text = "{'descr': '<u4', 'fortran_order': False, 'shape': (" + std::to_string(count) + ",), }";
+  text.append(63 - (kPreamble + text.size()) % 64, ' ');
+  text += '\n';
+  return std::string("\x93NUMPY\x01\x00", 8) + static_cast<char>(text.size()) + '\0' + text;
+}
+
+std::string header(ValueFormat format, const Game& game, Range heaps) {
+  switch (format) {
+    case ValueFormat::kCsv:
+      return "heap,value\n";
+    case ValueFormat::kJson:
+      return json_opening(game, heaps, "values");
+    case ValueFormat::kNpy:
+      return npy_header(heaps.size());
+    default:
+      return "";
+  }
+}
+
+bool is_binary(ValueFormat format) { return format == ValueFormat::kU32 || format == ValueFormat::kNpy; }
+
+}  // namespace
+
+ValueFormat parse_value_format(std::string_view name) {
+  if (name == "list") return ValueFormat::kList;
+  if (name == "bfile") return ValueFormat::kBFile;
+  if (name == "csv") return ValueFormat::kCsv;
+  if (name == "json") return ValueFormat::kJson;
+  if (name == "u32") return ValueFormat::kU32;
+  if (name == "npy") return ValueFormat::kNpy;
+  throw InputError("--format " + quoted(name) + ": choose list, bfile, csv, json, u32 or npy");
+}
+
+void refuse_binary_on_terminal(ValueFormat format) {
+  if (is_binary(format) && ::isatty(STDOUT_FILENO) != 0) {
+    throw InputError("this format is binary and the output is a terminal; redirect it to a file or a pipe");
+  }
+}
+
+// A game's name has no character that JSON escapes.
+std::string json_opening(const Game& game, Range heaps, const std::string& field) {
+  return R"({"game": ")" + game.name() + R"(", "first_heap": )" + std::to_string(heaps.first) + R"(, "last_heap": )" +
+         std::to_string(heaps.end - 1) + R"(, ")" + field + R"(": [)";
+}
+
+ValueWriter::ValueWriter(ValueFormat format, const Game& game, Range heaps, ByteSink out)
+    : format_(format), heaps_(heaps), out_(std::move(out)), next_(heaps.first), header_(header(format, game, heaps)) {
+  if (!is_binary(format)) buffer_.resize(kPieceHeaps * kLongestLine);
+}
+
+void ValueWriter::write(std::span<const Value> values) {
+  if (std::ssize(values) > heaps_.end - next_) throw Error("internal error: more values than the range holds");
+  if (!header_.empty()) out_(std::exchange(header_, {}));
+  for (std::size_t done = 0; done < values.size(); done += kPieceHeaps) {
+    write_piece(values.subspan(done, std::min(kPieceHeaps, values.size() - done)));
+  }
+}
+
+void ValueWriter::write_piece(std::span<const Value> values) {
+  Heap heap = next_;
+  next_ += std::ssize(values);
+  if (is_binary(format_)) {
+    out_({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
+    return;
+  }
+  char* at = buffer_.data();
+  char* const limit = at + buffer_.size();
+  if (format_ == ValueFormat::kList || format_ == ValueFormat::kJson) {
+    for (const Value value : values) {
+      if (heap++ != heaps_.first) {
+        *at++ = ',';
+        *at++ = ' ';
+      }
+      at = std::to_chars(at, limit, value).ptr;
+    }
+  } else {
+    const char separator = format_ == ValueFormat::kCsv ? ',' : ' ';
+    for (const Value value : values) {
+      at = std::to_chars(at, limit, static_cast<std::uint64_t>(heap++)).ptr;
+      *at++ = separator;
+      at = std::to_chars(at, limit, value).ptr;
+      *at++ = '\n';
+    }
+  }
+  out_({buffer_.data(), at});
+}
+
+void ValueWriter::write_rest(ValueSource& source) {
+  std::vector<Value> values;
+  while (next_ < heaps_.end) {
+    values.resize(std::min(kReadHeaps - next_ % kReadHeaps, heaps_.end - next_));
+    source.read(next_, values);
+    write(values);
+  }
+}
+
+void ValueWriter::finish() {
+  if (next_ != heaps_.end) throw Error("internal error: fewer values than the range holds");
+  write({});
+  if (format_ == ValueFormat::kList) out_("\n");
+  if (format_ == ValueFormat::kJson) out_("]}\n");
+}
+
+}  // namespace grundy

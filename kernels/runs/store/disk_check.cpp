@@ -1,0 +1,66 @@
+#include "kernels/runs/store/disk_check.h"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstdio>
+
+#include "kernels/period/period_search.h"
+#include "kernels/runs/store/chunk.h"
+#include "kernels/sequence/sequence.h"
+#include "kernels/support/messages.h"
+
+namespace grundy {
+namespace {
+
+std::string size_text(double bytes) {
+  constexpr std::array kUnits{"kB", "MB", "GB", "TB", "PB", "EB"};
+  std::size_t unit = 0;
+  for (bytes /= 1000; bytes >= 1000 && unit + 1 < kUnits.size(); bytes /= 1000) ++unit;
+  std::array<char, 32> text{};
+  std::snprintf(text.data(), text.size(), "%.1f %s", bytes, kUnits[unit]);
+  return text.data();
+}
+
+Range last_heaps(Range window) { return {std::max(window.first, window.end - kBlockHeaps), window.end}; }
+
+}  // namespace
+
+std::optional<std::string> disk_shortage(const Path& folder, Heap to, ValueSource& values, Range window) {
+  const std::optional<std::uint64_t> free = free_bytes(folder);
+  if (!free || window.size() <= 0) return std::nullopt;
+  std::vector<Value> sample(last_heaps(window).size());
+  values.read(last_heaps(window).first, sample);
+  const auto bytes = static_cast<double>(encode_chunk({0, sample}, Element::kUint8).bytes.size());
+  const double needed = bytes / static_cast<double>(sample.size()) * static_cast<double>(to + 1 - window.end);
+  if (needed <= static_cast<double>(*free)) return std::nullopt;
+  return "keeping every value to heap " + with_commas(to) + " takes about " + size_text(needed) + ", and the disk of " +
+         shown(folder) + " has " + size_text(static_cast<double>(*free)) + " free; use --keep waypoints";
+}
+
+std::optional<std::string> disk_shortage(const Path& folder, const Game& game, const RunOptions& options) {
+  const std::optional<std::uint64_t> free = free_bytes(folder);
+  if (!free || *free / sizeof(Value) > static_cast<std::uint64_t>(options.to)) return std::nullopt;
+
+  const auto deadline = std::chrono::steady_clock::now() +
+                        std::chrono::duration<double>(std::min(1.0, options.max_seconds.value_or(10) / 10));
+  const Heap end = std::min<Heap>(options.to + 1, options.find_period ? 1 << 24 : 1 << 18);
+  Sequence sequence(game, options.settings);
+  PeriodSearch search(game);
+  try {
+    do {
+      sequence.advance(std::min(end, PeriodSearch::next_stop(sequence.size())));
+      if (options.find_period) search.update(sequence, sequence.state());
+      if (search.proof()) return std::nullopt;
+    } while (sequence.size() < end && std::chrono::steady_clock::now() < deadline);
+  } catch (const Interrupted&) {
+    return std::nullopt;  // the run itself will stop at once
+  } catch (const MemoryError&) {
+    return std::nullopt;  // the run itself will stop here, saved
+  } catch (const std::bad_alloc&) {
+    return std::nullopt;  // likewise
+  }
+  return disk_shortage(folder, options.to, sequence, sequence.state().window());
+}
+
+}  // namespace grundy

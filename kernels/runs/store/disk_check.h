@@ -1,0 +1,20 @@
+// Whether the disk can hold every value of a run.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "kernels/runs/store/runner.h"
+#include "kernels/sequence/value_source.h"
+
+namespace grundy {
+
+// Each returns what to tell the user if it cannot. The estimate comes from how well the latest values compress.
+
+// For a run whose last heaps, `window`, are in `values`.
+std::optional<std::string> disk_shortage(const Path& folder, Heap to, ValueSource& values, Range window);
+
+// For a new run. Where there is any doubt it computes for up to a second, in memory: a period may end the run early.
+std::optional<std::string> disk_shortage(const Path& folder, const Game& game, const RunOptions& options);
+
+}  // namespace grundy

@@ -1,0 +1,57 @@
+// Reads a run folder, also while a run is going: it describes the checkpoint that was the latest when it was opened.
+// It never writes. Each file is checked before it is used. One thread at a time may use a reader; open more for more.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "kernels/runs/store/summary.h"
+#include "kernels/runs/system/files.h"
+#include "kernels/sequence/settings.h"
+#include "kernels/sequence/value_source.h"
+
+namespace grundy {
+
+// Whether the folder holds a checkpoint, sound or not.
+bool is_run_folder(const Path& folder);
+
+class RunReader : public ValueSource {
+ public:
+  struct Checked {
+    int files = 0;
+    std::uint64_t bytes = 0;
+  };
+
+  // Throws InputError if the folder is not a run, and DamagedFile. The settings serve to recompute values.
+  explicit RunReader(const Path& folder, Settings settings = {});
+  ~RunReader() override;
+
+  const Path& folder() const;
+  const std::string& run_id() const;  // random, and the same in every checkpoint and copy of the run
+  const RunSummary& summary() const;
+  const Settings& settings() const;
+  const Game& game() const { return summary().game; }
+  const Statistics& statistics() const { return summary().statistics; }
+  Heap last_heap() const { return summary().last_heap(); }
+
+  // The last heap that `read` can give: kMaxHeap with a proved period.
+  Heap last_known() const { return summary().period ? kMaxHeap : last_heap(); }
+
+  // Throws an InputError that says how far the run goes, if the heap is past last_known().
+  void require(Heap heap) const;
+
+  // The ranges, within 0..last_heap, that need no recomputing. Ascending, and no two touch.
+  std::vector<Range> stored() const;
+
+  // Stored, recomputed, or, only past last_heap, by the period. Ascending reads are the fast ones.
+  void read(Heap first, std::span<Value> values) override;
+
+  // Checks every byte of every file of this checkpoint and the one before. Throws DamagedFile and Interrupted.
+  Checked check_files();
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace grundy

@@ -1,0 +1,333 @@
+#include "kernels/runs/store/runner.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "kernels/period/period_search.h"
+#include "kernels/period/periodic_source.h"
+#include "kernels/runs/store/disk_check.h"
+#include "kernels/runs/store/run_folder.h"
+#include "kernels/runs/store/spare_memory.h"
+#include "kernels/runs/store/value_store.h"
+#include "kernels/runs/system/host.h"
+#include "kernels/runs/system/limits.h"
+#include "kernels/sequence/sequence.h"
+#include "kernels/sequence/spot_check.h"
+#include "kernels/support/messages.h"
+#include "kernels/support/simd_target.h"
+
+namespace grundy {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// The first checkpoint comes early, while it is cheap, so that readers find a run.
+constexpr double kFirstCheckpointSeconds = 0.2;
+constexpr Heap kFirstCheckpointHeaps = Heap{1} << 22;
+
+constexpr double kTidySecondsAtStop = 1;
+constexpr double kLockSeconds = 0.2;  // between two looks at the lock file
+
+// The statistics of one value, with room for their table to grow. It matters where values grow with heaps, as in Nim.
+constexpr std::uint64_t kBytesAValue = 2 * sizeof(Occurrences);
+
+void notify(const RunOptions& options, const std::string& message) {
+  if (options.notice) options.notice(message);
+}
+
+// A run with a time limit may well stop before the disk is full.
+void report_shortage(const RunOptions& options, const std::optional<std::string>& shortage) {
+  if (shortage && !options.max_seconds) throw Error(*shortage);
+  if (shortage) notify(options, *shortage);
+}
+
+// A proof or a deep search may read stored values for hours. `watch` hears of each read, and may throw.
+class WatchedArchive : public Archive {
+ public:
+  WatchedArchive(Archive& base, std::function<void(Heap)> watch) : base_(base), watch_(std::move(watch)) {}
+
+  Ranges stored() const override { return base_.stored(); }
+  void read(Heap first, std::span<Value> values) override {
+    watch_(first);
+    base_.read(first, values);
+  }
+
+ private:
+  Archive& base_;
+  std::function<void(Heap)> watch_;
+};
+
+class Runner {
+ public:
+  Runner(const Game& game, const Path& path, const RunOptions& options, Clock::time_point start)
+      : path_(path),
+        options_(options),
+        start_(start),
+        folder_(path, game, [&](const std::string& message) { notify(options, message); }),
+        index_(folder_.index()),
+        summary_(index_.summary),
+        keep_(options.keep.value_or(summary_.keep)),
+        first_new_(summary_.statistics.size),
+        committed_(first_new_),
+        earlier_seconds_(summary_.provenance.seconds),
+        statistics_(summary_.statistics),
+        store_(path, index_.layout, folder_.reader(), keep_, options.settings.threads) {}
+
+  RunSummary run();
+
+ private:
+  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+  bool searching() const { return options_.find_period && !summary_.period; }
+  bool has_period() const { return options_.find_period && summary_.period; }
+
+  Stopped early_stop() const;
+  Stopped cause_of_interruption() const { return early_stop() == Stopped::kTime ? Stopped::kTime : Stopped::kSignal; }
+  std::string what_stands() const;
+  void watch_lock();
+  void watch_reading(Heap heap, bool may_stop);
+  void extend();
+  Stopped compute(Sequence& sequence, PeriodSearch& search);
+  void require_memory_for_statistics() const;
+  void take_proof(Sequence& sequence, const PeriodSearch& search);
+  bool checkpoint_due(Heap size) const;
+  void checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped stopped);
+  void tidy(double grace_seconds);
+
+  const Path& path_;
+  const RunOptions& options_;
+  Clock::time_point start_;
+  RunFolder folder_;
+  Index& index_;
+  RunSummary& summary_;
+  Keep keep_;
+  Heap first_new_;
+  Heap committed_;
+  double earlier_seconds_;
+  double last_checkpoint_ = 0;
+  double lock_confirmed_ = 0;
+  bool storing_ = false;  // an exception meanwhile leaves the store unfit to be committed
+  SpareMemory spare_;
+  StatisticsSink statistics_;
+  ValueStore store_;
+};
+
+Stopped Runner::early_stop() const {
+  if (options_.settings.interrupted && options_.settings.interrupted()) return Stopped::kSignal;
+  return options_.max_seconds && seconds() >= *options_.max_seconds ? Stopped::kTime : Stopped::kNot;
+}
+
+RunSummary Runner::run() {
+  if (has_period() || (committed_ > options_.to && (!searching() || index_.searched_size == committed_))) {
+    summary_.stopped = has_period() ? Stopped::kPeriod : Stopped::kReached;
+    return std::move(summary_);
+  }
+  const std::vector<std::int64_t> earlier_search = index_.period_search;
+  try {
+    extend();
+  } catch (const FileError& error) {
+    if (committed_ == 0) throw;
+    throw FileError(error.what() + what_stands() + ", and the same command resumes it" +
+                    (keep_ == Keep::kAll ? ", in less space with --keep waypoints" : ""));
+  } catch (const WrongValue& error) {
+    const std::string advice = committed_ > 0 ? ", and needs verify --full" : "";
+    throw WrongValue(error.what() + what_stands() + advice, error.heap());
+  } catch (const std::bad_alloc&) {
+    spare_.release();
+    throw MemoryError(out_of_memory_text() + what_stands(), 0);
+  }
+  const bool early = summary_.stopped == Stopped::kTime || summary_.stopped == Stopped::kSignal;
+  const bool stalled = early && committed_ == first_new_ && index_.period_search == earlier_search;
+  summary_.headway = stalled ? Headway::kStalled : Headway::kMade;
+  return std::move(summary_);
+}
+
+std::string Runner::what_stands() const {
+  return committed_ == 0 ? "; nothing was saved"
+                         : "; the checkpoint at heap " + with_commas(committed_ - 1) + " stands";
+}
+
+void Runner::watch_lock() {
+  if (seconds() < lock_confirmed_ + kLockSeconds) return;
+  folder_.require_sole_writer();
+  lock_confirmed_ = seconds();
+}
+
+void Runner::watch_reading(Heap heap, bool may_stop) {
+  watch_lock();
+  if (may_stop && early_stop() != Stopped::kNot) throw Interrupted();
+  options_.settings.report({"read", true}, heap, summary_.statistics.size);
+}
+
+void Runner::extend() {
+  if (committed_ > 0) {
+    if (keep_ == Keep::kAll) {
+      report_shortage(options_, disk_shortage(path_, options_.to, folder_.reader(), summary_.state.window()));
+    }
+    tidy(0);
+  }
+
+  // A checkpoint needs a heap, so a new run cannot be stopped before it has one.
+  bool may_stop = committed_ > 0;
+  Settings settings = options_.settings;
+  settings.interrupted = [&] {
+    watch_lock();
+    return may_stop && early_stop() != Stopped::kNot;
+  };
+  PeriodSearch search(summary_.game, index_.period_search);
+  WatchedArchive archive(folder_.reader(),
+                         [&](Heap heap) { watch_reading(heap, may_stop && summary_.statistics.size > first_new_); });
+  std::optional<Sequence> sequence;
+  try {
+    sequence.emplace(summary_.game, settings, &archive, summary_.state);
+  } catch (const Interrupted&) {
+    summary_.stopped = cause_of_interruption();
+    return;
+  }
+  sequence->add_sink(spare_);
+  sequence->add_sink(statistics_);
+  sequence->add_sink(store_);
+  if (options_.progress) options_.progress(committed_);
+  sequence->advance(1);
+  may_stop = true;
+
+  const auto save_and_fail = [&](const PeriodSearch& sound_search, const std::string& cause, std::uint64_t needed) {
+    checkpoint(*sequence, sound_search, Stopped::kNot);
+    throw MemoryError(cause + "; the run is saved to heap " + with_commas(committed_ - 1), needed);
+  };
+  Stopped stopped = Stopped::kNot;
+  try {
+    stopped = compute(*sequence, search);
+  } catch (const Interrupted&) {
+    stopped = cause_of_interruption();
+  } catch (const MemoryError& error) {
+    save_and_fail(search, error.what(), error.needed_bytes());
+  } catch (const std::bad_alloc&) {
+    if (storing_ || !sequence->can_flush()) throw;
+    spare_.release();
+    // The search may have been half way through a step, so it stays as it was last saved.
+    save_and_fail(PeriodSearch(summary_.game, index_.period_search), out_of_memory_text(), 0);
+  }
+  checkpoint(*sequence, search, stopped);
+}
+
+Stopped Runner::compute(Sequence& sequence, PeriodSearch& search) {
+  const Heap end = options_.to + 1;
+  last_checkpoint_ = seconds();
+  for (bool advanced = false;; advanced = true) {
+    const SequenceState state = sequence.state();
+    store_.plan(state);
+    storing_ = true;
+    if (!state.whole()) store_.fill({{0, std::min(state.prefix_end, sequence.delivered())}}, sequence);  // for replays
+    storing_ = false;
+    spare_.hold();
+    if (searching()) {
+      search.update(sequence, state);
+      if (state.size >= end && !search.proof()) {
+        search.finish(sequence, state);
+        index_.searched_size = state.size;
+      }
+      take_proof(sequence, search);
+    }
+    if (has_period()) return Stopped::kPeriod;
+    if (state.size >= end) return Stopped::kReached;
+
+    // However short its time, a call makes some progress.
+    if (const Stopped stopped = early_stop(); advanced && stopped != Stopped::kNot) return stopped;
+    if (advanced && checkpoint_due(state.size)) checkpoint(sequence, search, Stopped::kNot);
+    require_memory_for_statistics();
+    // Even without a search, its stops keep a batch small beside the run, and so the statistics near their cap.
+    sequence.advance(std::min(end, PeriodSearch::next_stop(state.size)));
+    spare_.release();
+    if (options_.progress) options_.progress(sequence.size());
+    watch_lock();
+  }
+}
+
+void Runner::require_memory_for_statistics() const {
+  const Heap values = std::ssize(summary_.statistics.values);
+  const std::uint64_t limit = options_.settings.memory_bytes;
+  const std::uint64_t needed = values * kBytesAValue;
+  if (limit == 0 || needed <= limit) return;
+  throw MemoryError("counting " + with_commas(values) + " different values needs " + with_commas(needed) +
+                        " bytes of memory, and the limit is " + with_commas(limit),
+                    needed);
+}
+
+void Runner::take_proof(Sequence& sequence, const PeriodSearch& search) {
+  std::optional<Certificate> proof = search.proof();
+  if (!proof) return;
+  summary_.period = proof;
+  if (proof->exceptions) return;
+  // An interruption here costs only the count.
+  sequence.flush();
+  if (difference({{0, proof->preperiod + proof->period}}, index_.layout.stored()).empty()) {
+    WatchedArchive stored(folder_.reader(), [&](Heap heap) { watch_reading(heap, true); });
+    proof->exceptions = PeriodicSource(stored, proof->period, proof->preperiod).count_exceptions();
+    summary_.period = proof;
+  }
+}
+
+bool Runner::checkpoint_due(Heap size) const {
+  const double waited = seconds() - last_checkpoint_;
+  if (waited >= options_.checkpoint_seconds || store_.unsealed_bytes() >= options_.segment_bytes) return true;
+  return committed_ == 0 && size < options_.to / 4 &&
+         (waited >= kFirstCheckpointSeconds || size >= kFirstCheckpointHeaps);
+}
+
+void Runner::checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped stopped) {
+  storing_ = true;
+  spare_.release();
+  sequence.flush();
+  const SequenceState state = state_to_store(sequence.state());
+  if (keep_ == Keep::kAll) {
+    index_.kept.push_back({first_new_, state.size});
+    index_.kept = joined(std::move(index_.kept));
+  }
+  std::vector<Range> wanted = needed_to_resume(state);
+  store_.fill(wanted, sequence);
+  wanted.insert(wanted.end(), index_.kept.begin(), index_.kept.end());
+  for (const Range& waypoint : WaypointGrid(state).below(state.size)) wanted.push_back(waypoint);
+  folder_.require_sole_writer();
+  store_.seal(joined(std::move(wanted)));
+
+  summary_.keep = keep_;
+  summary_.stopped = stopped;
+  summary_.state = state;
+  summary_.state.largest = summary_.statistics.max_value();
+  summary_.apparent =
+      stopped == Stopped::kNot || summary_.period ? std::nullopt : apparent_period(sequence, state.window());
+  summary_.provenance = {GRUNDY_VERSION, processor_name(), simd_target(), options_.settings.threads,
+                         earlier_seconds_ + seconds()};
+  index_.period_search = summary_.period ? std::vector<std::int64_t>{} : search.save();
+  folder_.commit();
+  committed_ = state.size;
+  tidy(stopped == Stopped::kNot ? 0 : kTidySecondsAtStop);
+  last_checkpoint_ = seconds();
+  storing_ = false;
+}
+
+// It comes after a commit, so that a long merge puts no work at risk.
+void Runner::tidy(double grace_seconds) {
+  const double grace_end = seconds() + grace_seconds;
+  const auto interrupted = [&] { return seconds() >= grace_end && early_stop() != Stopped::kNot; };
+  if (store_.tidy(options_.most_segments, summary_.state.window(), interrupted)) folder_.commit_layout();
+}
+
+}  // namespace
+
+Keep parse_keep(const std::string& text) {
+  for (const Keep keep : {Keep::kAll, Keep::kWaypoints}) {
+    if (text == name_of(keep)) return keep;
+  }
+  throw InputError("--keep " + quoted(text) + ": choose all or waypoints");
+}
+
+RunSummary run_game(const Game& game, const Path& folder, const RunOptions& options) {
+  const Clock::time_point start = Clock::now();
+  if (options.keep != Keep::kWaypoints && is_unstarted_folder(folder)) {
+    report_shortage(options, disk_shortage(folder, game, options));
+  }
+  return Runner(game, folder, options, start).run();
+}
+
+}  // namespace grundy

@@ -1,0 +1,27 @@
+// A range of values as one HDF5 file that needs no other: /values, and attributes that say what they are.
+#pragma once
+
+#include <span>
+
+#include "kernels/runs/store/hdf5_file.h"
+#include "kernels/runs/store/summary.h"
+#include "kernels/sequence/value_source.h"
+
+namespace grundy {
+
+class ValuesFile {
+ public:
+  ValuesFile(const Path& path, const RunSummary& run, Range heaps);
+
+  // The next values: a multiple of kBlockHeaps, or all that are left.
+  void write(std::span<const Value> values);
+
+  void finish();
+
+ private:
+  Hdf5File file_;
+  Heap written_ = 0;
+  std::uint32_t signature_ = 0;
+};
+
+}  // namespace grundy

@@ -1,0 +1,42 @@
+// The figures of heaps 0..N of a code, from the run of its standard form, whatever length that run has.
+// Time: one period at most is read, however far it is extended.
+#pragma once
+
+#include <optional>
+
+#include "kernels/runs/store/summary.h"
+#include "kernels/sequence/value_source.h"
+
+namespace grundy {
+
+struct RunPeriod {
+  Heap period = 0;
+  Heap preperiod = 0;
+  Theorem theorem = Theorem::kGuySmith;
+};
+
+struct Figures {
+  Heap last_heap = 0;
+  std::optional<RunPeriod> period;
+  Value max_value = 0;
+  Heap max_heap = 0;
+  std::uint32_t signature = 0;
+  std::optional<RareHeaps> rare;
+};
+
+class FormFigures {
+ public:
+  // `values` gives the run's heaps and, with a period, all later ones. It must outlive this.
+  FormFigures(const RunSummary& run, ValueSource& values, Heap to);
+
+  // Of the game whose values are `shift` zeros and then the run's. It ends at `to`, or where the run's knowledge does.
+  Figures of(const Game& game, Heap shift) const;
+
+ private:
+  ValueSource& values_;
+  Heap to_;
+  std::optional<RunPeriod> period_;
+  Statistics statistics_;  // of the form's heaps up to `to`; only its size, signature and values are kept up
+};
+
+}  // namespace grundy

@@ -1,0 +1,139 @@
+#include "kernels/runs/survey/form_job.h"
+
+#include <algorithm>
+#include <map>
+
+#include "kernels/rules/folder_name.h"
+#include "kernels/rules/rules.h"
+#include "kernels/rules/standard_form.h"
+#include "kernels/runs/store/run_reader.h"
+#include "kernels/runs/system/limits.h"
+
+namespace grundy {
+namespace {
+
+// Opens the run at the first read, which most rows never need.
+class RunValues : public ValueSource {
+ public:
+  RunValues(Path folder, Settings settings) : folder_(std::move(folder)), settings_(std::move(settings)) {}
+
+  void read(Heap first, std::span<Value> values) override {
+    if (values.size() >= kBlockHeaps && settings_.interrupted()) throw Interrupted();
+    if (!reader_) reader_.emplace(folder_, settings_);
+    reader_->read(first, values);
+  }
+
+ private:
+  Path folder_;
+  Settings settings_;
+  std::optional<RunReader> reader_;
+};
+
+// Nothing for a damaged run, which the runner may yet mend, or for another game's, which it will refuse.
+std::optional<RunSummary> saved_run(const Game& game, const Path& folder) {
+  try {
+    const RunReader reader(folder);
+    if (reader.game() == game) return reader.summary();
+    return std::nullopt;
+  } catch (const DamagedFile&) {
+    return std::nullopt;
+  }
+}
+
+// A change of threads costs a checkpoint and a resume, so it must add a half.
+bool worth_growing(int threads, int offered) { return 2 * offered >= 3 * threads; }
+
+RunSummary run_form(const Game& form, const Path& folder, const SurveyOptions& survey, const Directions& directions) {
+  const bool resuming = is_run_folder(folder);
+  std::optional<RunSummary> run = resuming && survey.seconds_per_game ? saved_run(form, folder) : std::nullopt;
+
+  RunOptions options;
+  options.to = survey.to;
+  options.keep = survey.keep || resuming ? survey.keep : Keep::kWaypoints;
+  options.checkpoint_seconds = survey.checkpoint_seconds;
+  options.settings.memory_bytes = survey.memory_bytes;
+  options.notice = [&](const std::string& text) { survey.notice(form.name() + ": " + text); };
+  int offered = 1;
+  options.settings.interrupted = [&] { return directions.stop || worth_growing(offered, directions.threads); };
+  do {
+    if (survey.seconds_per_game) {
+      options.max_seconds = *survey.seconds_per_game - (run ? run->provenance.seconds : 0);
+      if (run && *options.max_seconds <= 0) {
+        run->stopped = Stopped::kTime;
+        break;
+      }
+    }
+    offered = directions.threads;
+    options.settings.threads =
+        offered > 1 && directions.claim_cpus ? std::min(offered, directions.claim_cpus()) : offered;
+    const Headway earlier = run ? run->headway : Headway::kNotNeeded;
+    run = run_game(form, folder, options);
+    run->headway = std::max(run->headway, earlier);
+  } while (run->stopped == Stopped::kSignal && !directions.stop);
+  return *run;
+}
+
+Status status_of(const RunSummary& run, const Figures& figures, Heap to) {
+  if (figures.period) return Status::kPeriod;
+  if (run.stopped == Stopped::kSignal) return Status::kSignal;
+  return figures.last_heap == to ? Status::kReached : Status::kTime;
+}
+
+void fill_rows(FormJob& job, const SurveyOptions& options, const Directions& directions) {
+  const Path folder = options.folder / job.front().run;
+  const RunSummary run = run_form(Game::parse(job.front().standard_form), folder, options, directions);
+
+  // Using up a game's own time brings the survey nearer its end.
+  const bool used_up = run.headway == Headway::kStalled && run.stopped == Stopped::kTime;
+  for (SurveyRow& row : job) row.headway = used_up ? Headway::kMade : run.headway;
+
+  Settings settings;
+  settings.memory_bytes = options.memory_bytes;
+  settings.interrupted = [&] { return directions.stop.load(); };
+  RunValues values(folder, settings);
+  const FormFigures figures(run, values, options.to);
+  for (SurveyRow& row : job) {
+    row.figures = figures.of(Game::parse(row.game), row.shift);
+    row.status = status_of(run, *row.figures, options.to);
+    row.seconds = run.provenance.seconds;
+  }
+}
+
+}  // namespace
+
+std::vector<FormJob> plan_jobs(const GameNames& games) {
+  std::map<std::string, FormJob> by_form;
+  for (const std::string& name : games) {
+    const StandardForm form = standard_form(Game::parse(name));
+    SurveyRow& row = by_form[form.game.name()].emplace_back();
+    row.game = name;
+    row.standard_form = form.game.name();
+    row.shift = form.shift;
+    row.run = folder_name(form.game);
+  }
+  std::vector<FormJob> jobs;
+  jobs.reserve(by_form.size());
+  for (auto& [form, job] : by_form) jobs.push_back(std::move(job));
+  return jobs;
+}
+
+void run_job(FormJob& job, const SurveyOptions& options, const Directions& directions) {
+  const auto give_up = [&](Status status, const std::string& error) {
+    for (SurveyRow& row : job) {
+      row.status = status;
+      row.figures.reset();
+      row.error = error;
+    }
+  };
+  try {
+    fill_rows(job, options, directions);
+  } catch (const Interrupted&) {
+    give_up(Status::kSignal, "");
+  } catch (const std::bad_alloc&) {
+    give_up(Status::kFailed, out_of_memory_text());
+  } catch (const std::exception& error) {
+    give_up(Status::kFailed, error.what());
+  }
+}
+
+}  // namespace grundy

@@ -1,0 +1,43 @@
+// The unit of a survey's work: one standard form's run, and the rows of the codes that reduce to it.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "kernels/runs/store/runner.h"
+#include "kernels/runs/survey/patterns.h"
+#include "kernels/runs/survey/survey_row.h"
+
+namespace grundy {
+
+struct SurveyOptions {
+  Path folder;
+  Heap to = 0;
+  std::optional<Keep> keep;                // by default as each run did last, and for a new run waypoints
+  std::optional<double> seconds_per_game;  // over all resumes
+  double checkpoint_seconds = RunOptions{}.checkpoint_seconds;
+  std::uint64_t memory_bytes = 0;                  // for each game; 0 for its share of the node
+  std::function<void(const std::string&)> notice;  // called on any thread
+};
+
+// The rows, still waiting, of games that share a standard form.
+using FormJob = std::vector<SurveyRow>;
+
+// In the order of the forms' names.
+std::vector<FormJob> plan_jobs(const GameNames& games);
+
+// What a running job must heed. Another thread keeps it up to date.
+struct Directions {
+  std::atomic<bool> stop = false;
+  std::atomic<int> threads = 1;  // for each game; it grows as other games end
+
+  // Called on a job's thread before it starts more. Returns how many CPUs they will have.
+  std::function<int()> claim_cpus;
+};
+
+// Fills in the rows. A failure goes into them and is not thrown.
+void run_job(FormJob& job, const SurveyOptions& options, const Directions& directions);
+
+}  // namespace grundy

@@ -1,0 +1,19 @@
+// A survey from start to end: its folder, its jobs and its table. All of its state is in the games' run folders.
+#pragma once
+
+#include <vector>
+
+#include "kernels/runs/survey/scheduler.h"
+
+namespace grundy {
+
+struct SurveyResult {
+  std::vector<SurveyRow> rows;  // sorted by game
+  bool complete = true;         // false after a signal
+  Path table;                   // survey.csv; if not complete, survey.partial.csv, so that a whole table is never lost
+};
+
+// Collective. The leader names the games, and it alone gets the result.
+SurveyResult run_survey(Team& team, const GameNames& games, const SurveyOptions& options, Cores cores);
+
+}  // namespace grundy

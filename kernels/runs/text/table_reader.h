@@ -1,0 +1,61 @@
+// Rows and cells from text as people save it: any usual encoding and line ending, quotes, comments (#, // or % at the
+// start of a line; # or // after a blank), and Excel's "sep=" line. Blank rows and Markdown's fences are skipped.
+// A row is split at the separator of the row before it if it has that one; else at tabs, semicolons, bars or commas.
+// Memory is flat, even where the whole file is one line.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "kernels/runs/text/text_input.h"
+
+namespace grundy {
+
+enum class TableOf {
+  kNumbers,  // a row with no other separator is split at blanks
+  kGames,    // blanks never split, and neither do the commas of 0,77 or sub:1,3,4 or {2,3}, or the ; of &40;
+};
+
+struct Row {
+  static constexpr std::size_t kMostCells = 4096;
+
+  std::int64_t line = 0;           // where the row starts, from 1
+  std::vector<std::string> cells;  // unquoted and trimmed; empty ones are kept, except at the end
+  char separator = 0;              // ' ' for blanks, 0 for none
+  bool continued = false;          // a row of over kMostCells cells comes in pieces, and this is not the first
+};
+
+class TableReader {
+ public:
+  // "-" is standard input. This and `next` throw InputError, naming the file and the line.
+  TableReader(const std::filesystem::path& path, TableOf content);
+
+  // Reads the next row that is not blank. False at the end.
+  bool next(Row& row);
+
+  // For messages: "games.csv", in its quotes, and "games.csv", line 3.
+  const std::string& name() const { return input_.name(); }
+  std::string where(std::int64_t line) const { return name() + ", line " + std::to_string(line); }
+
+  // The text that is not read yet, or at least its start.
+  std::string_view ahead() { return input_.ahead(); }
+
+ private:
+  bool start_row();
+  void choose_separator(std::string_view text);
+  bool is_in_code(std::string_view before, char separator, std::string_view after) const;
+  bool read_cell(std::string& cell);
+  std::size_t read_quoted(std::string_view text, std::string& cell);
+  void skip_line();
+
+  TextInput input_;
+  TableOf content_;
+  std::int64_t line_ = 1;
+  char separator_ = 0;
+  bool separator_declared_ = false;
+  bool within_row_ = false;
+};
+
+}  // namespace grundy

@@ -1,0 +1,89 @@
+#include "kernels/runs/verify/ledger.h"
+
+#include <algorithm>
+
+#include "kernels/sequence/statistics.h"
+
+namespace grundy {
+namespace {
+
+bool touch(const Ledger::Entry& left, const Ledger::Entry& right) {
+  if (left.range.heaps.end != right.range.heaps.first) return false;
+  if (left.range.exit != right.range.entry) {
+    throw Refuted("the pieces checked before and after heap " + std::to_string(right.range.heaps.first) +
+                  " do not join: they saw different values before it");
+  }
+  return true;
+}
+
+void append_parts(std::vector<SignedRange>& parts, std::span<const SignedRange> later, const Ranges& stored) {
+  const Heap seam = later.front().heaps.first;
+  if (std::ranges::none_of(stored, [&](Range range) { return range.first == seam || range.end == seam; })) {
+    SignedRange& last = parts.back();
+    last.signature = join_signatures(last.signature, later.front().signature, later.front().heaps.size());
+    last.heaps.end = later.front().heaps.end;
+    later = later.subspan(1);
+  }
+  parts.insert(parts.end(), later.begin(), later.end());
+}
+
+}  // namespace
+
+void Ledger::add(Entry entry, const Ranges& stored) {
+  if (entry.parts.empty()) entry.parts.push_back({entry.range.heaps, entry.range.signature});
+  std::vector<Entry> sorted = entries;
+  const auto later = [&](const Entry& each) { return each.range.heaps.first > entry.range.heaps.first; };
+  sorted.insert(std::ranges::find_if(sorted, later), entry);
+  std::vector<Entry> merged;
+  for (const Entry& next : sorted) {
+    if (merged.empty() || !touch(merged.back(), next) || merged.back().version != next.version ||
+        merged.back().window_proof != next.window_proof) {
+      merged.push_back(next);
+      continue;
+    }
+    CheckedRange& range = merged.back().range;
+    range.signature = join_signatures(range.signature, next.range.signature, next.range.heaps.size());
+    range.heaps.end = next.range.heaps.end;
+    range.exit = next.range.exit;
+    append_parts(merged.back().parts, next.parts, stored);
+  }
+  entries = std::move(merged);
+}
+
+Ranges Ledger::gaps(Range heaps) const {
+  std::vector<Range> covered;
+  covered.reserve(entries.size());
+  for (const Entry& entry : entries) covered.push_back(entry.range.heaps);
+  return difference({heaps}, joined(std::move(covered)));
+}
+
+std::uint32_t Ledger::joined_signature() const {
+  std::uint32_t whole = 0;
+  for (const Entry& entry : entries) whole = join_signatures(whole, entry.range.signature, entry.range.heaps.size());
+  return whole;
+}
+
+bool Ledger::same_run(const Ledger& other) const {
+  return run_id == other.run_id && size == other.size && signature == other.signature &&
+         stored_signature == other.stored_signature;
+}
+
+bool Ledger::holds_for(ValueSource& values, const Ranges& stored, const Settings& settings) const {
+  std::vector<Value> piece;
+  for (const Entry& entry : entries) {
+    for (const SignedRange& part : entry.parts) {
+      if (part != entry.parts.front() && intersection({part.heaps}, stored).empty()) continue;
+      std::uint32_t found = 0;
+      for (Heap first = part.heaps.first; first < part.heaps.end; first += std::ssize(piece)) {
+        settings.go_on({"record", true}, first, size);
+        piece.resize(std::min(4 * kBlockHeaps, part.heaps.end - first));
+        values.read(first, piece);
+        found = checksum(found, piece);
+      }
+      if (found != part.signature) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace grundy

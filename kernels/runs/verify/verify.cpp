@@ -1,0 +1,191 @@
+#include "kernels/runs/verify/verify.h"
+
+#include <algorithm>
+
+#include "kernels/check/certificate_check.h"
+#include "kernels/runs/store/certificate_file.h"
+#include "kernels/runs/store/json_fields.h"
+#include "kernels/runs/verify/full_check.h"
+#include "kernels/runs/verify/sample_check.h"
+#include "kernels/sequence/spot_check.h"
+#include "kernels/support/messages.h"
+
+namespace grundy {
+namespace {
+
+// Runs one step of the check. Its failure replaces an earlier one only if it names a heap. False if it did not pass.
+bool attempt(Verdict& verdict, const std::function<void()>& step) {
+  const auto refute = [&](const Error& error, std::optional<Heap> heap) {
+    if (!verdict.failure || heap) verdict.failure = error.what();
+    if (heap) verdict.wrong_heap = heap;
+  };
+  try {
+    step();
+    return true;
+  } catch (const InputError&) {
+    throw;
+  } catch (const Interrupted&) {
+    verdict.stopped = true;
+  } catch (const Refuted& error) {
+    refute(error, error.heap());
+  } catch (const WrongValue& error) {
+    refute(error, error.heap());
+  } catch (const Error& error) {
+    refute(error, std::nullopt);
+  }
+  return false;
+}
+
+Range requested_heaps(const VerifyRequest& request, const RunReader& run) {
+  const Range heaps{request.from, request.to.value_or(run.last_heap()) + 1};
+  const Heap highest = std::max(heaps.first, heaps.end - 1);
+  if (highest > run.last_heap()) {
+    throw InputError("heap " + with_commas(highest) + " cannot be verified: the run ends at heap " +
+                     with_commas(run.last_heap()));
+  }
+  if (heaps.size() < 1) throw InputError("--from is larger than --to");
+  return heaps;
+}
+
+void demand_of_summary(bool holds, const std::string& what) {
+  if (!holds) throw Refuted("the stored values contradict the run's " + what + "; --full finds any wrong heap");
+}
+
+// Returns the signature of all the stored values.
+std::uint32_t check_summary(RunReader& run, std::vector<std::string>& lines) {
+  const Statistics& stated = run.statistics();
+  Statistics found;  // of the stored heaps from 0 on
+  std::uint32_t signature = 0;
+  Heap count = 0;
+  std::vector<Value> values;
+  for (const Range& range : run.stored()) {
+    for (Heap first = range.first; first < range.end; first += std::ssize(values)) {
+      run.settings().go_on({"read", true}, first, stated.size);
+      values.resize(std::min(4 * kBlockHeaps, range.end - first));
+      run.read(first, values);
+      demand_of_summary(std::ranges::max(values) <= stated.max_value(), "largest value");
+      signature = checksum(signature, values);
+      if (range.first == 0) found.append(values);
+    }
+    count += range.size();
+  }
+  if (found.size == stated.size) {
+    demand_of_summary(signature == stated.signature, "signature");
+    demand_of_summary(found == stated, "histograms, records or earlier signatures");
+    lines.push_back("all " + with_commas(count) + " values are stored, and give the run's signature " +
+                    signature_text(signature) + ", histograms and records");
+    return signature;
+  }
+  const auto differ = std::ranges::mismatch(found.signatures, stated.signatures);
+  demand_of_summary(differ.in1 == found.signatures.end(), "signatures at powers of two");
+  lines.push_back(with_commas(count) + " of " + with_commas(stated.size) + " values are stored; " +
+                  heaps_text({0, found.size}) + " give the run's signatures at powers of two");
+  return signature;
+}
+
+void check_no_late_rare_heap(const Statistics& statistics, const WindowHypotheses& claim) {
+  for (Value value = 0; value < statistics.values.size(); ++value) {
+    for (const Heap last : statistics.values[value].last) {
+      if (last > claim.depth && claim.classes.is_rare(last, value)) {
+        throw Refuted("the certificate is wrong: heap " + std::to_string(last) + " is rare under its mask");
+      }
+    }
+  }
+}
+
+std::optional<WindowHypotheses> check_proof(RunReader& run, const Settings& settings, std::vector<std::string>& lines) {
+  const Path path = run.folder() / kCertificateFile;
+  const auto& stated = run.summary().period;
+  const auto text = read_file(path);
+  if (!text && stated)
+    throw DamagedFile(path, "is missing, though the run states a period; grundy run writes it again");
+  if (!text) return std::nullopt;
+  const Certificate certificate = parse_certificate(*text, run.game(), shown(path));
+  // A run that is going, or was killed, may have written it for a checkpoint later than this one.
+  if (!stated && certificate.later.heaps.end > run.statistics().size) return std::nullopt;
+  RunReader again(run.folder(), settings);
+  const auto passed = check_certificate(run.game(), certificate, run, again, run.statistics().size, settings);
+  const auto hypotheses = hypotheses_of(run.game(), certificate);
+  if (hypotheses) check_no_late_rare_heap(run.statistics(), *hypotheses);
+  if (stated && *stated != certificate) throw Refuted("the certificate is wrong: the run's index holds another");
+  const std::string label = "certificate (" + theorem_name(certificate.theorem) + "): ";
+  for (const std::string& line : passed) lines.push_back(label + line);
+  if (hypotheses) {
+    lines.push_back(label + "by the run's records no heap above " + with_commas(hypotheses->depth) +
+                    " is rare; only --full rechecks that and the witnesses");
+  }
+  return hypotheses;
+}
+
+// All that the leader does alone. False if no full check can follow.
+bool check_alone(const VerifyRequest& request, std::optional<RunReader>& opened, FullCheckBasis& basis,
+                 Verdict& verdict) {
+  const Settings& settings = request.settings;
+  std::vector<std::string>& lines = verdict.checked;
+  attempt(verdict, [&] { opened.emplace(request.folder, settings); });
+  if (!opened) return false;
+  RunReader& run = *opened;
+  verdict.game = run.game().name();
+  verdict.last_heap = run.last_heap();
+  basis.heaps = requested_heaps(request, run);
+  const bool intact = attempt(verdict, [&] {
+    const RunReader::Checked checked = run.check_files();
+    lines.push_back(with_commas(checked.files) + " files of " + with_commas(static_cast<std::int64_t>(checked.bytes)) +
+                    " bytes match their checksums");
+  });
+  if (!intact) return false;
+
+  // A wrong value makes these fail too, so the search for its heap goes on.
+  basis.sound = attempt(verdict, [&] {
+    basis.stored_signature = check_summary(run, lines);
+    basis.hypotheses = check_proof(run, settings, lines);
+  });
+  if (verdict.stopped) return false;
+  if (request.samples > 0) {
+    attempt(verdict, [&] { lines.push_back(check_sample(run, basis.heaps, request.samples)); });
+  }
+  return request.full;
+}
+
+// One name may mean several folders: on disks of their own, or from different working folders.
+void require_one_run(const Path& folder, Team& team) {
+  std::string run_id;
+  try {
+    run_id = RunReader(folder).run_id();
+  } catch (const Error&) {
+    run_id = "none";  // if the ranks agree on that, the leader will say why
+  }
+  const std::vector<std::string> ids = team.gather(run_id);
+  team.together([&] {
+    if (run_id == ids.front()) return;
+    throw InputError(shown(folder) + " is not the same run on rank " + std::to_string(team.rank()) +
+                     " as on rank 0; put it on a shared file system");
+  });
+}
+
+}  // namespace
+
+Verdict verify_run(const VerifyRequest& request, Team& team) {
+  if (team.size() > 1) require_one_run(request.folder, team);
+  Verdict verdict;
+  std::optional<RunReader> run;
+  FullCheckBasis basis;
+  bool go_on = false;
+  team.together([&] { go_on = team.leads() && check_alone(request, run, basis, verdict); });
+  if (team.broadcast(go_on ? "full" : "").empty()) return verdict;
+  check_fully(request, team, run ? &*run : nullptr, basis, verdict);
+  return verdict;
+}
+
+std::string verdict_json(const Verdict& verdict) {
+  const Json object = {{"game", or_null(verdict.game)},
+                       {"last_heap", or_null(verdict.last_heap)},
+                       {"ok", !verdict.failure && !verdict.stopped},
+                       {"stopped", verdict.stopped},
+                       {"checked", verdict.checked},
+                       {"failure", or_null(verdict.failure)},
+                       {"wrong_heap", or_null(verdict.wrong_heap)}};
+  return object.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';  // a path may be any bytes
+}
+
+}  // namespace grundy

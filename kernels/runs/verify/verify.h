@@ -1,0 +1,49 @@
+// Checks a run folder. docs/verifying.md says what each level establishes.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kernels/runs/cluster/team.h"
+#include "kernels/sequence/settings.h"
+
+namespace grundy {
+
+inline constexpr std::int64_t kMaxSamples = 10'000'000;
+
+struct VerifyRequest {
+  std::filesystem::path folder;
+  std::int64_t samples = 0;
+  bool full = false;
+  Heap from = 0;
+  std::optional<Heap> to;
+  Settings settings;  // only the leader should show progress
+
+  // Ends a full check once it has made some progress; settings.interrupted ends it without. May be empty.
+  std::function<bool()> time_is_up;
+
+  std::function<void(const std::string&)> notice;  // only the leader calls it; may be empty
+};
+
+struct Verdict {
+  std::optional<std::string> game;
+  std::optional<Heap> last_heap;
+  std::vector<std::string> checked;  // one line for each thing that was found to hold
+  std::optional<std::string> failure;
+  std::optional<Heap> wrong_heap;
+  bool stopped = false;
+  bool advanced = false;  // a full check that was stopped had passed some new heaps
+};
+
+// Collective; the leader gets the verdict. The range of a full check is cut into independent pieces, which the ranks
+// share. The leader checks that they join, and records them in the folder.
+// Throws InputError if the folder is no run, or not the same one on every rank, or the range lies outside it.
+Verdict verify_run(const VerifyRequest& request, Team& team);
+
+// What `verify --json` prints.
+std::string verdict_json(const Verdict& verdict);
+
+}  // namespace grundy

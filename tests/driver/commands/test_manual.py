@@ -1,0 +1,50 @@
+"""The examples of docs/games.md and docs/library.md, the man page and the completion, against the program."""
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[3]
+
+
+def output_of(*command):
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def test_the_commands_in_the_games_page(grundy):
+    examples = re.findall(r"^\$ grundy (.*)\n((?:[^$`].*\n)*)", (ROOT / "docs/games.md").read_text(), re.M)
+    assert len(examples) >= 5
+    for command, output in examples:
+        assert grundy(*shlex.split(command)).stdout == output
+
+
+def test_the_programs_in_the_library_page(binary):
+    page = (ROOT / "docs/library.md").read_text()
+    shown = dict(re.findall(r"```cpp\n(.*?)```\n\n```text\n(.*?)```", page, re.S))
+    sources = list((ROOT / "tests/examples").glob("*.cpp"))
+    assert len(sources) == page.count("```cpp") > 0
+    for source in sources:
+        printed = output_of(Path(binary).parent / "tests/examples" / source.stem)
+        assert printed.rstrip() == shown[source.read_text()].rstrip()
+
+
+def test_the_man_page_has_every_command_and_flag(grundy, binary):
+    page = output_of(ROOT / "scripts/packaging/make-man-page", binary).replace("\\-", "-")
+    sections = dict(re.findall(r"^\.SS (\w+)\n(.*?)(?=^\.S[SH] )", page, re.S | re.M))
+    assert {"values", "run", "info", "play"} <= set(sections)
+    for command, section in sections.items():
+        for flag in re.findall(r"^  (-\S+)", grundy(command, "--help").stdout, re.M):
+            assert "\\fB" + flag in section
+
+
+@pytest.mark.parametrize("line, offered", [("pl", "play"), ("run grundy --che", "--checkpoint-every"),
+                                           ("values ka", "kayles"), ("play wy", "wythoff"), ("info ka", ""),
+                                           ("run grundy --to ", ""), ("run grundy --keep w", "waypoints"),
+                                           ("export runs r", "records rare"), ("values nim --format b", "bfile")])
+def test_completion(binary, line, offered):
+    script = """source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+                _grundy "$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}" """
+    printed = output_of("bash", "-c", script, ROOT / "scripts/packaging/completion.bash", binary, *line.split(" "))
+    assert printed == offered + "\n"

@@ -1,0 +1,233 @@
+// Fails the first operation on a file, then the second, and so on to the end, as SQLite's tests do.
+// The functions at the bottom take the place of the C library's in this whole program, for HDF5 too.
+#include <fcntl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <iostream>
+#include <set>
+
+#include <gtest/gtest.h>
+
+#include "kernels/runs/store/index.h"
+#include "tests/runs/store/scratch.h"
+
+namespace grundy {
+namespace {
+
+enum class Fault { kNone, kKill, kFailOnce, kFullDisk };
+
+struct Operation {
+  std::string kind;
+  Path path;
+};
+
+constexpr int kKilled = 42;
+
+struct Injector {
+  bool armed = false;
+  Fault fault = Fault::kNone;
+  std::size_t at = 0;
+  std::vector<Operation> seen;
+
+  // Whether the operation is to fail. `tear` does half of it, before a kill.
+  bool fails(const std::string& kind, const Path& path, const std::function<void()>& tear = {}) {
+    seen.push_back({kind, path});
+    const std::size_t number = seen.size() - 1;
+    if (fault == Fault::kNone || number < at) return false;
+    if (fault == Fault::kKill) {
+      if (tear) tear();
+      _exit(kKilled);
+    }
+    errno = fault == Fault::kFullDisk ? ENOSPC : EIO;
+    return number == at || (fault == Fault::kFullDisk && kind == "write");
+  }
+} injector;
+
+Path path_of(int descriptor) { return std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(descriptor)); }
+
+// One call of run_game, on the folder that the calls before it left.
+class Step {
+ public:
+  Step(const Game& game, const RunOptions& options, const Path& before, const Path& folder)
+      : game_(game), options_(options), before_(before), folder_(folder) {
+    copy_folder(before_, folder_);
+    old_size_ = is_run_folder(folder_) ? RunReader(folder_).statistics().size : 0;
+    injector = {true, Fault::kNone, 0, {}};
+    const RunSummary unbroken = run_game(game_, folder_, options_);
+    operations_ = std::exchange(injector, {}).seen;
+    values_ = computed_values(game_, unbroken.last_heap());
+    statistics_ = statistics_of(values_);
+    period_ = unbroken.period;
+  }
+
+  const std::vector<Operation>& operations() const { return operations_; }
+
+  void survive(Fault fault, std::size_t at) {
+    copy_folder(before_, folder_);
+    std::fflush(nullptr);
+    const pid_t child = fork();
+    if (child == 0) {
+      injector = {true, fault, at, {}};
+      std::string message;
+      try {
+        run_game(game_, folder_, options_);
+      } catch (const Error& error) {
+        message = error.what();
+      }
+      const std::vector<Operation> seen = std::exchange(injector, {}).seen;
+      if (at < seen.size() && seen[at].path.filename() != "lock") {
+        EXPECT_NE(message.find(fault == Fault::kFullDisk ? "No space left" : "Input/output error"), std::string::npos)
+            << seen[at].kind << " " << seen[at].path << ": " << message;
+      }
+      resume();  // in the same process, as a survey goes on
+      std::fflush(nullptr);
+      _exit(testing::Test::HasFailure() ? 1 : 0);
+    }
+    int status = 0;
+    ASSERT_EQ(waitpid(child, &status, 0), child);
+    ASSERT_TRUE(WIFEXITED(status));
+    ASSERT_NE(WEXITSTATUS(status), 1);
+    if (WEXITSTATUS(status) == kKilled) resume();
+  }
+
+ private:
+  void resume() const try {
+    if (old_size_ > 0 || is_run_folder(folder_)) {
+      RunReader left(folder_);
+      const Heap size = left.statistics().size;
+      ASSERT_TRUE(size >= old_size_ && size <= statistics_.size);
+      EXPECT_EQ(left.statistics().signature, extend_signature(0, std::span(values_).first(size)));
+      left.check_files();
+    }
+    RunOptions options = options_;
+    options.notice = [&](const std::string& notice) { EXPECT_EQ(old_size_, 0) << notice; };
+    EXPECT_TRUE(run_game(game_, folder_, options).statistics == statistics_);
+    RunReader reader(folder_, options.settings);
+    EXPECT_TRUE(reader.statistics() == statistics_ && reader.summary().period == period_);
+    EXPECT_TRUE(read_values(reader, {0, statistics_.size}) == values_);
+    const auto files = std::distance(std::filesystem::directory_iterator(folder_), {});
+    EXPECT_EQ(files, reader.check_files().files + (period_ ? 1 : 0));
+  } catch (const std::exception& error) {
+    ADD_FAILURE() << error.what();
+  }
+
+  Game game_;
+  RunOptions options_;
+  Path before_;
+  Path folder_;
+  Heap old_size_;
+  std::vector<Operation> operations_;
+  std::vector<Value> values_;
+  Statistics statistics_;
+  std::optional<Certificate> period_;
+};
+
+// A file is synced before it is renamed, and the folder before anything else happens. A segment is removed only after
+// an index that does without it.
+void expect_durable_order(const std::vector<Operation>& operations, const Path& folder) {
+  std::set<Path> unsynced;
+  Path last_renamed;
+  for (std::size_t i = 0; i < operations.size(); ++i) {
+    const auto& [kind, path] = operations[i];
+    if (path.filename() == "lock") continue;
+    if (kind == "write") {
+      EXPECT_EQ(path.extension(), ".tmp");
+      unsynced.insert(path);
+    } else if (kind == "sync") {
+      unsynced.erase(path);
+    } else if (kind == "rename") {
+      EXPECT_TRUE(unsynced.empty()) << path;
+      ASSERT_LT(i + 1, operations.size());
+      EXPECT_TRUE(operations[i + 1].kind == "sync" && operations[i + 1].path == folder) << path;
+      last_renamed = path.stem();
+    } else {
+      EXPECT_EQ(last_renamed, kIndexFile) << path;
+    }
+  }
+  EXPECT_TRUE(last_renamed == kIndexFile || last_renamed == "certificate.json");
+}
+
+// Returns the kinds of operation that it met.
+std::set<std::string> survive_every_fault(const Game& game, const std::vector<RunOptions>& calls, std::size_t first) {
+  const Scratch scratch;
+  std::set<std::string> kinds;
+  int faults = 0;
+  for (std::size_t call = 0; call < calls.size(); ++call) {
+    if (call >= first) {
+      Step step(game, calls[call], scratch / "before", scratch / "run");
+      expect_durable_order(step.operations(), scratch / "run");
+      for (std::size_t at = 0; at < step.operations().size(); ++at) {
+        const auto& [kind, path] = step.operations()[at];
+        if (path.filename() != "lock") kinds.insert(kind);
+        const Fault failure = kind == "write" && at % 2 == 0 ? Fault::kFullDisk : Fault::kFailOnce;
+        for (const Fault fault : {Fault::kKill, failure}) {
+          SCOPED_TRACE(testing::Message() << "call " << call << ", fault " << static_cast<int>(fault) << " at " << at
+                                          << ": " << kind << " " << path);
+          step.survive(fault, at);
+          if (testing::Test::HasFailure()) return kinds;
+          ++faults;
+        }
+      }
+    }
+    run_game(game, scratch / "before", calls[call]);
+  }
+  std::cout << faults << " faults injected\n";
+  return kinds;
+}
+
+TEST(Faults, AFirstCheckpointAMergeAndAProof) {
+  std::vector<RunOptions> calls{small_run(100), small_run(1000)};
+  for (RunOptions& options : calls) {
+    options.find_period = true;
+    options.most_segments = 1;
+  }
+  EXPECT_EQ(survive_every_fault(Game::parse("kayles"), calls, 0),
+            (std::set<std::string>{"write", "sync", "rename", "unlink"}));
+}
+
+TEST(Faults, AWindowThatMovesOnAndAChangeOfMode) {
+  const std::vector<RunOptions> calls{small_run(60'000, Keep::kWaypoints), small_run(150'000, Keep::kWaypoints),
+                                      small_run(200'000, Keep::kWaypoints), small_run(210'000)};
+  EXPECT_TRUE(survive_every_fault(Game::parse("0.106"), calls, 2).contains("unlink"));
+}
+
+}  // namespace
+}  // namespace grundy
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's names are reserved
+extern "C" {
+
+using grundy::injector;
+using grundy::path_of;
+
+ssize_t write(int descriptor, const void* bytes, size_t count) {
+  const auto put = [=](size_t part) { return syscall(SYS_write, descriptor, bytes, part); };
+  const bool to_file = injector.armed && descriptor > STDERR_FILENO && path_of(descriptor).is_absolute();
+  return to_file && injector.fails("write", path_of(descriptor), [&] { put(count / 2); }) ? -1 : put(count);
+}
+
+ssize_t pwrite64(int descriptor, const void* bytes, size_t count, off64_t offset) {
+  const auto put = [=](size_t part) { return syscall(SYS_pwrite64, descriptor, bytes, part, offset); };
+  return injector.armed && injector.fails("write", path_of(descriptor), [&] { put(count / 2); }) ? -1 : put(count);
+}
+
+ssize_t pwrite(int descriptor, const void* bytes, size_t count, off_t offset) {
+  return pwrite64(descriptor, bytes, count, offset);
+}
+
+// A killed process loses nothing that it wrote, so there is no need to wait for the disk.
+int fsync(int descriptor) { return injector.armed && injector.fails("sync", path_of(descriptor)) ? -1 : 0; }
+
+int rename(const char* from, const char* to) noexcept {
+  return injector.armed && injector.fails("rename", from) ? -1 : renameat(AT_FDCWD, from, AT_FDCWD, to);
+}
+
+int unlink(const char* path) noexcept {
+  return injector.armed && injector.fails("unlink", path) ? -1 : unlinkat(AT_FDCWD, path, 0);
+}
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
