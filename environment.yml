@@ -9,11 +9,12 @@ dependencies:
   - cmake >=3.20
   - make
   - cli11
+  - fmt
   - hdf5 * nompi_*
+  - icu
   - libboost-headers
   - libdeflate
   - libhwy
-  - libiconv
   - nlohmann_json
   - openssl
   - zlib

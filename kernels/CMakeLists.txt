@@ -1,5 +1,7 @@
 find_package(OpenMP 4.5 REQUIRED COMPONENTS CXX)
 find_package(hwy 1.0.3 REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(ZLIB REQUIRED)
 find_path(BOOST_INCLUDE_DIR boost/dynamic_bitset.hpp REQUIRED)
 find_path(DEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
 find_library(DEFLATE_LIBRARY deflate REQUIRED)
@@ -13,7 +15,7 @@ target_include_directories(grundy_kernels PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRE
                                                  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_include_directories(grundy_kernels SYSTEM PUBLIC $<BUILD_INTERFACE:${BOOST_INCLUDE_DIR}>
                                                         $<BUILD_INTERFACE:${DEFLATE_INCLUDE_DIR}>)
-target_link_libraries(grundy_kernels PUBLIC OpenMP::OpenMP_CXX hwy::hwy $<BUILD_INTERFACE:${DEFLATE_LIBRARY}>)
+target_link_libraries(grundy_kernels PUBLIC OpenMP::OpenMP_CXX hwy::hwy fmt::fmt ZLIB::ZLIB $<BUILD_INTERFACE:${DEFLATE_LIBRARY}>)
 set_target_properties(grundy_kernels PROPERTIES OUTPUT_NAME grundy EXPORT_NAME grundy)
 add_library(grundy::grundy ALIAS grundy_kernels)
 

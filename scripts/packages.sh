@@ -3,7 +3,7 @@
 # shellcheck disable=SC2034  # each script uses some of the lists
 
 BUILD_PACKAGES=(g++ cmake make libhdf5-dev libboost-dev libhwy-dev libcli11-dev libdeflate-dev nlohmann-json3-dev
-  libssl-dev zlib1g-dev libopenmpi-dev)
+  libfmt-dev libicu-dev libssl-dev zlib1g-dev libopenmpi-dev)
 TEST_PACKAGES=(libgtest-dev libbenchmark-dev python3-pytest python3-h5py python3-matplotlib
   chromium chromium-driver python3-selenium
   openmpi-bin iproute2 procps)

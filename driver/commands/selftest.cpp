@@ -14,7 +14,7 @@ struct Known {
   const char* game;
   Heap last;
   std::uint32_t signature;
-  Heap planes_from = 1 << 13;  // each rare heap restarts the planes, so they wait until few are left
+  Heap propose_from = 1 << 13;  // each rare heap restarts the planes, so they wait until few are left
 };
 
 // From scalar programs that share no code with the kernels. The games have many rare heaps, few, classes that depend
@@ -29,8 +29,8 @@ constexpr std::array kKnown{
 std::uint32_t computed_signature(const Known& known, int threads) {
   Settings settings;
   settings.threads = threads;
-  settings.thresholds.always_planes = true;  // or runs this short would not reach them
-  settings.thresholds.planes_from = known.planes_from;
+  settings.thresholds.always_propose = true;  // or runs this short would not reach them
+  settings.thresholds.propose_from = known.propose_from;
   Sequence sequence(Game::parse(known.game), settings);
   Statistics statistics;
   StatisticsSink sink(statistics);

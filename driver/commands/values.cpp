@@ -5,14 +5,13 @@
 #include "driver/commands/all_commands.h"
 #include "driver/commands/flags.h"
 #include "driver/terminal/progress.h"
-#include "kernels/period/period_search.h"
+#include "kernels/period/advance.h"
 #include "kernels/period/periodic_source.h"
 #include "kernels/runs/export/value_writer.h"
 #include "kernels/runs/store/run_folder.h"
 #include "kernels/runs/store/run_reader.h"
 #include "kernels/runs/system/host.h"
 #include "kernels/runs/system/limits.h"
-#include "kernels/sequence/sequence.h"
 
 namespace grundy {
 namespace {
@@ -42,16 +41,14 @@ void write_computed(const Game& game, Range heaps, const Settings& settings, Val
   Progress progress(game.name(), heaps.end);
   progress.update(0);
   const bool shares_screen = isatty(STDOUT_FILENO) != 0;
-  while (sequence.size() < heaps.end && !search.proof()) {
-    sequence.advance(std::min(heaps.end, PeriodSearch::next_stop(sequence.size())));
+  advance_and_search(sequence, &search, heaps.end, [&] {
     if (shares_screen && sequence.size() > heaps.first) {
       progress.clear();
     } else {
       progress.update(sequence.size());
     }
     sequence.flush();
-    if (sequence.size() < heaps.end) search.update(sequence, sequence.state());
-  }
+  });
   if (const auto& proof = search.proof()) {
     PeriodicSource periodic(sequence, proof->period, proof->preperiod);
     writer.write_rest(periodic);

@@ -1,15 +1,14 @@
 // The public functions: each drives a sequence and a period search in memory.
+#include "kernels/library/library.h"
+
 #include <algorithm>
 #include <chrono>
 
 #include "grundy/position.h"
-#include "grundy/values.h"
-#include "kernels/period/period_search.h"
+#include "kernels/period/advance.h"
 #include "kernels/period/periodic_source.h"
 #include "kernels/period/theorems.h"
 #include "kernels/play/winning_moves.h"
-#include "kernels/sequence/sequence.h"
-#include "kernels/sequence/statistics.h"
 #include "kernels/support/messages.h"
 
 namespace grundy {
@@ -19,37 +18,18 @@ namespace {
 constexpr Heap kPeriodSearchHeaps = Heap{1} << 23;
 constexpr auto kPeriodSearchTime = std::chrono::seconds(5);
 
-void require_heap(Heap heap) {
-  if (heap < 0 || heap > kMaxHeap) throw InputError("heap " + with_commas(heap) + " is not between 0 and 2^62");
-}
-
-Settings settings_of(const ComputeOptions& options, Heap whole_history) {
-  if (options.threads < 1 || options.threads > kMaxThreads) {
-    throw InputError("the number of threads must be between 1 and " + with_commas(kMaxThreads));
-  }
-  Settings settings;
-  settings.threads = options.threads;
-  settings.memory_bytes = options.memory_bytes;
-  settings.thresholds.whole_history = std::max(settings.thresholds.whole_history, whole_history);
-  return settings;
-}
-
 struct Computation {
-  Computation(const Game& game, const ComputeOptions& given, Heap whole_history = 0)
-      : options(given), sequence(game, settings_of(given, whole_history)), search(game) {}
+  Computation(const Game& game, const ComputeOptions& given, const Settings& settings)
+      : options(given), sequence(game, settings), search(game) {}
 
-  // Proves one more batch below `end`. False if there was none left, or a period makes it needless.
-  bool advance(Heap end) {
-    if (sequence.size() >= end || search.proof()) return false;
-    sequence.advance(std::min(end, PeriodSearch::next_stop(sequence.size())));
-    search.update(sequence, sequence.state());
-    if (options.progress) options.progress(sequence.size() - 1);
-    return true;
+  void advance(Heap end, const std::function<bool()>& go_on = {}) {
+    const auto report = [&] {
+      if (options.progress) options.progress(sequence.size() - 1);
+    };
+    advance_and_search(sequence, &search, end, report, go_on);
   }
 
-  void finish_search() {
-    if (!search.proof()) search.finish(sequence, sequence.state());
-  }
+  void finish_search() { search.finish(sequence, sequence.state()); }
 
   const ComputeOptions& options;
   Sequence sequence;
@@ -66,8 +46,7 @@ void require_period(Computation& computation, Heap heap) {
   }
 
   const auto deadline = std::chrono::steady_clock::now() + kPeriodSearchTime;
-  while (computation.advance(kPeriodSearchHeaps) && std::chrono::steady_clock::now() < deadline) {
-  }
+  computation.advance(kPeriodSearchHeaps, [&] { return std::chrono::steady_clock::now() < deadline; });
   computation.finish_search();
   if (computation.search.proof()) return;
   throw InputError(past_limit + "a short search proved no period of " + quoted(game.name()) +
@@ -76,38 +55,21 @@ void require_period(Computation& computation, Heap heap) {
 
 }  // namespace
 
-void for_each_value(const Game& game, Heap last, const std::function<void(Heap, Value)>& visit,
-                    const ComputeOptions& options) {
-  require_heap(last);
-  Heap next = 0;
-  std::vector<Value> block;
-  const auto visit_until = [&](ValueSource& source, Heap end) {
-    while (next < end) {
-      block.resize(std::min(end - next, kBlockHeaps));
-      source.read(next, block);
-      for (const Value value : block) visit(next++, value);
-    }
-  };
-
-  Computation computation(game, options);
-  while (computation.advance(last + 1)) visit_until(computation.sequence, computation.sequence.size());
-  if (const auto& proof = computation.search.proof()) {
-    PeriodicSource periodic(computation.sequence, proof->period, proof->preperiod);
-    visit_until(periodic, last + 1);
-  }
+void require_heap(Heap heap) {
+  if (heap < 0 || heap > kMaxHeap) throw InputError("heap " + with_commas(heap) + " is not between 0 and 2^62");
 }
 
-Summary summarize(const Game& game, Heap last, const ComputeOptions& options) {
-  require_heap(last);
-  Statistics statistics;
-  StatisticsSink sink(statistics);
-  Computation computation(game, options);
-  computation.sequence.add_sink(sink);
-  while (computation.advance(last + 1)) {
+Settings settings_of(const ComputeOptions& options) {
+  if (options.threads < 1 || options.threads > kMaxThreads) {
+    throw InputError("the number of threads must be between 1 and " + with_commas(kMaxThreads));
   }
-  computation.sequence.flush();
-  computation.finish_search();
+  Settings settings;
+  settings.threads = options.threads;
+  settings.memory_bytes = options.memory_bytes;
+  return settings;
+}
 
+Summary summary_of(const Game& game, const Statistics& statistics, const std::optional<Certificate>& proof) {
   Summary summary;
   summary.last_heap = statistics.size - 1;
   summary.signature = statistics.signature;
@@ -118,11 +80,43 @@ Summary summarize(const Game& game, Heap last, const ComputeOptions& options) {
     summary.rare_count = rare->count;
     if (rare->last >= 0) summary.last_rare = rare->last;
   }
-  if (const auto& proof = computation.search.proof()) {
+  if (proof) {
     summary.period = proof->period;
     summary.preperiod = proof->preperiod;
   }
   return summary;
+}
+
+void for_each_value(const Game& game, Heap last, const std::function<void(Heap, Value)>& visit,
+                    const ComputeOptions& options) {
+  require_heap(last);
+  Computation computation(game, options, settings_of(options));
+  Heap next = 0;
+  const auto visit_until = [&](ValueSource& source, Heap end) {
+    read_in_pieces(source, {next, end}, [&](Heap, std::span<const Value> values) {
+      for (const Value value : values) visit(next++, value);
+    });
+    return true;
+  };
+  Sequence& sequence = computation.sequence;
+  computation.advance(last + 1, [&] { return visit_until(sequence, sequence.size()); });
+  visit_until(sequence, sequence.size());
+  if (const auto& proof = computation.search.proof()) {
+    PeriodicSource periodic(sequence, proof->period, proof->preperiod);
+    visit_until(periodic, last + 1);
+  }
+}
+
+Summary summarize(const Game& game, Heap last, const ComputeOptions& options) {
+  require_heap(last);
+  Statistics statistics;
+  StatisticsSink sink(statistics);
+  Computation computation(game, options, settings_of(options));
+  computation.sequence.add_sink(sink);
+  computation.advance(last + 1);
+  computation.sequence.flush();
+  computation.finish_search();
+  return summary_of(game, statistics, computation.search.proof());
 }
 
 Solution solve(const Game& game, const std::vector<Heap>& heaps, std::size_t max_moves, const ComputeOptions& options) {
@@ -134,10 +128,11 @@ Solution solve(const Game& game, const std::vector<Heap>& heaps, std::size_t max
     largest = std::max(largest, heap);
   }
 
-  Computation computation(game, options, kMaxComputedHeap + 1);
+  Settings settings = settings_of(options);
+  settings.thresholds.whole_history = kMaxComputedHeap + 1;
+  Computation computation(game, options, settings);
   if (largest > kMaxComputedHeap) require_period(computation, largest);
-  while (largest <= kMaxComputedHeap && computation.advance(largest + 1)) {
-  }
+  if (largest <= kMaxComputedHeap) computation.advance(largest + 1);
   if (const auto& proof = computation.search.proof()) {
     PeriodicSource periodic(computation.sequence, proof->period, proof->preperiod);
     return solve_from(game, periodic, {proof->period, proof->preperiod}, heaps, max_moves);

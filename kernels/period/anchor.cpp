@@ -1,30 +1,14 @@
 #include "kernels/period/anchor.h"
 
 #include <algorithm>
-#include <bit>
-#include <limits>
-
-#include "grundy/errors.h"
 
 namespace grundy {
 namespace {
-
-constexpr int kBitsPerWord = 63;
-constexpr std::int64_t kMaxValue = std::numeric_limits<Value>::max();
 
 std::vector<Value> read_probe(ValueSource& values, Heap heap) {
   std::vector<Value> probe(Anchor::kProbe);
   values.read(heap, probe);
   return probe;
-}
-
-// A false match then costs at most twice its own length.
-std::vector<Range> pieces_before(Heap end, Heap depth) {
-  std::vector<Range> pieces;
-  for (Heap done = 0; done < depth; done += pieces.back().size()) {
-    pieces.push_back({end - done - std::min(done + kGram, depth - done), end - done});
-  }
-  return pieces;
 }
 
 // The depth of the value that breaks a short period just before `end`, if there is such a period.
@@ -60,66 +44,35 @@ Heap break_from_probe(ValueSource& values, Heap end, Heap depth, std::span<const
 
 }  // namespace
 
-std::int64_t take_word(std::span<const std::int64_t>& words, std::int64_t least, std::int64_t most) {
-  if (words.empty() || words[0] < least || words[0] > most) throw Error("the saved period search is malformed");
-  const std::int64_t word = words[0];
-  words = words.subspan(1);
-  return word;
+std::vector<Range> pieces_before(Heap end, Heap depth) {
+  std::vector<Range> pieces;
+  for (Heap done = 0; done < depth; done += pieces.back().size()) {
+    pieces.push_back({end - done - std::min(done + kGram, depth - done), end - done});
+  }
+  return pieces;
 }
 
-Anchor::Anchor(Heap heap, Heap depth, std::vector<Value> probe)
-    : heap_(heap), depth_(depth), probe_(std::move(probe)), index_(probe_, kGram) {}
-
-Anchor::Anchor(ValueSource& values, Heap heap, Heap depth) : Anchor(heap, depth, read_probe(values, heap)) {
+Anchor::Anchor(ValueSource& values, Heap heap, Heap depth)
+    : Anchor({heap, depth, 0, {}, {}, read_probe(values, heap)}) {
   const std::optional<Heap> broken_at = break_in_window(values, heap, depth);
-  spot_ = spot_at(values, heap, broken_at ? *broken_at : break_from_probe(values, heap, depth, probe_, index_));
-  signatures_ = signatures_of(values, pieces_before(heap, depth));
+  state_.spot =
+      spot_at(values, heap, broken_at ? *broken_at : break_from_probe(values, heap, depth, state_.probe, index_));
+  state_.signatures = signatures_of(values, pieces_before(heap, depth));
 }
 
 void Anchor::look_at(ValueSource& values, Heap sample, std::uint64_t hash) {
-  if (shift_ > 0) return;
+  if (state_.shift > 0) return;
   std::vector<Heap> ends = index_.offsets(hash);
   for (Heap& place : ends) place = sample - place;
-  while (!ends.empty() && ends.back() <= heap_) ends.pop_back();
-  keep_matching(values, spot_, ends);
+  while (!ends.empty() && ends.back() <= state_.heap) ends.pop_back();
+  keep_matching(values, state_.spot, ends);
   const auto found = std::find_if(ends.rbegin(), ends.rend(), [&](Heap end) { return window_ends_at(values, end); });
-  if (found != ends.rend()) shift_ = *found - heap_;
+  if (found != ends.rend()) state_.shift = *found - state_.heap;
 }
 
 bool Anchor::window_ends_at(ValueSource& values, Heap end) const {
-  return std::ranges::equal(pieces_before(end, depth_), signatures_, {},
+  return std::ranges::equal(pieces_before(end, state_.depth), state_.signatures, {},
                             [&](const Range& piece) { return signature_of(values, piece); });
-}
-
-void Anchor::save(std::vector<std::int64_t>& words) const {
-  const int width = static_cast<int>(std::bit_width(std::ranges::max(probe_) | 1));
-  words.insert(words.end(), {heap_, depth_, width});
-  for (std::size_t i = 0; i < probe_.size(); ++i) {
-    const std::size_t lane = i % (kBitsPerWord / width);
-    if (lane == 0) words.push_back(0);
-    words.back() |= std::int64_t{probe_[i]} << (lane * width);
-  }
-  words.insert(words.end(), {shift_, spot_.depth, spot_.value});
-  words.insert(words.end(), signatures_.begin(), signatures_.end());
-}
-
-Anchor Anchor::load(std::span<const std::int64_t>& words) {
-  const Heap heap = take_word(words, 1, kMaxHeap / 8);
-  const Heap depth = take_word(words, 1, heap);
-  const std::int64_t width = take_word(words, 1, std::numeric_limits<Value>::digits);
-  std::vector<Value> probe(kProbe);
-  std::int64_t word = 0;
-  for (std::size_t i = 0; i < probe.size(); ++i, word >>= width) {
-    if (i % (kBitsPerWord / width) == 0) word = take_word(words, 0, std::numeric_limits<std::int64_t>::max());
-    probe[i] = static_cast<Value>(word & ((std::int64_t{1} << width) - 1));
-  }
-  Anchor anchor(heap, depth, std::move(probe));
-  anchor.shift_ = take_word(words, 0, kMaxHeap);
-  anchor.spot_.depth = take_word(words, 1, depth);
-  anchor.spot_.value = static_cast<Value>(take_word(words, 0, kMaxValue));
-  anchor.signatures_.resize(pieces_before(heap, depth).size());
-  for (std::uint32_t& signature : anchor.signatures_) signature = static_cast<Value>(take_word(words, 0, kMaxValue));
-  return anchor;
 }
 
 }  // namespace grundy

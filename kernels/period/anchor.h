@@ -12,6 +12,21 @@
 
 namespace grundy {
 
+// The window is the `depth` >= 1 heaps before `heap`.
+struct AnchorState {
+  Heap heap = 0;
+  Heap depth = 0;
+  Heap shift = 0;  // how much later the window came again; 0 until it has
+  Spot spot;
+  std::vector<std::uint32_t> signatures;  // of its pieces
+  std::vector<Value> probe;               // the values from `heap` on
+
+  friend bool operator==(const AnchorState&, const AnchorState&) = default;
+};
+
+// A window in pieces that double in length, going back. A false match then costs at most twice its own length.
+std::vector<Range> pieces_before(Heap end, Heap depth);
+
 class Anchor {
  public:
   // The sequence must be sampled once in so many heaps.
@@ -20,36 +35,24 @@ class Anchor {
   // How many heaps from its own on an anchor reads.
   static constexpr Heap kProbe = kStride + kGram - 1;
 
-  // The window is the `depth` >= 1 heaps before `heap`.
   Anchor(ValueSource& values, Heap heap, Heap depth);
-
-  // Takes the words of one anchor off the front. Throws Error.
-  static Anchor load(std::span<const std::int64_t>& words);
-  void save(std::vector<std::int64_t>& words) const;
+  explicit Anchor(AnchorState state) : state_(std::move(state)), index_(state_.probe, kGram) {}
 
   // `hash` is of the gram that starts at heap `sample`.
   void look_at(ValueSource& values, Heap sample, std::uint64_t hash);
 
-  Heap heap() const { return heap_; }
-  Heap depth() const { return depth_; }
+  const AnchorState& state() const { return state_; }
+  Heap heap() const { return state_.heap; }
+  Heap depth() const { return state_.depth; }
 
-  // How much later the window came again. Only signatures say so, so it is a candidate for a proof.
-  std::optional<Heap> shift() const { return shift_ > 0 ? std::optional(shift_) : std::nullopt; }
+  // Only signatures say that the window came again, so this is a candidate for a proof.
+  std::optional<Heap> shift() const { return state_.shift > 0 ? std::optional(state_.shift) : std::nullopt; }
 
  private:
-  Anchor(Heap heap, Heap depth, std::vector<Value> probe);
   bool window_ends_at(ValueSource& values, Heap end) const;
 
-  Heap heap_;
-  Heap depth_;
-  Heap shift_ = 0;
-  Spot spot_;
-  std::vector<std::uint32_t> signatures_;  // of pieces that double in length, going back
-  std::vector<Value> probe_;
+  AnchorState state_;
   GramIndex index_;
 };
-
-// Takes a word from `least` to `most` off the front of a saved search. Throws Error.
-std::int64_t take_word(std::span<const std::int64_t>& words, std::int64_t least, std::int64_t most);
 
 }  // namespace grundy

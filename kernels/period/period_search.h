@@ -1,32 +1,28 @@
 // Looks for a period while a sequence grows, and proves it. It is no sink: it samples the newest values in memory.
-//
-//   while (sequence.size() < end && !search.proof()) {
-//     sequence.advance(std::min(end, PeriodSearch::next_stop(sequence.size())));
-//     search.update(sequence, sequence.state());
-//   }
-//   search.finish(sequence, sequence.state());
-//
 // Proofs come only at stops and in `finish`, so where a run ends does not depend on the sizes of its batches.
 // Memory: under 5 MB whatever the period, and up to 25 MB more during a proof.
 #pragma once
 
-#include <cstdint>
-#include <memory>
-#include <optional>
-#include <span>
-#include <vector>
-
-#include "grundy/game.h"
-#include "kernels/period/certificate.h"
-#include "kernels/sequence/sequence_state.h"
+#include "kernels/period/anchor.h"
+#include "kernels/period/theorems.h"
+#include "kernels/period/window_proof.h"
 
 namespace grundy {
 
+// All that a search needs to go on, but for its proof, which the caller keeps.
+struct SearchState {
+  Heap last_stop = 0;
+  Heap next_sample = 0;
+  std::vector<AnchorState> anchors;
+  WindowProgress progress;  // of a proof that was interrupted
+
+  friend bool operator==(const SearchState&, const SearchState&) = default;
+};
+
 class PeriodSearch {
  public:
-  // `saved` comes from save(), or is empty. It may be older than the sequence. Throws Error if it is malformed.
-  explicit PeriodSearch(const Game& game, std::span<const std::int64_t> saved = {});
-  ~PeriodSearch();
+  // `saved` may be older than the sequence.
+  explicit PeriodSearch(const Game& game, const SearchState& saved = {});
 
   // The next size above `size` that the sequence should not pass without an update.
   static Heap next_stop(Heap size);
@@ -39,14 +35,21 @@ class PeriodSearch {
   // The same where a run ends. If the history is whole, it finds every period that Guy and Smith prove within it.
   void finish(ValueSource& values, const SequenceState& state);
 
-  const std::optional<Certificate>& proof() const;
-
-  // About 100 kB, or a few words for a short run. It leaves out the proof, which the caller keeps.
-  std::vector<std::int64_t> save() const;
+  const std::optional<Certificate>& proof() const { return proof_; }
+  SearchState save() const;
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  void follow(ValueSource& values, const SequenceState& state);
+  std::optional<Certificate> prove_candidates(Heap reach, ValueSource& values, const SequenceState& state);
+  void prove(const Coverage& covered, ValueSource& values, const SequenceState& state, bool search_history);
+  void renew_anchors(Heap reach, ValueSource& values, const SequenceState& state);
+
+  std::optional<Coverage> coverage_;
+  Heap last_stop_;
+  Heap next_sample_;
+  std::vector<Anchor> anchors_;
+  WindowProgress progress_;
+  std::optional<Certificate> proof_;
 };
 
 }  // namespace grundy

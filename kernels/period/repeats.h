@@ -38,6 +38,8 @@ class GramIndex {
 struct Spot {
   Heap depth = 1;
   Value value = 0;
+
+  friend bool operator==(const Spot&, const Spot&) = default;
 };
 
 Spot spot_at(ValueSource& values, Heap end, Heap depth);

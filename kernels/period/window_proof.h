@@ -25,6 +25,8 @@ struct WindowProgress {
   Heap period = 0;   // the window recurs at this distance; 0 until that has been seen
   Heap refuted = 0;  // it does not at period / prime, for any prime up to this
   Range onset;       // the deciding values recur at its end, and are not known to at its first heap
+
+  friend bool operator==(const WindowProgress&, const WindowProgress&) = default;
 };
 
 // Compares the last window with the one `shift` before it. If they are equal, finds the smallest period and the exact

@@ -2,6 +2,8 @@
 
 #include <string_view>
 
+#include <fmt/format.h>
+
 namespace grundy {
 namespace {
 
@@ -41,9 +43,7 @@ std::string hash_of(std::string_view text) {
   using Wide = unsigned __int128;
   Wide hash = Wide{0x6c62272e07bb0142} << 64 | 0x62b821756295c58d;
   for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * (Wide{1} << 88 | 0x13b);
-  std::string hex;
-  for (int shift = 124; shift >= 0; shift -= 4) hex += "0123456789abcdef"[static_cast<int>(hash >> shift & 15)];
-  return hex;
+  return fmt::format("{:032x}", hash);
 }
 
 }  // namespace

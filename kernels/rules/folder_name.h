@@ -3,7 +3,6 @@
 #include <string>
 
 #include "grundy/game.h"
-#include "kernels/rules/folder_name.h"
 
 namespace grundy {
 

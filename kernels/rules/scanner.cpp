@@ -5,22 +5,6 @@
 
 namespace grundy {
 
-std::size_t character_length(std::string_view text) {
-  if (text.empty()) return 0;
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return 1;
-  const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
-  for (std::size_t i = 1; i < length; ++i) {
-    if ((text[i] & 0xC0) != 0x80) return 0;
-  }
-  // Overlong forms, surrogates and what lies past U+10FFFF.
-  const auto second = static_cast<unsigned char>(text[1]);
-  const bool barred = (lead == 0xE0 && second < 0xA0) || (lead == 0xED && second > 0x9F) ||
-                      (lead == 0xF0 && second < 0x90) || (lead == 0xF4 && second > 0x8F);
-  return barred ? 0 : length;
-}
-
 bool Scanner::take(std::string_view token) {
   if (rest_.size() < token.size()) return false;
   for (std::size_t i = 0; i < token.size(); ++i) {
@@ -43,8 +27,9 @@ void Scanner::skip_spaces() {
 }
 
 std::string Scanner::next_character() const {
-  const std::size_t length = character_length(rest_);
-  std::string shown = quoted(rest_.substr(0, length > 0 ? length : 1));
+  std::size_t length = 1;
+  while ((peek(length) & 0xC0) == 0x80) ++length;  // the rest of a UTF-8 character
+  std::string shown = quoted(rest_.substr(0, length));
   shown.front() = shown.back() = '\'';
   return shown;
 }

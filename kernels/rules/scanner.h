@@ -4,17 +4,11 @@
 #include <string>
 #include <string_view>
 
+#include "kernels/support/messages.h"
+
 namespace grundy {
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
-inline char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
-inline std::string lower_case(std::string text) {
-  for (char& c : text) c = to_lower(c);
-  return text;
-}
-
-// The length in bytes of the UTF-8 character that starts `text`; 0 if there is no well-formed one.
-std::size_t character_length(std::string_view text);
 
 class Scanner {
  public:

@@ -8,14 +8,14 @@
 #include "kernels/sequence/sequence_state.h"
 #include "kernels/sequence/settings.h"
 #include "kernels/sequence/value_source.h"
-#include "kernels/support/job_queue.h"
+#include "kernels/support/crew.h"
 
 namespace grundy {
 
 // How many heaps each kernel proved.
 struct KernelCounts {
-  Heap planes = 0;
-  Heap pivots = 0;  // of those, the heaps that were witnessed with pivots
+  Heap proposed = 0;  // and witnessed
+  Heap pivots = 0;    // of those, the heaps that were witnessed with pivots
   Heap scan = 0;
   Heap general = 0;
   Heap rollbacks = 0;      // proposals that turned out to be rare heaps

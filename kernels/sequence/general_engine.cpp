@@ -2,14 +2,13 @@
 // breaking moves reach. Memory: 4 bytes a heap, and the kernels' sets.
 #include <algorithm>
 #include <chrono>
-#include <cstdlib>
-#include <new>
 #include <optional>
 
 #include "kernels/mex/general/breaking_options.h"
 #include "kernels/mex/general/taking_options.h"
 #include "kernels/sequence/engine.h"
 #include "kernels/sequence/spot_check.h"
+#include "kernels/support/growing_array.h"
 #include "kernels/support/messages.h"
 
 namespace grundy {
@@ -22,36 +21,6 @@ constexpr Heap kLargestBatch = Heap{1} << 22;
 constexpr Heap kStepsBetweenChecks = Heap{1} << 12;
 constexpr Value kValueLimit = Value{1} << 31;  // keeps every nim-sum, and the value after it, within 32 bits
 
-// Grows by realloc, which remaps a large block. A vector would copy it, and need twice the memory meanwhile.
-class WholeHistory {
- public:
-  WholeHistory() = default;
-  WholeHistory(const WholeHistory&) = delete;
-  WholeHistory& operator=(const WholeHistory&) = delete;
-  ~WholeHistory() { std::free(values_); }
-
-  Heap size() const { return size_; }
-  std::span<const Value> values() const { return {values_, static_cast<std::size_t>(size_)}; }
-
-  // The caller must fill the new places.
-  std::span<Value> grow(Heap count) {
-    if (size_ + count > capacity_) {
-      const Heap capacity = size_ + count + size_ / 8 + 1024;
-      void* const moved = std::realloc(values_, capacity * sizeof(Value));
-      if (moved == nullptr) throw std::bad_alloc();
-      values_ = static_cast<Value*>(moved);
-      capacity_ = capacity;
-    }
-    size_ += count;
-    return {values_ + size_ - count, static_cast<std::size_t>(count)};
-  }
-
- private:
-  Value* values_ = nullptr;
-  Heap size_ = 0;
-  Heap capacity_ = 0;
-};
-
 class GeneralEngine : public Engine {
  public:
   GeneralEngine(Game game, Settings settings, Heap size, ValueSource* earlier)
@@ -59,19 +28,16 @@ class GeneralEngine : public Engine {
     if (game_.rules().most_parts() >= 2)
       breaking_.emplace(game_.rules(), settings_.threads, [this](Heap at) { pause(at); });
     if (size > 0) require_memory(size);
-    while (history_.size() < size) {
+    while (size_ < size) {
       pause(0);
-      const Heap first = history_.size();
-      const std::span<Value> values = history_.grow(std::min(size - first, kLargestBatch));
+      const Heap first = size_;
+      const std::span<Value> values = grow(std::min(size - first, kLargestBatch));
       earlier->read(first, values);
       largest_ = std::max(largest_, std::ranges::max(values));
     }
   }
 
-  SequenceState state() const override {
-    const Heap size = history_.size();
-    return {size, std::nullopt, size, size, 0, largest_};
-  }
+  SequenceState state() const override { return {size_, std::nullopt, size_, size_, 0, largest_}; }
 
   KernelCounts counts() const override {
     return {.general = proved_, .spot_checks = check_.checked(), .spot_check_seconds = check_.seconds()};
@@ -79,45 +45,54 @@ class GeneralEngine : public Engine {
 
   void advance(Heap end, Heap /*keep_from*/, JobQueue& /*side_jobs*/) override {
     started_ = Clock::now();
-    const Heap first = history_.size();
+    const Heap first = size_;
     // Batches start small, so that a short period is noticed before much more is computed.
-    end = std::min(end, history_.size() + std::clamp<Heap>(history_.size(), 1024, kLargestBatch));
+    end = std::min(end, size_ + std::clamp<Heap>(size_, 1024, kLargestBatch));
     const Heap stride = breaking_ ? 1 : kStepsBetweenChecks / taking_.steps_per_heap() + 1;
     do {
-      const Heap stop = std::min(end, history_.size() + stride);
+      const Heap stop = std::min(end, size_ + stride);
       require_memory(stop);
-      while (history_.size() < stop) {
+      while (size_ < stop) {
         const Value value = next_value();
-        history_.grow(1)[0] = value;
+        grow(1)[0] = value;
         largest_ = std::max(largest_, value);
         ++proved_;
       }
-    } while (history_.size() < end && Clock::now() - started_ < kBatchTime);
-    check_.check({first, history_.size()}, started_,
+    } while (size_ < end && Clock::now() - started_ < kBatchTime);
+    check_.check({first, size_}, started_,
                  [this](Heap heap, Clock::time_point deadline) { return try_every_move(heap, deadline); });
   }
 
   void copy(Heap first, std::span<Value> values) const override {
-    std::copy_n(history_.values().begin() + first, values.size(), values.begin());
+    std::copy_n(history().begin() + first, values.size(), values.begin());
   }
 
  private:
+  std::span<const Value> history() const { return {storage_.data(), static_cast<std::size_t>(size_)}; }
+
+  // The caller must fill the new places.
+  std::span<Value> grow(Heap count) {
+    if (size_ + count > storage_.capacity()) storage_.reallocate(size_ + count + size_ / 8 + 1024);
+    size_ += count;
+    return {storage_.data() + size_ - count, static_cast<std::size_t>(count)};
+  }
+
   Value next_value() {
-    taking_.move_to(history_.values());
+    taking_.move_to(history());
     Value value = taking_.first_missing(0);
     if (breaking_) {
-      const ValueSet& splits = breaking_->of(history_.values());
+      const ValueSet& splits = breaking_->of(history());
       for (Value next = splits.first_missing(value); next != value; next = splits.first_missing(value)) {
         value = taking_.first_missing(next);
       }
     }
-    if (value >= kValueLimit) throw Error("the value of heap " + with_commas(history_.size()) + " is past 2^31 - 1");
+    if (value >= kValueLimit) throw Error("the value of heap " + with_commas(size_) + " is past 2^31 - 1");
     return value;
   }
 
   // Even the moves that there is time for may show that the heap's own value is an option.
   SpotCheck::Finding try_every_move(Heap heap, Clock::time_point deadline) const {
-    const std::span<const Value> values = history_.values();
+    const std::span<const Value> values = history();
     ValueSet options;
     Heap moves = 0;
     const bool tried_all = for_each_move(game_.rules(), heap, [&](std::span<const Heap> parts) {
@@ -145,16 +120,17 @@ class GeneralEngine : public Engine {
 
   // One heap can take long: the first after a resume rebuilds the kernels' sets.
   void pause(Heap at) const {
-    if (history_.size() > 0) require_memory(history_.size());
+    if (size_ > 0) require_memory(size_);
     if (Clock::now() - started_ < 2 * kBatchTime) return;
-    if (proved_ == 0 && at > 0) settings_.report({"rebuild", true}, at, history_.size());
+    if (proved_ == 0 && at > 0) settings_.report({"rebuild", true}, at, size_);
     if (settings_.interrupted && settings_.interrupted()) throw Interrupted();
   }
 
   Game game_;
   Settings settings_;
   Clock::time_point started_ = Clock::now();
-  WholeHistory history_;
+  GrowingArray<Value> storage_;
+  Heap size_ = 0;
   Value largest_ = 0;
   TakingOptions taking_;
   std::optional<BreakingOptions> breaking_;

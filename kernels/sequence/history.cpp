@@ -1,20 +1,18 @@
 #include "kernels/sequence/history.h"
 
 #include <cstring>
-#include <new>
+
+#include "kernels/mex/propose/proposer.h"
 
 namespace grundy {
 
 History::History(ValueSource& source, Heap prefix_end, Heap window_first, Heap size) : size_(size) {
   if (prefix_end < window_first) view_ = {nullptr, prefix_end, window_first};
   reserve(size);
-  std::vector<Value> buffer(std::min(size, Heap{1} << 20));
   for (const Range range : {Range{0, view_.prefix_end}, Range{view_.window_first, size}}) {
-    for (Heap first = range.first; first < range.end; first += std::ssize(buffer)) {
-      const std::span values(buffer.data(), std::min(std::ssize(buffer), range.end - first));
-      source.read(first, values);
+    read_in_pieces(source, range, [&](Heap first, std::span<const Value> values) {
       std::ranges::transform(values, view_.at(first), [](Value value) { return static_cast<ShortValue>(value); });
-    }
+    });
   }
 }
 
@@ -24,26 +22,23 @@ std::span<const ShortValue> History::newest(Heap count) const {
 }
 
 void History::reallocate(Heap capacity) {
-  auto* const moved = static_cast<ShortValue*>(std::realloc(storage_.get(), bytes_for(capacity)));
-  if (moved == nullptr) throw std::bad_alloc();
-  static_cast<void>(storage_.release());
-  storage_.reset(moved);
-  view_.data = moved;
-  capacity_ = capacity;
+  storage_.reallocate(capacity);
+  view_.data = storage_.data();
 }
 
 void History::reserve(Heap end) {
-  const Heap needed = held() + (end - size_) + kPlaneHeaps;
-  if (needed > capacity_) reallocate(needed + needed / 8);
+  const Heap needed = held() + (end - size_) + Proposer::kMostOverrun;
+  if (needed > storage_.capacity()) reallocate(needed + needed / 8);
 }
 
 void History::forget(Heap prefix_end, Heap window_first) {
   assert(prefix_end <= this->prefix_end() && window_first >= view_.oldest_recent() && window_first <= size_);
   const Heap before = held();
-  std::memmove(view_.data + prefix_end, view_.at(window_first), bytes_for(size_ + kPlaneHeaps - window_first));
+  std::memmove(view_.data + prefix_end, view_.at(window_first),
+               bytes_for(size_ + Proposer::kMostOverrun - window_first));
   view_.prefix_end = prefix_end;
   view_.window_first = window_first;
-  if (before > 3 * held()) reallocate(2 * held() + kPlaneHeaps);
+  if (before > 3 * held()) reallocate(2 * held() + Proposer::kMostOverrun);
 }
 
 void History::copy(Heap first, std::span<Value> values) const {

@@ -2,11 +2,9 @@
 // that forgetting the middle takes no second copy. Memory: two bytes a heap.
 #pragma once
 
-#include <cstdlib>
-#include <memory>
-
-#include "kernels/mex/propose/byte_planes.h"
+#include "kernels/mex/space/history_view.h"
 #include "kernels/sequence/value_source.h"
+#include "kernels/support/growing_array.h"
 
 namespace grundy {
 
@@ -30,12 +28,12 @@ class History {
   // The newest values, at most `count`.
   std::span<const ShortValue> newest(Heap count) const;
 
-  // Makes room for the heaps below `end`, and for the block of proposals that may run past it. Views become stale.
+  // Makes room for the heaps below `end`, and for the proposals that may run past it. Views become stale.
   void reserve(Heap end);
 
   // The heaps below `size` have been written through a view, and are proved.
   void grow_to(Heap size) {
-    assert(size >= size_ && held() + (size - size_) <= capacity_);
+    assert(size >= size_ && held() + (size - size_) <= storage_.capacity());
     size_ = size;
   }
 
@@ -46,14 +44,9 @@ class History {
   void copy(Heap first, std::span<Value> values) const;
 
  private:
-  struct Free {
-    void operator()(ShortValue* values) const { std::free(values); }
-  };
-
   void reallocate(Heap capacity);
 
-  std::unique_ptr<ShortValue, Free> storage_;  // from realloc, which moves large arrays by remapping their pages
-  Heap capacity_ = 0;
+  GrowingArray<ShortValue> storage_;
   HistoryView view_;
   Heap size_ = 0;
 };

@@ -28,7 +28,7 @@ Heap HistoryPolicy::make_room(History& history, Reach reach, Heap keep_from, Hea
   const Heap kept = length(reach);
 
   // The sinks lag by a batch, which stays in memory too.
-  end = std::min(end, size + std::max(kPlaneHeaps, (capacity_ - 2 * kept) / 4));
+  end = std::min(end, size + std::max(kShortestBatch, (capacity_ - 2 * kept) / 4));
   const auto held_after = [&] { return history.held() + end - size; };
   const Heap prefix_end = std::min(history.prefix_end(), kept);
   const Heap window_first = std::max(std::min(size - kept, keep_from), history.view().oldest_recent());

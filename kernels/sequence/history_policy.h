@@ -6,6 +6,8 @@
 
 namespace grundy {
 
+inline constexpr Heap kShortestBatch = 512;
+
 // Lengths for the prefix and for the window alike.
 struct Reach {
   Heap least = 0;  // what proposals and pivots cannot do without

@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "kernels/mex/cost_model.h"
 #include "kernels/mex/space/definition.h"
 #include "kernels/mex/space/split_search.h"
 #include "kernels/sequence/deep_search.h"
@@ -12,10 +13,9 @@ namespace {
 
 constexpr Heap kFirstReview = 64;
 constexpr Heap kLongestBatch = Heap{1} << 22;
-constexpr double kBatchCycles = 6e8;
 constexpr auto kScanTime = std::chrono::milliseconds(200);
 constexpr Heap kFirstSharedScan = 4096;
-constexpr Heap kPlanHeaps = Heap{1} << 20;
+constexpr Heap kSettledHeaps = Heap{1} << 20;  // without a rare heap
 
 }  // namespace
 
@@ -50,8 +50,8 @@ void OctalEngine::restore(const SequenceState& resume) {
     deepest_witness_ = resume.space->deepest_witness;
   }
   const bool can_go_on =
-      history_.whole() || (rare_ && planes_can_use(rare_->mask) &&
-                           std::min(history_.prefix_end(), history_.window_length()) >= reach().least);
+      history_.whole() ||
+      (rare_ && can_propose(rare_->mask) && std::min(history_.prefix_end(), history_.window_length()) >= reach().least);
   if (!can_go_on || (resume.space && resume.space->last_rare != rare_->last())) {
     throw Error("the saved state does not match the saved values");
   }
@@ -61,14 +61,14 @@ SequenceState OctalEngine::state() const {
   SequenceState state{history_.size(), std::nullopt, history_.prefix_end(), history_.window_first(), 0, largest_};
   if (rare_) {
     state.space = SparseSpace{rare_->mask, rare_->last(), since_, deepest_witness_};
-    if (planes_can_use(rare_->mask)) state.waypoint_length = first_plane_heap(rules_, rare_->last());
+    if (can_propose(rare_->mask)) state.waypoint_length = history_needed(rules_, rare_->last());
   }
   return state;
 }
 
 KernelCounts OctalEngine::counts() const {
   KernelCounts counts = counts_;
-  for (const SpotCheck* check : {&scan_check_, &planes_check_, &search_check_}) {
+  for (const SpotCheck* check : {&scan_check_, &proposal_check_, &search_check_}) {
     counts.spot_checks += check->checked();
     counts.spot_check_seconds += check->seconds();
   }
@@ -78,14 +78,14 @@ KernelCounts OctalEngine::counts() const {
 void OctalEngine::advance(Heap end, Heap keep_from, JobQueue& side_jobs) {
   if (history_.size() >= next_review_) review();
   end = std::min(end, next_review_);
-  if (!next_heap_failed_ && !planes_pay()) {
+  if (!next_heap_failed_ && !proposing_pays()) {
     Crew::lead(history_.size() < kFirstSharedScan ? 1 : threads_, [&](Crew& crew) { scan(end, crew); });
     return;
   }
 
   scanner_.reset();
-  if (next_heap_failed_ || history_.size() < first_plane_heap(rules_, rare_->last())) return settle_next_heap();
-  prove_on_planes(end, keep_from, side_jobs);
+  if (next_heap_failed_ || history_.size() < history_needed(rules_, rare_->last())) return settle_next_heap();
+  propose_and_witness(end, keep_from, side_jobs);
 }
 
 // Looks at the game's shape again, at geometrically spaced heaps.
@@ -105,23 +105,27 @@ void OctalEngine::review() {
       since_ = size;
     }
   }
-  if (rare_ && planes_can_use(rare_->mask)) plan();
+  if (rare_ && can_propose(rare_->mask)) adapt_proposer();
 }
 
-void OctalEngine::plan() {
-  // A rare heap unsettles the values after it.
-  const Heap calm = std::clamp(history_.size() - rare_->last(), kPlanHeaps / 8, kPlanHeaps);
-  const std::span recent = history_.newest(std::min(history_.size() / 2, calm));
-  plan_ = plan_planes(rules_, *rare_, recent, threads_, plan_);
-  if (calm < kPlanHeaps) plan_.shifted_copy = false;  // the next rare heap would discard it before it had paid
+Proposer& OctalEngine::proposer() {
+  if (!proposer_) proposer_ = make_proposer(rules_, *rare_, threads_);
+  return *proposer_;
+}
+
+// A rare heap unsettles the values after it, so the sample goes back no further unless it would be too short.
+void OctalEngine::adapt_proposer() {
+  const Heap since_rare = history_.size() - rare_->last();
+  const Heap sample = std::min(history_.size() / 2, std::clamp(since_rare, kSettledHeaps / 8, kSettledHeaps));
+  proposer().adapt(history_.newest(sample), since_rare >= kSettledHeaps);
 }
 
 // Batches start short and double while they stay cheap: in some games a rare heap makes witnesses far deeper.
 void OctalEngine::size_next_batch(Heap heaps, const Witnesser::Result& result) {
-  const double searching = result.deep_splits / 4.0 / std::max<Heap>(heaps, 1);
-  const auto affordable = static_cast<Heap>(kBatchCycles / (plan_.cycles + Witnesser::cycles(largest_) + searching));
-  batch_heaps_ =
-      std::clamp(affordable, kPlaneHeaps, next_heap_failed_ ? kFirstBatch : std::min(2 * batch_heaps_, kLongestBatch));
+  const double searching = cost::kDeepSplit * result.deep_splits / std::max<Heap>(heaps, 1);
+  const double each = proposer().cost().heap + cost::witnessing(largest_) + searching;
+  const Heap longest = next_heap_failed_ ? kFirstBatch : std::min(2 * batch_heaps_, kLongestBatch);
+  batch_heaps_ = std::clamp(static_cast<Heap>(cost::kBatch / each), kShortestBatch, longest);
 }
 
 Heap OctalEngine::gap_between_rare_heaps() const {
@@ -134,33 +138,30 @@ std::uint64_t OctalEngine::scan_bytes() const {
   return BlockScanner::bytes_for(history_.size()) + History::bytes_for(history_.size());
 }
 
-bool OctalEngine::planes_pay() const {
+bool OctalEngine::proposing_pays() {
   const Heap size = history_.size();
   if (!history_.whole()) return true;
-  if (!rare_ || !planes_can_use(rare_->mask) || size < settings_.thresholds.planes_from) return false;
-  if (settings_.thresholds.always_planes) return true;
+  if (!rare_ || !can_propose(rare_->mask) || size < settings_.thresholds.propose_from) return false;
+  if (settings_.thresholds.always_propose) return true;
 
-  // Only the planes can do without the whole history.
+  // Only proposing can do without the whole history.
   if (!scan_fits()) return true;
   const bool settled = rare_->last() < size / 4;
   if (settled && size >= std::min(settings_.thresholds.whole_history, policy_.capacity() / 4)) return true;
 
-  // Each rare heap costs the planes their tables and some wasted proposals.
-  const double scan =
-      std::min(BlockScanner::cycles(size, largest_, &*rare_), BlockScanner::cycles(size, largest_, nullptr));
-  const double short_of_pivots = 1000.0 * largest_ * largest_ / size;  // many values need a long history to choose from
-  const double saving = scan - 1.3 * (plan_.cycles + Witnesser::cycles(largest_) + short_of_pivots);
-  const double restart = 1e6 + 400.0 * rare_->count() + 4.0 * std::min(rare_->last(), Heap{1} << 19);
-  return saving * gap_between_rare_heaps() > restart;
+  const double scan = std::min(cost::scan_by_rare(rare_->count(), largest_), cost::scan(size, largest_));
+  const Proposer::Cost proposing = proposer().cost();
+  const double proving = proposing.heap + cost::witnessing(largest_) + cost::lack_of_pivots(size, largest_);
+  return (scan - cost::kProposingMargin * proving) * gap_between_rare_heaps() > proposing.rare_heap;
 }
 
 Reach OctalEngine::reach() const {
-  return {std::max(first_plane_heap(rules_, rare_->last()), witnesser_ ? witnesser_->depth() : 0),
+  return {std::max(history_needed(rules_, rare_->last()), witnesser_ ? witnesser_->depth() : 0),
           deepest_witness_ + rules_.last_digit + 1};
 }
 
 void OctalEngine::scan(Heap end, Crew& crew) {
-  proposer_.reset();
+  if (proposer_) proposer_->withdraw();
   if (!scanner_) scanner_ = std::make_unique<BlockScanner>(rules_);
   const Heap first = history_.size();
   const auto deadline = std::chrono::steady_clock::now() + kScanTime;
@@ -168,7 +169,7 @@ void OctalEngine::scan(Heap end, Crew& crew) {
     const Heap size = history_.size();
     if (size > first && !scan_fits()) break;
     policy_.require(scan_bytes(), size);
-    history_.reserve(size + BlockScanner::kLongestBlock);
+    history_.reserve(size + BlockScanner::block_heaps(crew.size()));
     const auto started = SpotCheck::Clock::now();
     const Heap proved =
         scanner_->prove_block(history_.view().data, size, end, largest_, rare_ ? &*rare_ : nullptr, crew);
@@ -176,37 +177,25 @@ void OctalEngine::scan(Heap end, Crew& crew) {
     counts_.scan += history_.size() - size;
     since_ = history_.size();
     spot_check(scan_check_, size, started);
-  } while (history_.size() < end && !outgrown() && !planes_pay() && std::chrono::steady_clock::now() < deadline);
+  } while (history_.size() < end && !outgrown() && !proposing_pays() && std::chrono::steady_clock::now() < deadline);
 }
 
-void OctalEngine::prepare_plane_kernels() {
+void OctalEngine::renew_witnesser() {
   const Heap size = history_.size();
-  if (!proposer_ || !proposer_->plan().same_layout(plan_)) {
-    proposer_.reset();
-    proposer_ = std::make_unique<Proposer>(rules_, *rare_, plan_, history_.view(), size, largest_);
-  }
-  if (!witnesser_ || witnesser_->stale(size)) {
-    const Heap visible = std::min({history_.prefix_end(), history_.window_length(), policy_.length({})});
-    const Heap sample = Witnesser::sample_for(size);
-    witnesser_ = std::make_unique<Witnesser>(rules_, rare_->mask, history_.view(), size, visible, sample, threads_);
-  }
+  const Heap visible = std::min({history_.prefix_end(), history_.window_length(), policy_.length({})});
+  const Heap sample = Witnesser::sample_for(size);
+  witnesser_ = std::make_unique<Witnesser>(rules_, rare_->mask, history_.view(), size, visible, sample, threads_);
 }
 
-void OctalEngine::prove_on_planes(Heap end, Heap keep_from, JobQueue& side_jobs) {
+void OctalEngine::propose_and_witness(Heap end, Heap keep_from, JobQueue& side_jobs) {
   const Heap first = history_.size();
   const auto started = SpotCheck::Clock::now();
-  prepare_plane_kernels();
-  end = std::min(end, first + batch_heaps_);
-  end = policy_.make_room(history_, reach(), keep_from, end);
+  if (!witnesser_ || witnesser_->stale(first)) renew_witnesser();
+  end = policy_.make_room(history_, reach(), keep_from, std::min(end, first + batch_heaps_));
 
-  // Long chunks are cheaper. Short ones waste less at a rare heap, and let the threads finish together.
-  const Heap share = threads_ == 1 ? end - first : std::max((end - first) / (16 * threads_), 3 * kTileHeaps);
-  const Heap chunk = std::min(
-      {round_up(gap_between_rare_heaps() / 4 + 1, kPlaneHeaps), round_up(share, kTileHeaps), Witnesser::kLongestChunk});
-
-  std::unique_ptr<Proposer> proposer = std::move(proposer_);  // kept only if every proposal stands
+  const Heap chunk = Witnesser::chunk_for(end - first, threads_, gap_between_rare_heaps());
   Witnesser::Result result =
-      prove_batch({history_.view(), first, end, chunk, threads_}, *proposer, *witnesser_, side_jobs);
+      prove_batch({history_.view(), {first, end}, largest_, threads_}, proposer(), *witnesser_, chunk, side_jobs);
   if (result.largest >= settings_.thresholds.tuned_values) {
     // Later proposals may have overflowed.
     result.proved_end = first;
@@ -216,19 +205,18 @@ void OctalEngine::prove_on_planes(Heap end, Heap keep_from, JobQueue& side_jobs)
   history_.grow_to(result.proved_end);
   largest_ = std::max(largest_, result.largest);
   deepest_witness_ = std::max(deepest_witness_, result.deepest);
-  spot_check(planes_check_, first, started);
-  counts_.planes += result.proved_end - first;
+  spot_check(proposal_check_, first, started);
+  counts_.proposed += result.proved_end - first;
   if (witnesser_->pivot_count() > 0) counts_.pivots += result.proved_end - first;
   witnesser_->note_batch(history_.newest(result.proved_end - first), result.searches);
-  plan();  // the values' spread drifts
+  adapt_proposer();  // the values' spread drifts
   next_heap_failed_ = result.proved_end < end;
   size_next_batch(result.proved_end - first, result);
-  if (!next_heap_failed_) proposer_ = std::move(proposer);
   if (result.proved_end == first) settle_next_heap();
 }
 
 void OctalEngine::settle_next_heap() {
-  proposer_.reset();
+  if (proposer_) proposer_->withdraw();
   const Heap heap = history_.size();
   const auto started = SpotCheck::Clock::now();
   const Value bound = std::bit_ceil(largest_ + 1);
@@ -296,10 +284,11 @@ void OctalEngine::accept_next_heap(Value value) {
   if (rare_ && value == std::bit_ceil(largest_ + 1) && !rare_->mask.is_common(heap, value)) {
     // No earlier value or option has this bit, so the mask is free to make it common.
     rare_->mask.bits ^= value;
+    proposer_.reset();
     witnesser_.reset();
     next_review_ = std::min(next_review_, std::max(heap + 1, kFirstReview));
   }
-  if (rare_) rare_->note(heap, value);
+  if (rare_ && rare_->note(heap, value) && proposer_) proposer_->take_rare_heap();
   largest_ = std::max(largest_, value);
   history_.grow_to(heap + 1);
 }

@@ -1,5 +1,5 @@
 // The tuned engine, for games that split a heap in two. It picks a kernel from the shape that the game has shown:
-// the scan while rare heaps are frequent, and value planes once they have thinned out. A heap that the planes cannot
+// the scan while rare heaps are frequent, and proposing once they have thinned out. A heap whose proposal lacks a
 // witness is settled on its own, by a search of all its splits.
 #pragma once
 
@@ -28,16 +28,17 @@ class OctalEngine : public Engine {
 
   void restore(const SequenceState& resume);
   void review();
-  void plan();
+  Proposer& proposer();
+  void adapt_proposer();
   Heap gap_between_rare_heaps() const;
   std::uint64_t scan_bytes() const;
   bool scan_fits() const { return scan_bytes() <= History::bytes_for(policy_.capacity()); }
-  bool planes_pay() const;
+  bool proposing_pays();
   Reach reach() const;
 
   void scan(Heap end, Crew& crew);
-  void prove_on_planes(Heap end, Heap keep_from, JobQueue& side_jobs);
-  void prepare_plane_kernels();
+  void propose_and_witness(Heap end, Heap keep_from, JobQueue& side_jobs);
+  void renew_witnesser();
   void size_next_batch(Heap heaps, const Witnesser::Result& result);
   void settle_next_heap();
   std::optional<Heap> witness_part(Value option);
@@ -60,16 +61,15 @@ class OctalEngine : public Engine {
   Heap deepest_witness_ = 0;
   KernelCounts counts_;
   SpotCheck scan_check_{"the scan", settings_.thresholds};
-  SpotCheck planes_check_{"the value planes", settings_.thresholds};
+  SpotCheck proposal_check_{"the proposals", settings_.thresholds};
   SpotCheck search_check_{"the search of all splits", settings_.thresholds};
 
   Heap next_review_ = 0;
   Heap rare_when_chosen_ = 0;
   Heap batch_heaps_ = kFirstBatch;
-  PlanePlan plan_;
-  bool next_heap_failed_ = false;  // the planes found no witness for it
+  bool next_heap_failed_ = false;  // its proposal lacked a witness
   std::unique_ptr<BlockScanner> scanner_;
-  std::unique_ptr<Proposer> proposer_;
+  std::unique_ptr<Proposer> proposer_;  // for the present mask; made when it is first needed
   std::unique_ptr<Witnesser> witnesser_;
 };
 

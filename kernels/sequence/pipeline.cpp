@@ -1,46 +1,37 @@
 #include "kernels/sequence/pipeline.h"
 
-#include <omp.h>
-
-#include "kernels/support/crew.h"
-
 namespace grundy {
 namespace {
 
 class Pipeline {
  public:
-  Pipeline(const PlaneBatch& batch, Proposer& proposer, const Witnesser* witnesser, JobQueue& side_jobs)
-      : batch_(batch),
+  Pipeline(const Batch& batch, Proposer& proposer, const Witnesser* witnesser, Heap chunk)
+      : history_(batch.history),
+        heaps_(batch.heaps),
+        chunk_(chunk),
         proposer_(proposer),
         witnesser_(witnesser),
-        side_jobs_(side_jobs),
-        lookahead_(proposer.plan().lookahead),
-        slices_(proposer.plan().slices),
-        end_block_(round_up(batch.end - proposer.block_start(0), kPlaneHeaps) / kPlaneHeaps),
-        results_(witnesser != nullptr ? round_up(batch.end - batch.first, batch.chunk) / batch.chunk : 0),
-        slices_marked_(lookahead_ + 1),
-        blocks_done_(proposer.blocks_done()),
-        next_slice_(proposer.blocks_done() * slices_),
-        wrong_from_(batch.end) {
-    assert(batch.first < batch.end && proposer.block_start(0) <= batch.first && batch.first <= proposer.proposed_end());
-    publish_chunks();
+        schedule_(proposer.start(history_, heaps_.first, batch.largest)),
+        blocks_(round_up(heaps_.end - schedule_.first, schedule_.block_heaps) / schedule_.block_heaps),
+        results_(witnesser != nullptr ? round_up(heaps_.size(), chunk) / chunk : 0),
+        tasks_done_(schedule_.lookahead + 1),
+        wrong_from_(heaps_.end) {
+    assert(heaps_.size() > 0 && heaps_.first <= schedule_.first);
+    offer_chunks(0);
   }
 
-  Witnesser::Result run() {
-#pragma omp parallel num_threads(batch_.threads) if (batch_.threads > 1)
-    {
-      try {
-        if (omp_get_thread_num() == 0) lead(omp_get_num_threads());
-        help();
-      } catch (...) {
-#pragma omp critical
-        error_ = std::current_exception();
-        wrong_from_.store(batch_.first);
-      }
+  Witnesser::Result run(int threads, JobQueue& side_jobs) {
+    const auto lead = [this](Crew& crew) { propose(crew); };
+    const auto help = [&] { return !refused() && (prepare_task() || witness_chunk() || side_jobs.run_one()); };
+    try {
+      Crew::lead(witnesser_ != nullptr || schedule_.lookahead > 0 ? threads : 1, lead, help);
+    } catch (...) {
+      proposer_.withdraw();
+      throw;
     }
-    if (error_) std::rethrow_exception(error_);
+    if (refused()) proposer_.withdraw();
 
-    Witnesser::Result total{batch_.first};
+    Witnesser::Result total{heaps_.first};
     for (std::int64_t chunk = 0; chunk < next_chunk_ && total.proved_end == chunk_start(chunk); ++chunk) {
       const Witnesser::Result& result = results_[chunk];
       total.proved_end = result.proved_end;
@@ -53,68 +44,52 @@ class Pipeline {
   }
 
  private:
-  Heap chunk_start(std::int64_t chunk) const { return std::min(batch_.first + chunk * batch_.chunk, batch_.end); }
-  bool failed() const { return wrong_from_.load(std::memory_order_relaxed) < batch_.end; }
+  Heap chunk_start(std::int64_t chunk) const { return std::min(heaps_.first + chunk * chunk_, heaps_.end); }
+  bool refused() const { return wrong_from_.load(std::memory_order_relaxed) < heaps_.end; }
+  Counter& tasks_done(std::int64_t block) { return tasks_done_[block % (schedule_.lookahead + 1)]; }
 
-  void publish_chunks() {
-    const Heap proposed = proposer_.proposed_end();
+  void offer_chunks(std::int64_t blocks_done) {
+    const Heap proposed = schedule_.first + blocks_done * schedule_.block_heaps;
     const std::int64_t chunks = std::ssize(results_);
-    const std::int64_t ready =
-        proposed >= batch_.end ? chunks : std::min(chunks, (proposed - batch_.first) / batch_.chunk);
+    const std::int64_t ready = proposed >= heaps_.end ? chunks : std::min(chunks, (proposed - heaps_.first) / chunk_);
     if (ready != chunks_ready_.load(std::memory_order_relaxed)) chunks_ready_.store(ready, std::memory_order_release);
   }
 
-  void lead(int team) {
-    for (std::int64_t block = proposer_.blocks_done(); block < end_block_ && !failed(); ++block) {
-      if (lookahead_ == 0) {
-        proposer_.mark_far(batch_.history, block, 0);
-      } else if (!wait_for_far_terms(block)) {
+  void propose(const Crew& crew) {
+    for (std::int64_t block = 0; block < blocks_ && !refused() && !crew.failed(); ++block) {
+      if (schedule_.lookahead == 0) {
+        for (int task = 0; task < schedule_.tasks; ++task) proposer_.prepare(history_, block, task);
+      } else if (!wait_for_tasks(block, crew)) {
         break;
       }
-      proposer_.propose_block(batch_.history);
-      if (lookahead_ > 0) blocks_done_.store(block + 1, std::memory_order_release);
-      publish_chunks();
+      proposer_.propose_block(history_);
+      if (schedule_.lookahead > 0) blocks_done_.store(block + 1, std::memory_order_release);
+      offer_chunks(block + 1);
 
       // Proposals far ahead of their witnesses would leave the cache, and be wasted if one fails.
-      if (chunks_ready_.load(std::memory_order_relaxed) - next_chunk_.load(std::memory_order_relaxed) >
-          4 * (team - 1)) {
-        witness_chunk();
-      }
+      const auto waiting = chunks_ready_.load(std::memory_order_relaxed) - next_chunk_.load(std::memory_order_relaxed);
+      if (waiting > 4 * (crew.size() - 1)) witness_chunk();
     }
-    proposing_.store(false, std::memory_order_release);
   }
 
-  bool wait_for_far_terms(std::int64_t block) {
-    Counter& marked = slices_marked_[block % (lookahead_ + 1)];
-    for (Backoff backoff; marked.load(std::memory_order_acquire) < slices_;) {
-      if (failed()) return false;
-      if (!mark_slice()) backoff.wait();
+  bool wait_for_tasks(std::int64_t block, const Crew& crew) {
+    Counter& done = tasks_done(block);
+    for (Backoff backoff; done.load(std::memory_order_acquire) < schedule_.tasks;) {
+      if (refused() || crew.failed()) return false;
+      if (!prepare_task()) backoff.wait();
     }
-    marked.store(0, std::memory_order_relaxed);
+    done.store(0, std::memory_order_relaxed);
     return true;
   }
 
-  void help() {
-    for (Backoff backoff; !failed();) {
-      const bool more_to_come = proposing_.load(std::memory_order_acquire);
-      if (mark_slice() || witness_chunk() || side_jobs_.run_one()) {
-        backoff.reset();
-      } else if (more_to_come) {
-        backoff.wait();
-      } else {
-        return;
-      }
-    }
-  }
-
-  bool mark_slice() {
-    if (lookahead_ == 0) return false;
-    const std::int64_t end = std::min(end_block_, blocks_done_.load(std::memory_order_acquire) + lookahead_ + 1);
-    const auto ticket = next_slice_.claim(end * slices_);
-    if (!ticket) return false;
-    const std::int64_t block = *ticket / slices_;
-    proposer_.mark_far(batch_.history, block, static_cast<int>(*ticket % slices_));
-    slices_marked_[block % (lookahead_ + 1)].fetch_add(1, std::memory_order_release);
+  bool prepare_task() {
+    if (schedule_.lookahead == 0) return false;
+    const std::int64_t end = std::min(blocks_, blocks_done_.load(std::memory_order_acquire) + schedule_.lookahead + 1);
+    const auto number = next_task_.claim(end * schedule_.tasks);
+    if (!number) return false;
+    const std::int64_t block = *number / schedule_.tasks;
+    proposer_.prepare(history_, block, static_cast<int>(*number % schedule_.tasks));
+    tasks_done(block).fetch_add(1, std::memory_order_release);
     return true;
   }
 
@@ -122,26 +97,24 @@ class Pipeline {
     const auto chunk = next_chunk_.claim(chunks_ready_.load(std::memory_order_acquire));
     if (!chunk) return false;
     const Heap end = chunk_start(*chunk + 1);
-    results_[*chunk] = witnesser_->witness(batch_.history, chunk_start(*chunk), end, wrong_from_);
+    results_[*chunk] = witnesser_->witness(history_, chunk_start(*chunk), end, wrong_from_);
     const Heap proved_end = results_[*chunk].proved_end;
     for (Heap wrong = wrong_from_; proved_end < std::min(end, wrong);)
       wrong_from_.compare_exchange_weak(wrong, proved_end);
     return true;
   }
 
-  const PlaneBatch& batch_;
+  const HistoryView history_;
+  const Range heaps_;
+  const Heap chunk_;
   Proposer& proposer_;
   const Witnesser* const witnesser_;
-  JobQueue& side_jobs_;
-  const int lookahead_;
-  const int slices_;
-  const std::int64_t end_block_;
+  const Proposer::Schedule schedule_;
+  const std::int64_t blocks_;
   std::vector<Witnesser::Result> results_;  // by chunk
-  std::vector<Counter> slices_marked_;      // by block, in a ring
-  std::exception_ptr error_;
-  std::atomic<bool> proposing_ = true;
+  std::vector<Counter> tasks_done_;         // by block, in a ring
   Counter blocks_done_;
-  Counter next_slice_;
+  Counter next_task_;
   Counter chunks_ready_;
   Counter next_chunk_;
   Counter wrong_from_;
@@ -149,16 +122,14 @@ class Pipeline {
 
 }  // namespace
 
-Witnesser::Result prove_batch(const PlaneBatch& batch, Proposer& proposer, const Witnesser& witnesser,
+Witnesser::Result prove_batch(const Batch& batch, Proposer& proposer, const Witnesser& witnesser, Heap chunk,
                               JobQueue& side_jobs) {
-  return Pipeline(batch, proposer, &witnesser, side_jobs).run();
+  return Pipeline(batch, proposer, &witnesser, chunk).run(batch.threads, side_jobs);
 }
 
-void propose_batch(const PlaneBatch& batch, Proposer& proposer) {
-  PlaneBatch own = batch;
-  if (proposer.plan().lookahead == 0) own.threads = 1;
+void propose_batch(const Batch& batch, Proposer& proposer) {
   JobQueue none;
-  Pipeline(own, proposer, nullptr, none).run();
+  Pipeline(batch, proposer, nullptr, batch.heaps.size()).run(batch.threads, none);
 }
 
 }  // namespace grundy

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "kernels/mex/space/split_search.h"
 #include "kernels/sequence/history.h"
 #include "kernels/sequence/pipeline.h"
@@ -11,17 +13,15 @@
 namespace grundy {
 namespace {
 
-constexpr Heap kSampleHeaps = Heap{1} << 16;  // enough to plan the planes by
+constexpr Heap kSampleHeaps = Heap{1} << 16;  // enough to adapt the proposer to
+constexpr Heap kShortestStretch = 512;
 constexpr Heap kLongestStretch = Heap{1} << 20;
 
 RareList read_rare_heaps(ValueSource& source, const SparseSpace& space) {
   RareList rare{space.mask, {}, {}};
-  std::vector<Value> buffer(std::min(space.last_rare + 1, kLongestStretch));
-  for (Heap first = 0; first <= space.last_rare; first += std::ssize(buffer)) {
-    const std::span values(buffer.data(), std::min(std::ssize(buffer), space.last_rare + 1 - first));
-    source.read(first, values);
-    for (Heap i = 0; i < std::ssize(values); ++i) rare.note(first + i, values[i]);
-  }
+  read_in_pieces(source, {0, space.last_rare + 1}, [&](Heap heap, std::span<const Value> values) {
+    for (const Value value : values) rare.note(heap++, value);
+  });
   return rare;
 }
 
@@ -47,7 +47,7 @@ class Replay::Cursor {
   void load(Range waypoint) {
     start_ = waypoint.end -
              std::min(waypoint.size() - waypoint_length_, std::clamp<Heap>(waypoint_length_, 4096, kBlockHeaps));
-    proposer_.reset();
+    proposer_->withdraw();
     history_ = History();
     history_ = History(archive_, 0, std::max(waypoint.first, start_ - length_), start_);
     largest_ =
@@ -80,25 +80,19 @@ class Replay::Cursor {
       history_.forget(0, size - length_);
 
     const std::span sample = history_.newest(kLongestStretch);
-    const int threads = team_size(settings_);
-    if (!proposer_ || size >= planned_at_ + kSampleHeaps) {
-      plan_ = plan_planes(rules_, rare_, sample, threads, plan_);
-      planned_at_ = size;
-    }
-    if (!proposer_ || !proposer_->plan().same_layout(plan_)) {
-      proposer_ = std::make_unique<Proposer>(rules_, rare_, plan_, history_.view(), size, largest_);
+    if (size == start_ || size >= adapted_at_ + kSampleHeaps) {
+      proposer_->adapt(sample, true);
+      adapted_at_ = size;
     }
 
-    // A short waypoint is a poor sample, so its plan serves only until there is a good one.
+    // A short waypoint is a poor sample, so the proposer soon gets a better one.
     const Heap longest = std::ssize(sample) < kSampleHeaps ? kSampleHeaps : kLongestStretch;
-    const Heap end = size + std::min(round_up(wanted_end - size, kPlaneHeaps), longest);
+    const Heap end = size + std::min(round_up(wanted_end - size, kShortestStretch), longest);
     history_.reserve(end);
-    std::unique_ptr<Proposer> proposer = std::move(proposer_);  // an exception leaves none half used
-    propose_batch({.history = history_.view(), .first = size, .end = end, .threads = threads}, *proposer);
+    propose_batch({history_.view(), {size, end}, largest_, team_size(settings_)}, *proposer_);
     largest_ = std::max<Value>(largest_, largest_of(history_.view().at(size), end - size));
     spot_check({size, end}, started);
     compare_with_stored({size, end});
-    proposer_ = std::move(proposer);
     history_.grow_to(end);
   }
 
@@ -118,9 +112,9 @@ class Replay::Cursor {
       const auto [kept, recomputed] = std::mismatch(stored.begin(), stored.end(), history_.view().at(shared.first));
       if (kept == stored.end()) continue;
       const Heap heap = shared.first + (kept - stored.begin());
-      throw WrongValue("heap " + std::to_string(heap) + " is stored as " + std::to_string(*kept) +
-                           ", but recomputing from heap " + std::to_string(start_) + " gives " +
-                           std::to_string(*recomputed) + "; the run's stored values contradict each other",
+      throw WrongValue(fmt::format("heap {} is stored as {}, but recomputing from heap {} gives {}; the run's stored "
+                                   "values contradict each other",
+                                   heap, *kept, start_, *recomputed),
                        heap);
     }
   }
@@ -135,9 +129,8 @@ class Replay::Cursor {
   History history_;
   Heap start_ = 0;  // the first heap that was recomputed
   Value largest_ = 0;
-  std::unique_ptr<Proposer> proposer_;
-  PlanePlan plan_;
-  Heap planned_at_ = 0;
+  std::unique_ptr<Proposer> proposer_ = make_proposer(rules_, rare_, team_size(settings_));
+  Heap adapted_at_ = 0;
 };
 
 Replay::Replay(const Game& game, const SequenceState& state, Archive& archive, Settings settings)
@@ -147,7 +140,7 @@ Replay::~Replay() = default;
 
 void Replay::read(Heap first, std::span<Value> values) {
   if (first < 0 || std::ssize(values) > state_.size - first) {
-    throw Error("heap " + std::to_string(first + std::ssize(values) - 1) + " has not been proved");
+    throw Error(fmt::format("heap {} has not been proved", first + std::ssize(values) - 1));
   }
   const std::vector<Range> stored = archive_.stored();
   while (!values.empty()) {
@@ -168,10 +161,10 @@ Heap Replay::recompute(Heap first, std::span<Value> values, const Ranges& stored
   const std::span<const Range> earlier(stored.begin(), next);
   const auto is_waypoint = [&](Range range) { return range.size() >= state_.waypoint_length; };
   const std::optional<OctalRules> rules = as_octal(game_);
-  if (!rules || rules->leave_two.empty() || !state_.space || !planes_can_use(state_.space->mask) ||
-      state_.waypoint_length < first_plane_heap(*rules, state_.space->last_rare) || earlier.empty() ||
+  if (!rules || rules->leave_two.empty() || !state_.space || !can_propose(state_.space->mask) ||
+      state_.waypoint_length < history_needed(*rules, state_.space->last_rare) || earlier.empty() ||
       earlier.front().first != 0 || !is_waypoint(earlier.front())) {
-    throw Error("heap " + std::to_string(first) + " is not stored, and no waypoint comes before it");
+    throw Error(fmt::format("heap {} is not stored, and no waypoint comes before it", first));
   }
   const Range waypoint = *std::find_if(earlier.rbegin(), earlier.rend(), is_waypoint);
   if (!cursor_) cursor_ = std::make_unique<Cursor>(game_, state_, archive_, settings_);

@@ -67,7 +67,8 @@ void Sequence::deliver(Heap end, const std::function<void(JobQueue&)>& meanwhile
   const Heap first_block = first / kBlockHeaps;
   const Heap blocks = first < end && !sinks_.empty() ? (end - 1) / kBlockHeaps + 1 - first_block : 0;
   std::vector<Sink::Step> steps(blocks * sinks_.size());
-  JobQueue jobs(blocks, [&](std::int64_t number) {
+  JobQueue jobs;
+  jobs.offer(blocks, [&](std::int64_t number) {
     const Heap from = std::max(first, (first_block + number) * kBlockHeaps);
     const Heap to = std::min(end, (first_block + number + 1) * kBlockHeaps);
     thread_local std::vector<Value> buffer(kBlockHeaps);

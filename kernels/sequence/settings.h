@@ -12,11 +12,11 @@ namespace grundy {
 
 // Where the engine changes method. Tests lower these to reach every path within a few thousand heaps.
 struct Thresholds {
-  Heap planes_from = 1 << 13;            // the first heap that value planes may take
+  Heap propose_from = 1 << 13;           // the first heap that may be proposed
   Heap whole_history = Heap{1} << 26;    // a game with a sparse space keeps every value until this heap,
   Heap shortest_window = Heap{1} << 22;  // and then a prefix and a window, each at least this long
   Value tuned_values = 1 << 15;          // a game that reaches this value leaves the 16-bit kernels
-  bool always_planes = false;            // use planes wherever they can run, whether or not they pay
+  bool always_propose = false;           // propose wherever that can be done, whether or not it pays
   bool oversubscribe = false;            // start every thread asked for, even with fewer processors
   double spot_check_share = 0.01;        // of a kernel's time, spent on checking it against the scalar method
 };

@@ -3,6 +3,8 @@
 #include <numeric>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "kernels/support/simd_target.h"
 
 namespace grundy {
@@ -25,10 +27,11 @@ void SpotCheck::check(Range heaps, Clock::time_point started, const Test& test) 
     const Heap heap = heaps.first + place;
     const Finding finding = test(heap, now + std::chrono::duration_cast<Clock::duration>(allowed));
     if (finding == kDiffers) {
-      throw WrongValue("heap " + std::to_string(heap) + " fails its spot check: " + kernel_ +
-                           " and the scalar method disagree, with the SIMD target " + simd_target() +
-                           "; do not use this build on this machine before grundy selftest and verify --full pass",
-                       heap);
+      throw WrongValue(
+          fmt::format("heap {} fails its spot check: {} and the scalar method disagree, with the SIMD target {}; do "
+                      "not use this build on this machine before grundy selftest and verify --full pass",
+                      heap, kernel_, simd_target()),
+          heap);
     }
     const Clock::time_point before = std::exchange(now, Clock::now());
     spent_ += std::min(Seconds(now - before).count(), kLongestStep);

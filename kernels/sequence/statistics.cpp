@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <libdeflate.h>
+#include <zlib.h>
 
 #include "kernels/rules/octal_rules.h"
 
@@ -12,16 +13,6 @@ namespace grundy {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "signatures and stored values are little-endian");
-
-// The product of two polynomials modulo that of CRC-32. The top bit is the constant term.
-std::uint32_t multiply(std::uint32_t a, std::uint32_t b) {
-  std::uint32_t product = 0;
-  for (; a != 0; a <<= 1) {
-    product ^= b & -(a >> 31);
-    b = (b >> 1) ^ (0xedb88320 & -(b & 1));
-  }
-  return product;
-}
 
 // One value in one block.
 struct Found {
@@ -173,16 +164,7 @@ std::uint32_t extend_signature(std::uint32_t signature, std::span<const Value> v
 }
 
 std::uint32_t join_signatures(std::uint32_t first, std::uint32_t second, Heap second_size) {
-  // [k] is x to the power of the number of bits in 2^k values.
-  static const std::array<std::uint32_t, 63> shifts = [] {
-    std::array<std::uint32_t, 63> powers{0xedb88320};
-    for (std::size_t k = 1; k < powers.size(); ++k) powers[k] = multiply(powers[k - 1], powers[k - 1]);
-    return powers;
-  }();
-  for (auto rest = static_cast<std::uint64_t>(second_size); rest != 0; rest &= rest - 1) {
-    first = multiply(first, shifts[std::countr_zero(rest)]);
-  }
-  return first ^ second;
+  return crc32_combine(first, second, second_size % kSignatureCycle * Heap{sizeof(Value)});
 }
 
 Heap Occurrences::first_heap() const {

@@ -78,6 +78,9 @@ class StatisticsSink : public Sink {
 // The signature of some heaps and then `values`, from the signature of the former: 0 for none.
 std::uint32_t extend_signature(std::uint32_t signature, std::span<const Value> values);
 
+// CRC-32's polynomial is primitive, so moving a signature on by this many values leaves it as it was.
+inline constexpr Heap kSignatureCycle = (Heap{1} << 32) - 1;
+
 // The signature of two ranges one after the other, in time logarithmic in the length of the second.
 std::uint32_t join_signatures(std::uint32_t first, std::uint32_t second, Heap second_size);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "kernels/support/ranges.h"
 
@@ -15,6 +16,17 @@ class ValueSource {
   // Fills `values` with G(first), G(first + 1), ...
   virtual void read(Heap first, std::span<Value> values) = 0;
 };
+
+// Calls take(first, values) for each piece of the range in turn.
+template <class Take>
+void read_in_pieces(ValueSource& source, Range heaps, Take&& take, Heap piece = Heap{1} << 18) {
+  std::vector<Value> values;
+  for (Heap first = heaps.first; first < heaps.end; first += piece) {
+    values.resize(std::min(piece, heaps.end - first));
+    source.read(first, values);
+    take(first, std::span<const Value>(values));
+  }
+}
 
 // A source that holds only some ranges: a run's stored values.
 class Archive : public ValueSource {

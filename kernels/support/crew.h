@@ -1,5 +1,5 @@
-// Many short parallel loops within one OpenMP region. A barrier would wait for every thread, even one that has lost
-// its core to a neighbour; here the leader waits only for jobs that somebody has started.
+// Threads that share work within one OpenMP region. A barrier would wait for every thread, even one that has lost
+// its core to a neighbour; here a job has no owner before it starts, and only started jobs are waited for.
 #pragma once
 
 #include <atomic>
@@ -36,30 +36,53 @@ struct alignas(kLineBytes) Counter : std::atomic<std::int64_t> {
   }
 };
 
-class Crew {
+using Job = std::function<void(std::int64_t)>;
+
+// Numbered jobs that any thread may take. The first exception cancels those that have not started.
+class JobQueue {
  public:
-  // Calls `leader` on this thread, while the others wait for its loops. Passes its exception on.
-  static void lead(int threads, const std::function<void(Crew&)>& leader);
+  // Offers job(0)..job(count - 1). The jobs before them must be finished.
+  void offer(std::int64_t count, Job job);
 
-  // A crew of one.
-  Crew() = default;
+  // False if none was left.
+  bool run_one() noexcept;
 
-  int size() const { return size_; }
-
-  // Runs job(0)..job(count - 1), and then throws the exception of one that failed. For the leader only.
-  void for_each(std::int64_t count, const std::function<void(std::int64_t)>& job);
+  // Runs what is left, on up to so many threads, and waits for the jobs that others have started. Then throws the
+  // exception of the lowest that failed.
+  void finish(int threads = 1);
 
  private:
-  bool run_one();
-
-  // Jobs are numbered on from loop to loop, so that a late thread cannot take one of a loop that has ended.
+  // Jobs are numbered on from offer to offer, so that a late thread cannot take one that has been finished.
   Counter offered_;
   Counter started_;
   Counter finished_;
-  const std::function<void(std::int64_t)>* job_ = nullptr;
   std::int64_t first_ = 0;
+  Job job_;
   std::exception_ptr error_;
+  std::int64_t failed_ = 0;
+};
+
+void parallel_for(int threads, std::int64_t count, Job job);
+
+// For many short loops in a row, and for work that has an order of its own.
+class Crew {
+ public:
+  // Calls `leader` on this thread. The others take the jobs of its loops, and call `chore`, which says whether it found
+  // work. Once the leader has returned, all call `chore` until it finds none. An exception from either is passed on.
+  static void lead(int threads, const std::function<void(Crew&)>& leader, const std::function<bool()>& chore = {});
+
+  int size() const { return size_; }
+
+  // Runs job(0)..job(count - 1). For the leader only.
+  void for_each(std::int64_t count, Job job);
+
+  // Whether some thread has thrown. A leader that waits for a chore must watch this.
+  bool failed() const { return failed_.load(std::memory_order_relaxed); }
+
+ private:
+  JobQueue jobs_;
   int size_ = 1;
+  std::atomic<bool> failed_ = false;
 };
 
 }  // namespace grundy

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <cstddef>
-#include <new>
 #include <vector>
+
+#include <boost/align/aligned_allocator_adaptor.hpp>
 
 namespace grundy {
 
@@ -22,20 +23,6 @@ constexpr std::ptrdiff_t round_up(std::ptrdiff_t count, std::ptrdiff_t unit) {
 constexpr std::ptrdiff_t padded_row(std::ptrdiff_t bytes) { return round_up(bytes, kLineBytes) | kLineBytes; }
 
 template <class T>
-struct LineAllocator {
-  using value_type = T;
-  static constexpr std::align_val_t kAlignment{kLineBytes};
-
-  LineAllocator() = default;
-  template <class U>
-  explicit LineAllocator(const LineAllocator<U>& /*other*/) {}
-
-  T* allocate(std::size_t count) { return static_cast<T*>(::operator new(count * sizeof(T), kAlignment)); }
-  void deallocate(T* items, std::size_t /*count*/) { ::operator delete(items, kAlignment); }
-  friend bool operator==(const LineAllocator&, const LineAllocator&) = default;
-};
-
-template <class T>
-using AlignedVector = std::vector<T, LineAllocator<T>>;
+using AlignedVector = std::vector<T, boost::alignment::aligned_allocator_adaptor<std::allocator<T>, kLineBytes>>;
 
 }  // namespace grundy

@@ -7,6 +7,12 @@
 
 namespace grundy {
 
+inline char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+inline std::string lower_case(std::string text) {
+  for (char& c : text) c = to_lower(c);
+  return text;
+}
+
 // 1234567 becomes "1,234,567".
 std::string with_commas(std::int64_t number);
 

@@ -3,7 +3,7 @@
 #include <hwy/highway.h>
 
 #include "grundy/errors.h"
-#include "kernels/rules/scanner.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

@@ -3,6 +3,8 @@
 
 #include <chrono>
 
+#include "kernels/mex/cost_model.h"
+#include "kernels/mex/propose/plane_proposer.h"
 #include "kernels/mex/scan/block_scanner.h"
 #include "kernels/mex/space/definition.h"
 #include "kernels/sequence/pipeline.h"
@@ -22,8 +24,17 @@ void count_heaps(benchmark::State& state, Heap each_time) {
                                 benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
 }
 
-PlanePlan plan_for(const SteadyState& game, int threads) {
-  return plan_planes(game.rules, game.rare, std::span(game.values).last(game.size() / 2), threads);
+// Puts what the cost model says of one unit of the work beside the cycles that it took, at the nominal clock rate.
+void count_cycles(benchmark::State& state, double units_each_time, double model) {
+  state.counters["cycles"] = {units_each_time / benchmark::CPUInfo::Get().cycles_per_second,
+                              benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
+  state.counters["model"] = model;
+}
+
+std::unique_ptr<Proposer> proposer_for(const SteadyState& game) {
+  std::unique_ptr<Proposer> proposer = make_proposer(game.rules, game.rare, 1);
+  proposer->adapt(std::span(game.values).last(game.size() / 2), true);
+  return proposer;
 }
 
 Witnesser witnesser_for(SteadyState& game, Heap first) {
@@ -47,43 +58,81 @@ void sparse_space(benchmark::State& state, SteadyState& game) {
   count_heaps(state, 16 * kScalarRun);
 }
 
+template <bool kByRare>
 void scan(benchmark::State& state, SteadyState& game) {
   BlockScanner scanner(game.rules);
   Crew crew;
   const Heap first = game.size() - kScalarRun;
   while (state.KeepRunning()) {
     for (Heap heap = first; heap < game.size();) {
-      heap = scanner.prove_block(game.values.data(), heap, game.size(), game.largest, nullptr, crew);
+      heap = scanner.prove_block(game.values.data(), heap, game.size(), game.largest, kByRare ? &game.rare : nullptr,
+                                 crew);
     }
   }
   count_heaps(state, kScalarRun);
+  count_cycles(state, kScalarRun,
+               kByRare ? cost::scan_by_rare(game.rare.count(), game.largest) : cost::scan(first, game.largest));
 }
 
 template <bool kWitness>
 void planes(benchmark::State& state, SteadyState& game) {
-  const PlaneBatch batch{.history = game.view(), .first = game.size() - kPlaneRun, .end = game.size()};
-  const PlanePlan plan = plan_for(game, 1);
-  const std::optional<Witnesser> witnesser = kWitness ? std::optional(witnesser_for(game, batch.first)) : std::nullopt;
+  const Batch batch{game.view(), {game.size() - kPlaneRun, game.size()}, game.largest};
+  const std::unique_ptr<Proposer> proposer = proposer_for(game);
+  const Witnesser witnesser = witnesser_for(game, batch.heaps.first);
   while (state.KeepRunning()) {
     state.PauseTiming();
-    Proposer proposer(game.rules, game.rare, plan, game.view(), batch.first, game.largest);
+    proposer->start(batch.history, batch.heaps.first, batch.largest);
     JobQueue none;
     state.ResumeTiming();
-    if (!witnesser) {
-      propose_batch(batch, proposer);
-    } else if (prove_batch(batch, proposer, *witnesser, none).proved_end != batch.end) {
+    if (!kWitness) {
+      propose_batch(batch, *proposer);
+    } else if (prove_batch(batch, *proposer, witnesser, Witnesser::kLongestChunk, none).proved_end != game.size()) {
       state.SkipWithError("a rare heap lies in the range");
     }
   }
   count_heaps(state, kPlaneRun);
-  state.counters["planes"] = plan.planes;
+  count_cycles(state, kPlaneRun, proposer->cost().heap + (kWitness ? cost::witnessing(game.largest) : 0));
+}
+
+void witnessing(benchmark::State& state, SteadyState& game) {
+  const Witnesser witnesser = witnesser_for(game, game.size() - kPlaneRun);
+  const std::atomic<Heap> none = game.size();
+  while (state.KeepRunning()) {
+    for (Heap from = game.size() - kPlaneRun; from < game.size(); from += Witnesser::kLongestChunk) {
+      witnesser.witness(game.view(), from, from + Witnesser::kLongestChunk, none);
+    }
+  }
+  count_cycles(state, kPlaneRun, cost::witnessing(game.largest));
+}
+
+void restart(benchmark::State& state, SteadyState& game) {
+  const std::unique_ptr<Proposer> proposer = proposer_for(game);
+  while (state.KeepRunning()) {
+    proposer->take_rare_heap();
+    proposer->start(game.view(), game.size() - kPlaneRun, game.largest);
+  }
+  count_cycles(state, 1, proposer->cost().rare_heap);
+}
+
+void pivots(benchmark::State& state, SteadyState& game) {
+  Heap model = 0;
+  while (state.KeepRunning()) model = witnesser_for(game, game.size()).choice_cycles();
+  count_cycles(state, 1, static_cast<double>(model));
+}
+
+// For a value that no split has.
+void deep_search(benchmark::State& state, SteadyState& game) {
+  const Heap heap = kPlaneRun;
+  const Value absent = std::bit_ceil(game.largest + 1);
+  while (state.KeepRunning()) benchmark::DoNotOptimize(find_witness(game.rules, game.view(), heap, absent, 1, heap));
+  count_cycles(state, heap / 2.0 * std::ssize(game.rules.leave_two), cost::kDeepSplit);
 }
 
 // With the layout for 64 threads: the part of the work that only the proposing thread can do.
 void serial_share(benchmark::State& state, SteadyState& game) {
   using Clock = std::chrono::steady_clock;
   const Heap first = game.size() - kPlaneRun;
-  const PlanePlan plan = plan_for(game, 64);
+  const PlanePlan plan = plan_planes(game.rules, game.rare, std::span(game.values).last(game.size() / 2), 64);
   const Witnesser witnesser = witnesser_for(game, first);
   const std::atomic<Heap> none = game.size();
   Clock::duration serial{};
@@ -94,7 +143,7 @@ void serial_share(benchmark::State& state, SteadyState& game) {
     sum += Clock::now() - start;
   };
   while (state.KeepRunning()) {
-    Proposer proposer(game.rules, game.rare, plan, game.view(), first, game.largest);
+    PlaneProposer proposer(game.rules, game.rare, plan, game.view(), first, game.largest);
     for (Heap chunk = first; chunk < game.size(); chunk += Witnesser::kLongestChunk) {
       const Heap end = chunk + Witnesser::kLongestChunk;
       while (proposer.proposed_end() < end) {
@@ -141,11 +190,16 @@ int main(int argc, char** argv) {
     add("sparse_space", sparse_space, code, kSparseSize);
     add("planes", planes<true>, code, kSparseSize);
     add("proposing", planes<false>, code, kSparseSize);
+    add("witnessing", witnessing, code, kSparseSize);
+    add("restart", restart, code, kSparseSize);
+    add("pivots", pivots, code, kSparseSize);
+    add("deep_search", deep_search, code, kSparseSize);
+    add("scan_by_rare", scan<true>, code, kSparseSize);
     add("serial_share", serial_share, code, kSparseSize);
   }
   for (const char* code : {"0.007", "0.06"}) {
     add("definition", definition, code, kWideSize);
-    add("scan", scan, code, kWideSize);
+    add("scan", scan<false>, code, kWideSize);
   }
   for (const auto& [code, size] : {std::pair<std::string, Heap>("grundy", kSparseSize),
                                    {"0.106", 16 * kSparseSize},

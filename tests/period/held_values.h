@@ -5,8 +5,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "kernels/period/period_search.h"
-#include "kernels/sequence/sequence.h"
+#include "kernels/period/advance.h"
 
 namespace grundy {
 
@@ -26,10 +25,7 @@ struct HeldValues : ValueSource {
 // As a run does it.
 inline std::optional<Certificate> search_to(Sequence& sequence, Heap end) {
   PeriodSearch search(sequence.game());
-  while (sequence.size() < end && !search.proof()) {
-    sequence.advance(std::min(end, PeriodSearch::next_stop(sequence.size())));
-    search.update(sequence, sequence.state());
-  }
+  advance_and_search(sequence, &search, end, {});
   search.finish(sequence, sequence.state());
   return search.proof();
 }

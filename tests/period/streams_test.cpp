@@ -115,7 +115,7 @@ TEST(Streams, AVeryLongPeriodCostsLittle) {
   Stream unproved(kMaxHeap / 2, 1000);
   EXPECT_FALSE(unproved.run(1 << 26));
   EXPECT_EQ(unproved.recomputed, 0);
-  EXPECT_LT(unproved.search->save().size() * sizeof(std::int64_t), 100'000U);
+  EXPECT_LE(unproved.search->save().anchors.size(), 10U);
 }
 
 TEST(Streams, AParityMaskAllowsOnlyEvenPeriodsByTheWindow) {
@@ -220,14 +220,6 @@ TEST(Streams, AProofWaitsForAWholePeriodOfShallowWitnesses) {
   stream.since = 400'000;
   EXPECT_FALSE(stream.run(449'999));
   EXPECT_GE(stream.run(500'000).value_or(Certificate{}).earlier.heaps.end, stream.since);
-}
-
-TEST(Streams, ACutStateIsRefused) {
-  Stream stream(1'000'000, 1000);
-  stream.run(100'000);
-  std::vector<std::int64_t> saved = stream.search->save();
-  saved.pop_back();
-  EXPECT_THROW(PeriodSearch(Game::parse("0.77"), saved), Error);
 }
 
 TEST(Repeats, SmallestShiftAgreesWithTryingEach) {

@@ -18,8 +18,8 @@ namespace {
 // Only the planes record their witnesses, so they start as early as they can.
 Settings early_planes() {
   Settings settings;
-  settings.thresholds.planes_from = 256;
-  settings.thresholds.always_planes = true;
+  settings.thresholds.propose_from = 256;
+  settings.thresholds.always_propose = true;
   return settings;
 }
 
@@ -150,7 +150,7 @@ TEST(Window, ProvesPublishedPeriodsWithMostValuesForgotten) {
     Settings settings = early_planes();
     settings.thresholds.whole_history = settings.thresholds.shortest_window = 1 << 12;
     Resumable run(code, settings);
-    std::vector<std::int64_t> saved;
+    SearchState saved;
     std::optional<Certificate> proof;
     for (int batch = 0; !proof && run.values.size() < (preperiod + period) * 3 / 2; ++batch) {
       if (batch % 8 == 0) run.resume();

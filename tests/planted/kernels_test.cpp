@@ -62,7 +62,7 @@ class PlantedFault : public testing::Test {
   Heap heap_named(const char* code, Broken kernel, Heap sound, const std::string& named, bool check_every_heap) {
     const Game game = Game::parse(code);
     RunOptions options = small_run(sound);
-    options.settings.thresholds.always_planes = true;
+    options.settings.thresholds.always_propose = true;
     const RunSummary before = run_game(game, folder, options);
     options.to = Heap{1} << 32;
     options.keep = Keep::kWaypoints;
@@ -93,7 +93,7 @@ class PlantedFault : public testing::Test {
 
 TEST_F(PlantedFault, InTheScan) { heap_named("0.06", Broken::kScan, 3000, "the scan", false); }
 
-TEST_F(PlantedFault, InTheProposer) { heap_named("0.6", Broken::kProposer, 30'000, "the value planes", false); }
+TEST_F(PlantedFault, InTheProposer) { heap_named("0.6", Broken::kProposer, 30'000, "the proposals", false); }
 
 TEST_F(PlantedFault, InTheGeneralEngine) { heap_named("nim", Broken::kGeneral, 100, "the general engine", false); }
 
@@ -101,7 +101,7 @@ TEST_F(PlantedFault, InTheSearchOfAllSplits) { heap_named("grundy", Broken::kSea
 
 // This one is wrong at the rare heaps alone, which only a check of every heap is sure to meet.
 TEST_F(PlantedFault, InTheWitnesser) {
-  const Heap heap = heap_named("0.6", Broken::kWitnesser, 19'000, "the value planes", true);
+  const Heap heap = heap_named("0.6", Broken::kWitnesser, 19'000, "the proposals", true);
   EXPECT_LT(heap, 40'000);
 }
 

@@ -228,7 +228,7 @@ TEST(Numbers, DurationsAndSizesCarryUnits) {
 }
 
 TEST(Numbers, QuotedTextStaysOnOneShortLine) {
-  EXPECT_EQ(quoted("a\"·\n\x1b\xff"), R"("a\"·\x0a\x1b\xff")");
+  EXPECT_EQ(quoted("a\"·\n\x1b\xff"), R"("a\"·\n\x1b\xff")");
   EXPECT_LT(quoted(std::string(5000, 'x')).size(), 200U);
 }
 

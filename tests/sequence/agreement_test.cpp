@@ -25,13 +25,13 @@ class Sweep {
     EXPECT_EQ(first_difference(early.values, values_by_definition(rules, early_size - 1)), -1) << code;
 
     Settings late = eager_planes();
-    late.thresholds.planes_from = kPivotsFrom;
+    late.thresholds.propose_from = kPivotsFrom;
     const Computed with_pivots = compute(code, kPivotsFrom + kPivotHeaps, late);
     const std::span values(with_pivots.values);
     Heap heap = kPivotsFrom;
     while (heap < std::ssize(values) && values[heap] == next_by_definition(rules, values.first(heap))) ++heap;
     EXPECT_EQ(heap, std::ssize(values)) << code;
-    on_planes += early.counts.planes > 1000 ? 1 : 0;
+    on_planes += early.counts.proposed > 1000 ? 1 : 0;
     on_pivots += with_pivots.counts.pivots > kPivotHeaps / 2 ? 1 : 0;
     refused += with_pivots.counts.pivots > 0 && with_pivots.counts.rollbacks > 0 ? 1 : 0;
   }
@@ -77,8 +77,8 @@ TEST(Agreement, ConditionsOnSplitsAndEndlessCodes) {
     sweep.expect_definition(code, 4000);
   }
   EXPECT_GE(sweep.on_pivots, 3);
-  EXPECT_GT(compute("couples", 1 << 17).counts.planes, 0);
-  EXPECT_GT(compute("0.6[1]", 1 << 17).counts.planes, 0);
+  EXPECT_GT(compute("couples", 1 << 17).counts.proposed, 0);
+  EXPECT_GT(compute("0.6[1]", 1 << 17).counts.proposed, 0);
 }
 
 TEST(Agreement, EveryTargetAndThreadCount) {
@@ -110,7 +110,7 @@ TEST(Threads, EveryRoleInThePipelineAndTheScan) {
     const std::vector<Value> expected = compute(code, size).values;
     for (const int threads : {2, 5}) {
       Settings settings = eager_planes(threads);
-      settings.thresholds.planes_from = 60'000;
+      settings.thresholds.propose_from = 60'000;
       EXPECT_EQ(first_difference(compute(code, size, settings).values, expected), -1) << code << ", " << threads;
     }
   }
@@ -133,7 +133,7 @@ TEST(Rollback, LateRareHeapsOf0376) {
     EXPECT_EQ(first_difference(computed.values, {expected.values.begin(), expected.values.end()}), -1);
     EXPECT_EQ(computed.state.space.value().last_rare, 1'140'540);  // as in Flammenkamp's table
     EXPECT_GT(computed.counts.rollbacks, 10);
-    EXPECT_GT(computed.counts.planes, kSize / 2);
+    EXPECT_GT(computed.counts.proposed, kSize / 2);
   }
 }
 

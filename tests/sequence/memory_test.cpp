@@ -65,7 +65,7 @@ TEST(Forgetting, AWitnessBeyondMemoryIsFound) {
   for (const std::uint64_t memory_bytes : {0, 16'000}) {
     Settings settings = forgetful(1 << 10);
     settings.memory_bytes = memory_bytes;
-    settings.thresholds.planes_from = 1500;
+    settings.thresholds.propose_from = 1500;
     Sequence sequence(Game::parse("0.106"), settings);
     Recording recording;
     sequence.add_sink(recording);
@@ -78,7 +78,7 @@ TEST(Forgetting, AWitnessBeyondMemoryIsFound) {
 TEST(Forgetting, ALateRareHeapBringsTheHistoryBack) {
   constexpr Heap kSize = 100'000;
   Settings settings = forgetful(1 << 10);
-  settings.thresholds.always_planes = true;
+  settings.thresholds.always_propose = true;
   Sequence sequence(Game::parse("0.366"), settings);
   Recording recording;
   sequence.add_sink(recording);

@@ -47,8 +47,8 @@ inline Computed compute(std::string_view code, Heap size, const Settings& settin
 inline Settings eager_planes(int threads = 1) {
   Settings settings;
   settings.threads = threads;
-  settings.thresholds.planes_from = 64;
-  settings.thresholds.always_planes = true;
+  settings.thresholds.propose_from = 64;
+  settings.thresholds.always_propose = true;
   settings.thresholds.oversubscribe = true;
   return settings;
 }

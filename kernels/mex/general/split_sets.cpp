@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernels/support/crew.h"
+
 namespace grundy {
 namespace {
 
@@ -35,8 +37,7 @@ Word take_marks(std::uint8_t* marks) {
 template <class Work>
 void share(int team, Heap last, Work work) {
   if (team == 1) return work(0, 1, last);
-#pragma omp parallel for num_threads(team) schedule(dynamic)
-  for (int member = 0; member < team; ++member) work(member, last * member / team + 1, last * (member + 1) / team);
+  parallel_for(team, team, [&](int member) { work(member, last * member / team + 1, last * (member + 1) / team); });
 }
 
 // The number of parts from which a digit allows every number; past kManyParts if there is none.

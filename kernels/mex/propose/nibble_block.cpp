@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "kernels/mex/cost_model.h"
 #include "kernels/support/machine.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -109,11 +110,10 @@ namespace grundy {
 HWY_EXPORT(propose_nibbles);
 
 bool NibbleBlock::suits(std::span<const Term> terms, int planes) {
-  constexpr Heap kMostLookups = 64;  // for sixteen heaps, over all the rounds
   if (planes != 2 || terms.empty() || heaps_per_load() < kLanes) return false;
   const Heap close = std::ranges::count_if(terms, [](const Term& term) { return term.distance < kLanes; });
   const Heap more_rounds = (kLanes - 1) / terms.front().distance;
-  return std::ssize(terms) + more_rounds * (close + 4) <= kMostLookups;
+  return std::ssize(terms) + more_rounds * (close + 4) <= cost::kMostNibbleLookups;
 }
 
 NibbleBlock::NibbleBlock(std::span<const Term> terms)

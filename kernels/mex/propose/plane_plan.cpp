@@ -3,21 +3,13 @@
 #include <array>
 #include <limits>
 
+#include "kernels/mex/cost_model.h"
 #include "kernels/mex/propose/byte_planes.h"
 
 namespace grundy {
 namespace {
 
 constexpr std::size_t kSampleHeaps = 1 << 13;
-
-// Rough costs in cycles. They steer speed only.
-constexpr double kLoad = 0.8;
-constexpr double kKeep = 0.96;
-constexpr double kSetByte = 1.0;
-constexpr double kOutlierTerm = 7;
-constexpr double kOutlier = 500;
-constexpr double kSharedBlock = 14'000;  // less work than this in a block is not worth another core's attention
-constexpr Heap kTermsWorthACopy = 256;
 
 }  // namespace
 
@@ -54,9 +46,9 @@ PlanePlan plan_planes(const OctalRules& rules, const RareList& rare, std::span<c
     loads /= heaps_per_load();
     const int set_bytes = planes <= 4 ? static_cast<int>(std::bit_ceil<unsigned>(planes)) : (planes + 7) / 8 * 8;
     const double outlier_share = static_cast<double>(outliers) / std::max<Heap>(sampled, 1);
-    const double cycles =
-        kLoad * loads + kSetByte * set_bytes + outlier_share * (kOutlier + kOutlierTerm * digits * rare.count());
-    const double score = planes == current.planes ? kKeep * cycles : cycles;
+    const double cycles = cost::kLoad * loads + cost::kSetByte * set_bytes +
+                          outlier_share * (cost::kOutlier + cost::kOutlierTerm * digits * rare.count());
+    const double score = planes == current.planes ? cost::kLayoutInUse * cycles : cycles;
     if (score < best_score) {
       best_score = score;
       best = {.planes = planes, .cycles = cycles};
@@ -65,8 +57,8 @@ PlanePlan plan_planes(const OctalRules& rules, const RareList& rare, std::span<c
   }
 
   const Heap served = rare.count_below(ShiftedCopy::kLongestReach) - rare.count_below(kPlaneHeaps);
-  best.shifted_copy = heaps_per_load() == ShiftedCopy::kShift && served >= kTermsWorthACopy;
-  if (threads > 1 && kLoad * best_loads * far_share * kPlaneHeaps > kSharedBlock) {
+  best.shifted_copy = heaps_per_load() == ShiftedCopy::kShift && served >= cost::kTermsWorthACopy;
+  if (threads > 1 && cost::kLoad * best_loads * far_share * kPlaneHeaps > cost::kSharedBlock) {
     // Few threads need slack, to fit their other work in. Many need a short serial part.
     best.lookahead = threads < 4 ? 2 : 1;
     best.slices = threads < 4 ? 1 : std::min(threads - 1, best.planes);

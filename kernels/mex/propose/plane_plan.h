@@ -22,9 +22,6 @@ struct PlanePlan {
   }
 };
 
-// The planes number values by dropping a mask bit, which must therefore lie within a ShortValue.
-inline bool planes_can_use(const Mask& mask) { return static_cast<ShortValue>(mask.bits) != 0; }
-
 // `sample` holds recent values. The number of planes in `current` stays unless another is clearly better.
 PlanePlan plan_planes(const OctalRules& rules, const RareList& rare, std::span<const ShortValue> sample, int threads,
                       const PlanePlan& current = {});

@@ -3,13 +3,13 @@
 #include <cstring>
 #include <limits>
 
+#include "kernels/mex/cost_model.h"
+#include "kernels/mex/propose/proposer.h"
 #include "kernels/mex/space/split_search.h"
 
 namespace grundy {
 namespace {
 
-constexpr Heap kLongestWindow = Heap{1} << 19;
-constexpr Heap kTermsWorthABand = 1000;
 constexpr int kFarStride = padded_row(kPlaneHeaps);
 
 // The indices of the options that one term gives a block, or of the block's own values if the term is {0, 0}.
@@ -27,8 +27,8 @@ void index_block(const DenseIndex& dense, HistoryView history, Heap first, Heap 
 
 }  // namespace
 
-Proposer::Proposer(const OctalRules& rules, const RareList& rare, const PlanePlan& plan, HistoryView history,
-                   Heap start, Value largest)
+PlaneProposer::PlaneProposer(const OctalRules& rules, const RareList& rare, const PlanePlan& plan, HistoryView history,
+                             Heap start, Value largest)
     : rules_(rules),
       rare_(rare),
       plan_(plan),
@@ -43,8 +43,8 @@ Proposer::Proposer(const OctalRules& rules, const RareList& rare, const PlanePla
       bound_(std::bit_ceil(std::max({largest, dense_.common_value(0, 8 * plan.planes - 1),
                                      dense_.common_value(1, 8 * plan.planes - 1)}) +
                            1)) {
-  assert(plan.planes >= 1 && plan.planes <= kMostPlanes && planes_can_use(rare.mask));
-  assert(start - history.oldest_recent() >= first_plane_heap(rules, rare.last()));
+  assert(plan.planes >= 1 && plan.planes <= kMostPlanes && can_propose(rare.mask));
+  assert(start - history.oldest_recent() >= history_needed(rules, rare.last()));
   sort_terms();
   far_marks_.resize((plan_.lookahead + 1) * plan_.planes * kFarStride);
   marks_stride_ = static_cast<int>(padded_row(kPlaneHeaps + digit_spread_));
@@ -63,7 +63,7 @@ Proposer::Proposer(const OctalRules& rules, const RareList& rare, const PlanePla
   }
 }
 
-std::vector<Term> Proposer::all_terms(const OctalRules& rules, const RareList& rare, const DenseIndex& dense) {
+std::vector<Term> PlaneProposer::all_terms(const OctalRules& rules, const RareList& rare, const DenseIndex& dense) {
   std::vector<Term> terms;
   const auto merge_from = [&](std::size_t middle) {
     std::inplace_merge(terms.begin(), terms.begin() + middle, terms.end());
@@ -83,7 +83,7 @@ std::vector<Term> Proposer::all_terms(const OctalRules& rules, const RareList& r
   return terms;
 }
 
-void Proposer::sort_terms() {
+void PlaneProposer::sort_terms() {
   const ShiftedCopy copy{window_.copy().offset, window_.copy().reach - early_};
   const Heap first_removal = rules_.leave_two.front();
   const Heap far_from = (plan_.lookahead + 1) * kPlaneHeaps;
@@ -100,7 +100,7 @@ void Proposer::sort_terms() {
     } else {
       // Each band repeats the runs, which pays only while many terms are left to share its lines.
       const bool band_ends = !far.empty() && term.distance >= far.back().front().distance + band;
-      if (far.empty() || (band_ends && rare_.count() - first_distant_ > kTermsWorthABand)) far.emplace_back();
+      if (far.empty() || (band_ends && rare_.count() - first_distant_ > cost::kTermsWorthABand)) far.emplace_back();
       far.back().push_back(term);
     }
   }
@@ -111,7 +111,7 @@ void Proposer::sort_terms() {
   for (std::vector<Term>& terms : far) far_terms_.emplace_back(std::move(terms), plan_.planes, copy);
 }
 
-void Proposer::load_planes(HistoryView history) {
+void PlaneProposer::load_planes(HistoryView history) {
   const Value candidates = 8 * plan_.planes;
   for (Heap first = start_ - window_.length(); first < start_; first += kPlaneHeaps) {
     std::uint8_t indices[kPlaneHeaps];
@@ -126,20 +126,20 @@ void Proposer::load_planes(HistoryView history) {
   window_.start();
 }
 
-PlaneRows Proposer::far_marks(std::int64_t block) {
+PlaneRows PlaneProposer::far_marks(std::int64_t block) {
   const std::int64_t slot = std::max<std::int64_t>(block, 0) % (plan_.lookahead + 1);
   return {far_marks_.data() + slot * plan_.planes * kFarStride, kFarStride, plan_.planes};
 }
 
-PlaneRows Proposer::marks() { return {marks_.data(), marks_stride_, plan_.planes}; }
+PlaneRows PlaneProposer::marks() { return {marks_.data(), marks_stride_, plan_.planes}; }
 
-void Proposer::mark_far(HistoryView history, std::int64_t block, int slice) {
+void PlaneProposer::mark_far(HistoryView history, std::int64_t block, int slice) {
   // Seen from the lap of the newest block that is sure to be there.
   const std::int64_t ready = std::max<std::int64_t>(block - plan_.lookahead, 0);
   mark_shared(history, window_.at(ready) + (block - ready) * kPlaneHeaps, block, slice);
 }
 
-void Proposer::mark_shared(HistoryView history, PlaneRows planes, std::int64_t block, int slice) {
+void PlaneProposer::mark_shared(HistoryView history, PlaneRows planes, std::int64_t block, int slice) {
   const int first = plan_.planes * slice / plan_.slices;
   const int end = plan_.planes * (slice + 1) / plan_.slices;
   const PlaneRows into = far_marks(block);
@@ -155,13 +155,13 @@ void Proposer::mark_shared(HistoryView history, PlaneRows planes, std::int64_t b
 }
 
 // Late rare heaps tend to have a bit that no candidate and few values have. Then so have all their options in a block.
-bool Proposer::beyond_candidates(HistoryView history, Heap first_source, ShortValue rare_value) const {
+bool PlaneProposer::beyond_candidates(HistoryView history, Heap first_source, ShortValue rare_value) const {
   const Value top_bit = std::bit_floor(rare_value);
   return dense_.of(top_bit) >= 8U * plan_.planes && first_source >= history.oldest_recent() &&
          largest_of(history.at(first_source), kPlaneHeaps) < top_bit;
 }
 
-void Proposer::gather_marks(PlaneRows planes, std::int64_t block) {
+void PlaneProposer::gather_marks(PlaneRows planes, std::int64_t block) {
   const PlaneRows shared = far_marks(block);
   mark_block(middle_terms_, planes, shared, 0, plan_.planes);
   for (const Heap removed : rules_.leave_two) {
@@ -169,7 +169,7 @@ void Proposer::gather_marks(PlaneRows planes, std::int64_t block) {
   }
 }
 
-void Proposer::carry_marks() {
+void PlaneProposer::carry_marks() {
   for (int plane = 0; plane < plan_.planes && digit_spread_ > 0; ++plane) {
     std::memmove(marks()[plane], marks()[plane] + kPlaneHeaps, digit_spread_);
   }
@@ -177,7 +177,7 @@ void Proposer::carry_marks() {
 }
 
 // Marks the rest of the current block. True if a heap before `step_end` got a mark.
-bool Proposer::mark_from_outlier(Outlier& outlier, Heap step_end) {
+bool PlaneProposer::mark_from_outlier(Outlier& outlier, Heap step_end) {
   const Value candidates = 8 * plan_.planes;
   const Value index = outlier.index;
   const Heap offset = outlier.heap - proposed_end();
@@ -198,7 +198,7 @@ bool Proposer::mark_from_outlier(Outlier& outlier, Heap step_end) {
   return false;
 }
 
-void Proposer::propose_block(HistoryView history) {
+void PlaneProposer::propose_block(HistoryView history) {
   gather_marks(window_.at(blocks_done_), blocks_done_);
   const Heap end = proposed_end() + kPlaneHeaps;
   const auto is_spent = [&](const Outlier& outlier) { return outlier.next_term == outlier_terms_.size(); };
@@ -217,7 +217,7 @@ void Proposer::propose_block(HistoryView history) {
 }
 
 // After an outlier another is likely, and the attempt would be wasted.
-bool Proposer::propose_by_nibbles(HistoryView history, PlaneRows planes) {
+bool PlaneProposer::propose_by_nibbles(HistoryView history, PlaneRows planes) {
   if (!nibbles_ || !outliers_.empty()) return false;
   if (nibbles_block_ != blocks_done_) {
     const std::span<std::uint8_t> earlier = nibbles_->earlier();
@@ -236,7 +236,7 @@ bool Proposer::propose_by_nibbles(HistoryView history, PlaneRows planes) {
   return true;
 }
 
-void Proposer::propose_by_steps(HistoryView history, PlaneRows planes) {
+void PlaneProposer::propose_by_steps(HistoryView history, PlaneRows planes) {
   // The near terms read the step that is being proposed, and must find it empty.
   clear_block(planes);
   for (Heap offset = 0; offset < kPlaneHeaps; offset += kStepHeaps) {
@@ -245,7 +245,7 @@ void Proposer::propose_by_steps(HistoryView history, PlaneRows planes) {
   }
 }
 
-void Proposer::propose_step_at(const HistoryView& history, Heap offset, PlaneRows planes) {
+void PlaneProposer::propose_step_at(const HistoryView& history, Heap offset, PlaneRows planes) {
   const Heap first = proposed_end() + offset;
   alignas(kLineBytes) std::uint8_t indices[kStepHeaps];
   const std::uint64_t open = propose_step(near_tables_, marks() + offset, indices);
@@ -255,7 +255,7 @@ void Proposer::propose_step_at(const HistoryView& history, Heap offset, PlaneRow
 }
 
 // Outliers take the scalar method, in order. If one marks a heap of this step, the step is proposed again.
-void Proposer::settle_outliers(HistoryView history, Heap offset, std::uint64_t open, std::uint8_t* indices) {
+void PlaneProposer::settle_outliers(HistoryView history, Heap offset, std::uint64_t open, std::uint8_t* indices) {
   const Heap first = proposed_end() + offset;
   const std::size_t first_new = outliers_.size();
   while (open != 0) {

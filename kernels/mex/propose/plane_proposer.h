@@ -10,16 +10,14 @@
 
 namespace grundy {
 
-// The first heap that planes can propose, and the number of earlier values that they need for it.
-inline Heap first_plane_heap(const OctalRules& rules, Heap last_rare) {
-  return last_rare + rules.last_digit + rules.smallest_split;
-}
-
-class Proposer {
+class PlaneProposer {
  public:
+  // Rare heaps from this one on are read from the history, not from the planes.
+  static constexpr Heap kLongestWindow = Heap{1} << 19;
+
   // Proposes from `start` on. `rules` and `rare` must outlive this, unchanged. `largest` is the largest value so far.
-  Proposer(const OctalRules& rules, const RareList& rare, const PlanePlan& plan, HistoryView history, Heap start,
-           Value largest);
+  PlaneProposer(const OctalRules& rules, const RareList& rare, const PlanePlan& plan, HistoryView history, Heap start,
+                Value largest);
 
   const PlanePlan& plan() const { return plan_; }
   std::int64_t blocks_done() const { return blocks_done_; }

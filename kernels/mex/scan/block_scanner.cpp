@@ -2,18 +2,20 @@
 
 #include <cstring>
 
+#include "kernels/mex/cost_model.h"
+
 namespace grundy {
 namespace {
 
+constexpr Heap kLongestBlock = 4096;
 constexpr Heap kGroupHeaps = 16;  // one thread's share at a time: they filter the same splits while those are in L1
 
 bool is_empty(const BandSet& set) { return (set[0] | set[1]) == 0; }
 
 }  // namespace
 
-double BlockScanner::cycles(Heap heap, Value largest, const RareList* rare) {
-  const double marking = 500 + 8.0 * largest;
-  return marking + (rare != nullptr ? 1.3 * rare->count() : 0.03 * heap * (1 + largest / 512.0));
+Heap BlockScanner::block_heaps(int threads) {
+  return threads == 1 ? 2 * kGroupHeaps : std::min<Heap>(threads * 4 * kGroupHeaps, kLongestBlock);
 }
 
 BlockScanner::Sets BlockScanner::sets_of(Heap heap) {
@@ -152,9 +154,8 @@ Heap BlockScanner::take_certain(Heap from) {
 Heap BlockScanner::prove_block(ShortValue* values, Heap first, Heap end, Value largest, const RareList* rare,
                                Crew& crew) {
   assert(first < end && (rare == nullptr || rare->last() < std::max<Heap>(first, 1)));
-  if (rare != nullptr && cycles(first, largest, rare) > cycles(first, largest, nullptr)) rare = nullptr;
-  const int threads = crew.size();
-  const Heap length = threads == 1 ? 2 * kGroupHeaps : std::min<Heap>(threads * 4 * kGroupHeaps, kLongestBlock);
+  if (rare != nullptr && cost::scan_by_rare(rare->count(), largest) > cost::scan(first, largest)) rare = nullptr;
+  const Heap length = block_heaps(crew.size());
   values_ = values;
   first_ = first;
   end_ = std::min(end, first + length);

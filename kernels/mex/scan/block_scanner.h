@@ -14,16 +14,14 @@ namespace grundy {
 
 class BlockScanner {
  public:
-  static constexpr Heap kLongestBlock = 4096;
-
   // `rules` must outlive this.
   explicit BlockScanner(const OctalRules& rules) : rules_(rules) {}
 
   // The memory that it takes, beside the history.
   static std::uint64_t bytes_for(Heap heaps) { return static_cast<std::uint64_t>(heaps) * 15 / 4; }
 
-  // Rough cycles for one heap, with or without a list of rare heaps.
-  static double cycles(Heap heap, Value largest, const RareList* rare);
+  // The most heaps that one call proves, on a crew of this size.
+  static Heap block_heaps(int threads);
 
   // Proves a block of heaps from `first` on, at least one and none from `end` on, and returns where it stopped.
   // `values` is the whole history, with `largest` its largest value. `rare`, if given, lists its rare heaps.

@@ -22,13 +22,14 @@ struct RareList {
   }
   Heap last() const { return heaps.empty() ? 0 : heaps.back(); }
 
-  // Heaps must come in ascending order. Only rare ones are kept.
-  void note(Heap heap, Value value) {
-    if (heap == 0 || mask.is_common(heap, value)) return;
+  // Heaps must come in ascending order. True if this one is rare, and so is kept.
+  bool note(Heap heap, Value value) {
+    if (heap == 0 || mask.is_common(heap, value)) return false;
     assert(heap > last() && value == static_cast<ShortValue>(value));
     if (values.size() == values.capacity()) values.reserve(2 * values.size() + 1);  // both grow, or neither
     heaps.push_back(heap);
     values.push_back(static_cast<ShortValue>(value));
+    return true;
   }
 };
 

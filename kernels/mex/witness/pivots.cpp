@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "kernels/mex/cost_model.h"
 #include "kernels/mex/space/split_search.h"
 #include "kernels/support/crew.h"
 
@@ -85,13 +86,15 @@ class SetCover {
         open_count += keep_common_bits(still, &open[tile / 64]);
       }
       // The last round is judged on all heaps, not on the few that it was fitted to.
-      if (!first_round && (open_before - open_count) * kHeapsPerGain < heaps_ * std::ssize(offsets)) break;
+      if (!first_round && (open_before - open_count) * cost::kHeapsPerSearchSaved < heaps_ * std::ssize(offsets)) break;
       open_before = open_count;
       const std::size_t before = chosen.size();
       const std::vector<Heap> heaps = spread_sample(open, open_count);
       pick(heaps, open_count, wanted, chosen);
       const Heap picked = static_cast<Heap>(chosen.size() - before);
-      cycles += heaps_ * (32 + picked) / 128 + std::ssize(wanted) * (std::ssize(heaps) + 8 * picked) / 10;
+      cycles +=
+          heaps_ * (cost::kPassesPerRound + picked) / cost::kCoveredHeapsPerCycle +
+          std::ssize(wanted) * (std::ssize(heaps) + cost::kRecountsPerPivot * picked) / cost::kCountedPivotsPerCycle;
       if (chosen.size() == before) break;
       offsets.clear();
       for (std::size_t i = before; i < chosen.size(); ++i) {
@@ -134,7 +137,8 @@ class SetCover {
     count(rows, 1);
 
     const Heap sampled = std::ssize(heaps);
-    const Heap least_gain = std::max<Heap>(sampled < open_count ? 2 : 3, heaps_ * sampled / open_count / kHeapsPerGain);
+    const Heap least_gain =
+        std::max<Heap>(sampled < open_count ? 2 : 3, heaps_ * sampled / open_count / cost::kHeapsPerSearchSaved);
     while (2 * std::ssize(rows) > sampled) {
       const std::uint16_t gain = largest_of(counts.data(), std::ssize(counts));
       if (gain < least_gain) return;
@@ -211,11 +215,9 @@ Pivots choose_pivots(const OctalRules& rules, const DenseIndex& dense, HistoryVi
   const SetCover set_cover(rules, dense, history, pivots, size - sample, size);
   pivots.by_option.resize(set_cover.option_count());
   std::vector<Heap> cycles(set_cover.option_count());
-  Crew::lead(threads, [&](Crew& crew) {
-    crew.for_each(set_cover.option_count(),
-                  [&](std::int64_t option) { pivots.by_option[option] = set_cover.cover(option, cycles[option]); });
-  });
-  pivots.cycles = std::accumulate(cycles.begin(), cycles.end(), 20 * sample);
+  parallel_for(threads, set_cover.option_count(),
+               [&](std::int64_t option) { pivots.by_option[option] = set_cover.cover(option, cycles[option]); });
+  pivots.cycles = std::accumulate(cycles.begin(), cycles.end(), cost::kSampledHeap * sample);
   return pivots;
 }
 

@@ -8,8 +8,6 @@
 
 namespace grundy {
 
-inline constexpr Heap kHeapsPerGain = 60'000;  // a pivot pays if it saves one search in so many heaps
-
 struct Pivot {
   int plane = 0;
   std::int32_t distance = 0;  // the pivot and the removal together: a multiple of 8, so that no bits are shifted

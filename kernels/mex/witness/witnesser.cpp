@@ -1,14 +1,10 @@
 #include "kernels/mex/witness/witnesser.h"
 
+#include "kernels/mex/cost_model.h"
 #include "kernels/mex/space/sparse_space.h"
 #include "kernels/mex/space/split_search.h"
 
 namespace grundy {
-namespace {
-
-constexpr int kFewLeft = 2;  // so few open heaps are cheaper to search for than to try more pivots on
-
-}  // namespace
 
 std::optional<Heap> find_witness(const OctalRules& rules, HistoryView history, Heap heap, Value option, Heap from,
                                  Heap to) {
@@ -36,6 +32,12 @@ bool has_unsplit_option(const OctalRules& rules, HistoryView history, Heap heap,
 
 Heap Witnesser::sample_for(Heap size) { return std::clamp<Heap>(size / 4, kTileHeaps, Heap{1} << 19); }
 
+// Long chunks are cheaper. Short ones waste less at a rare heap, and let the threads finish together.
+Heap Witnesser::chunk_for(Heap batch, int threads, Heap between_rare_heaps) {
+  const Heap share = threads == 1 ? batch : std::max(batch / (16 * threads), 3 * kTileHeaps);
+  return std::min({round_up(between_rare_heaps / 4 + 1, kLineHeaps), round_up(share, kTileHeaps), kLongestChunk});
+}
+
 Witnesser::Witnesser(const OctalRules& rules, const Mask& mask, HistoryView history, Heap size, Heap reach, Heap sample,
                      int threads)
     : rules_(rules), dense_(mask), chosen_at_(size) {
@@ -59,7 +61,7 @@ void Witnesser::note_batch(std::span<const ShortValue> values, Heap searches) {
   // Pivots chosen on widely spread values leave narrower ones no more searches, but half as many would do.
   constexpr Heap kSample = Heap{1} << 14;
   if (heaps >= kSample && 3 * spread_of(dense_, values.last(kSample)) <= 2 * pivots_.spread) {
-    needless_searches_ += static_cast<double>(heaps) * pivot_count() / 2 / kHeapsPerGain;
+    needless_searches_ += static_cast<double>(heaps) * pivot_count() / 2 / cost::kHeapsPerSearchSaved;
   }
 }
 
@@ -70,10 +72,9 @@ Heap Witnesser::pivot_count() const {
 }
 
 bool Witnesser::stale(Heap size) const {
-  constexpr Heap kSearchCycles = 150;
-  const Heap cost = pivots_.cycles / kSearchCycles + 10'000;  // in searches
-  const bool outgrown = sample_for(size) >= 2 * sample_for(chosen_at_) && searches_ > 4 * cost;
-  return outgrown || needless_searches_ > cost || size >= chosen_at_ + 512 * sample_for(size);
+  const Heap price = pivots_.cycles / cost::kShallowSearch + cost::kSearchesWorthNewPivots;  // in searches
+  const bool outgrown = sample_for(size) >= 2 * sample_for(chosen_at_) && searches_ > 4 * price;
+  return outgrown || needless_searches_ > price || size >= chosen_at_ + 512 * sample_for(size);
 }
 
 // `heap_byte` points at the leftover's heap among the low bytes.
@@ -119,7 +120,9 @@ Witnesser::Result Witnesser::witness(HistoryView history, Heap from, Heap to,
       std::span<const std::int32_t> offsets;
       if (index < offsets_.size()) offsets = offsets_[index];
       std::uint64_t open[kTileHeaps / 64];
-      if (!find_unwitnessed(chunk.slices, tile - chunk.first, option, chunk.planes, offsets, kFewLeft, open)) continue;
+      if (!find_unwitnessed(chunk.slices, tile - chunk.first, option, chunk.planes, offsets,
+                            cost::kSearchesBeforePivots, open))
+        continue;
       std::uint64_t words = 0;
       for (int word = 0; word < kTileHeaps / 64; ++word) words |= std::uint64_t{open[word] != 0} << word;
       for (; words != 0; words &= words - 1) {

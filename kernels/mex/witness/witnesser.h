@@ -32,8 +32,8 @@ class Witnesser {
   // How many heaps to choose pivots by, when `size` are known. It costs about as much as proposing them.
   static Heap sample_for(Heap size);
 
-  // Rough cycles for one heap.
-  static double cycles(Value largest) { return 1 + largest * (0.5 + largest / 400.0); }
+  // How many heaps of a batch to witness at a time.
+  static Heap chunk_for(Heap batch, int threads, Heap between_rare_heaps);
 
   // For the heaps from `size` on; see choose_pivots. `rules` must outlive this.
   Witnesser(const OctalRules& rules, const Mask& mask, HistoryView history, Heap size, Heap reach, Heap sample,
@@ -47,6 +47,9 @@ class Witnesser {
 
   // None while the history is short.
   Heap pivot_count() const;
+
+  // What choosing them cost, by the model.
+  Heap choice_cycles() const { return pivots_.cycles; }
 
   // How far the history must reach, from either end.
   Heap depth() const { return std::max(pivots_.depth, byte_depth_) + rules_.last_digit + 1; }

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <cstdio>
 
-#include "kernels/period/period_search.h"
+#include <fmt/format.h>
+
+#include "kernels/period/advance.h"
 #include "kernels/runs/store/chunk.h"
-#include "kernels/sequence/sequence.h"
 #include "kernels/support/messages.h"
 
 namespace grundy {
@@ -17,9 +17,7 @@ std::string size_text(double bytes) {
   constexpr std::array kUnits{"kB", "MB", "GB", "TB", "PB", "EB"};
   std::size_t unit = 0;
   for (bytes /= 1000; bytes >= 1000 && unit + 1 < kUnits.size(); bytes /= 1000) ++unit;
-  std::array<char, 32> text{};
-  std::snprintf(text.data(), text.size(), "%.1f %s", bytes, kUnits[unit]);
-  return text.data();
+  return fmt::format("{:.1f} {}", bytes, kUnits[unit]);
 }
 
 Range last_heaps(Range window) { return {std::max(window.first, window.end - kBlockHeaps), window.end}; }
@@ -48,11 +46,10 @@ std::optional<std::string> disk_shortage(const Path& folder, const Game& game, c
   Sequence sequence(game, options.settings);
   PeriodSearch search(game);
   try {
-    do {
-      sequence.advance(std::min(end, PeriodSearch::next_stop(sequence.size())));
-      if (options.find_period) search.update(sequence, sequence.state());
-      if (search.proof()) return std::nullopt;
-    } while (sequence.size() < end && std::chrono::steady_clock::now() < deadline);
+    const auto go_on = [&] { return sequence.size() == 0 || std::chrono::steady_clock::now() < deadline; };
+    advance_and_search(sequence, options.find_period ? &search : nullptr, end, {}, go_on);
+    if (options.find_period) search.update(sequence, sequence.state());
+    if (search.proof()) return std::nullopt;
   } catch (const Interrupted&) {
     return std::nullopt;  // the run itself will stop at once
   } catch (const MemoryError&) {

@@ -11,6 +11,7 @@
 #include <libdeflate.h>
 
 #include "kernels/runs/store/certificate_file.h"
+#include "kernels/runs/store/search_cells.h"
 
 namespace grundy {
 namespace {
@@ -219,7 +220,11 @@ Index IndexParser::index() const {
   expect(index.kept == joined(index.kept) && difference(index.kept, stored).empty() &&
              difference(needed_to_resume(summary.state), stored).empty(),
          "pieces");
-  index.period_search = file_.read_table("period_search");
+  try {
+    index.period_search = parse_search(file_.read_table("period_search"));
+  } catch (const Error&) {
+    expect(false, "period_search");
+  }
   index.searched_size = heap("searched_size", summary.statistics.size);
   return index;
 }
@@ -312,7 +317,7 @@ std::string write_index(const Path& path, const Index& index) {
   Cells kept;
   for (const Range& range : index.kept) kept.insert(kept.end(), {range.first, range.end});
   file.write_table("kept", kept, 2);
-  file.write_table("period_search", index.period_search);
+  file.write_table("period_search", index.summary.period ? Cells{} : search_cells(index.period_search));
   file.set_integer("searched_size", index.searched_size);
   file.close();
 

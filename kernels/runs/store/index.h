@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "kernels/period/period_search.h"
 #include "kernels/runs/store/segments.h"
 #include "kernels/runs/store/summary.h"
 
@@ -21,7 +22,7 @@ struct Index {
   RunSummary summary;
   Layout layout;
   Ranges kept;  // the heaps that were computed under --keep all
-  std::vector<std::int64_t> period_search;
+  SearchState period_search;
   Heap searched_size = 0;  // the size at which that search was last finished
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "kernels/period/period_search.h"
+#include "kernels/period/advance.h"
 #include "kernels/period/periodic_source.h"
 #include "kernels/runs/store/disk_check.h"
 #include "kernels/runs/store/run_folder.h"
@@ -11,7 +11,6 @@
 #include "kernels/runs/store/value_store.h"
 #include "kernels/runs/system/host.h"
 #include "kernels/runs/system/limits.h"
-#include "kernels/sequence/sequence.h"
 #include "kernels/sequence/spot_check.h"
 #include "kernels/support/messages.h"
 #include "kernels/support/simd_target.h"
@@ -86,6 +85,7 @@ class Runner {
   void watch_lock();
   void watch_reading(Heap heap, bool may_stop);
   void extend();
+  void prepare_store(Sequence& sequence);
   Stopped compute(Sequence& sequence, PeriodSearch& search);
   void require_memory_for_statistics() const;
   void take_proof(Sequence& sequence, const PeriodSearch& search);
@@ -121,7 +121,7 @@ RunSummary Runner::run() {
     summary_.stopped = has_period() ? Stopped::kPeriod : Stopped::kReached;
     return std::move(summary_);
   }
-  const std::vector<std::int64_t> earlier_search = index_.period_search;
+  const SearchState earlier_search = index_.period_search;
   try {
     extend();
   } catch (const FileError& error) {
@@ -210,37 +210,43 @@ void Runner::extend() {
   checkpoint(*sequence, search, stopped);
 }
 
+void Runner::prepare_store(Sequence& sequence) {
+  const SequenceState state = sequence.state();
+  store_.plan(state);
+  storing_ = true;
+  if (!state.whole()) store_.fill({{0, std::min(state.prefix_end, sequence.delivered())}}, sequence);  // for replays
+  storing_ = false;
+  spare_.hold();
+}
+
 Stopped Runner::compute(Sequence& sequence, PeriodSearch& search) {
   const Heap end = options_.to + 1;
-  last_checkpoint_ = seconds();
-  for (bool advanced = false;; advanced = true) {
-    const SequenceState state = sequence.state();
-    store_.plan(state);
-    storing_ = true;
-    if (!state.whole()) store_.fill({{0, std::min(state.prefix_end, sequence.delivered())}}, sequence);  // for replays
-    storing_ = false;
-    spare_.hold();
-    if (searching()) {
-      search.update(sequence, state);
-      if (state.size >= end && !search.proof()) {
-        search.finish(sequence, state);
-        index_.searched_size = state.size;
-      }
-      take_proof(sequence, search);
-    }
-    if (has_period()) return Stopped::kPeriod;
-    if (state.size >= end) return Stopped::kReached;
-
-    // However short its time, a call makes some progress.
-    if (const Stopped stopped = early_stop(); advanced && stopped != Stopped::kNot) return stopped;
-    if (advanced && checkpoint_due(state.size)) checkpoint(sequence, search, Stopped::kNot);
-    require_memory_for_statistics();
-    // Even without a search, its stops keep a batch small beside the run, and so the statistics near their cap.
-    sequence.advance(std::min(end, PeriodSearch::next_stop(state.size)));
+  const Heap start = sequence.size();
+  Stopped stopped = Stopped::kNot;
+  const auto after_batch = [&] {
     spare_.release();
     if (options_.progress) options_.progress(sequence.size());
     watch_lock();
+    prepare_store(sequence);
+  };
+  const auto go_on = [&] {
+    // However short its time, a call makes some progress.
+    if (sequence.size() > start) {
+      if (stopped = early_stop(); stopped != Stopped::kNot) return false;
+      if (checkpoint_due(sequence.size())) checkpoint(sequence, search, Stopped::kNot);
+    }
+    require_memory_for_statistics();
+    return true;
+  };
+  last_checkpoint_ = seconds();
+  prepare_store(sequence);
+  advance_and_search(sequence, searching() ? &search : nullptr, end, after_batch, go_on);
+  if (searching() && sequence.size() >= end) {
+    search.finish(sequence, sequence.state());
+    index_.searched_size = sequence.size();
   }
+  take_proof(sequence, search);
+  return has_period() ? Stopped::kPeriod : sequence.size() >= end ? Stopped::kReached : stopped;
 }
 
 void Runner::require_memory_for_statistics() const {
@@ -298,7 +304,7 @@ void Runner::checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped 
       stopped == Stopped::kNot || summary_.period ? std::nullopt : apparent_period(sequence, state.window());
   summary_.provenance = {GRUNDY_VERSION, processor_name(), simd_target(), options_.settings.threads,
                          earlier_seconds_ + seconds()};
-  index_.period_search = summary_.period ? std::vector<std::int64_t>{} : search.save();
+  index_.period_search = summary_.period ? SearchState{} : search.save();
   folder_.commit();
   committed_ = state.size;
   tidy(stopped == Stopped::kNot ? 0 : kTidySecondsAtStop);

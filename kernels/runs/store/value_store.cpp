@@ -4,7 +4,7 @@
 #include <set>
 
 #include "kernels/sequence/settings.h"
-#include "kernels/support/job_queue.h"
+#include "kernels/support/crew.h"
 
 namespace grundy {
 namespace {
@@ -66,11 +66,11 @@ void ValueStore::fill(const Ranges& wanted, ValueSource& source) {
       std::vector<Chunk> chunks;
       for (; rest.first < part.end; rest.first = chunks.back().heaps.end)
         chunks.emplace_back().heaps = first_block_of(rest);
-      JobQueue(std::ssize(chunks), [&](std::int64_t number) {
+      parallel_for(threads_, std::ssize(chunks), [&](std::int64_t number) {
         const Range heaps = chunks[number].heaps;
         const Block block{heaps.first, std::span(values).subspan(heaps.first - part.first, heaps.size())};
         chunks[number] = encode(block);
-      }).finish(threads_);
+      });
       for (const Chunk& chunk : chunks) add(chunk);
     }
   }

@@ -6,9 +6,6 @@
 namespace grundy {
 namespace {
 
-// CRC-32's polynomial is primitive, so moving a signature on by this many values leaves it as it was.
-constexpr Heap kSignatureCycle = (Heap{1} << 32) - 1;
-
 // Carries on `statistics`, whose heap 0 is the source's heap `origin`, until it has `size` heaps.
 void read_on(Statistics& statistics, ValueSource& source, Heap origin, Heap size) {
   std::vector<Value> block;

@@ -10,7 +10,7 @@
 
 #include "kernels/check/all_moves.h"
 #include "kernels/check/findings.h"
-#include "kernels/support/job_queue.h"
+#include "kernels/support/crew.h"
 #include "kernels/support/messages.h"
 
 namespace grundy {
@@ -76,9 +76,8 @@ class Sampler {
 
   // Throws Refuted for the lowest heap that fails.
   void run() {
-    JobQueue(std::ssize(chosen_) * pieces_, [this](std::int64_t job) {
-      check(chosen_[job / pieces_], job % pieces_);
-    }).finish(static_cast<int>(readers_.size()));
+    parallel_for(static_cast<int>(readers_.size()), std::ssize(chosen_) * pieces_,
+                 [this](std::int64_t job) { check(chosen_[job / pieces_], job % pieces_); });
   }
 
  private:

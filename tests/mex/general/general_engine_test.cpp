@@ -9,18 +9,13 @@
 #include "kernels/rules/rules.h"
 #include "kernels/sequence/engine.h"
 #include "kernels/sequence/sequence.h"
+#include "tests/period/held_values.h"
 #include "tests/rules/random_codes.h"
 
 namespace grundy {
 namespace {
 
 using Values = std::vector<Value>;
-
-struct Stored : ValueSource {
-  explicit Stored(Values all) : values(std::move(all)) {}
-  void read(Heap first, std::span<Value> out) override { std::copy_n(values.begin() + first, out.size(), out.begin()); }
-  Values values;
-};
 
 Values extend(Engine& engine, Heap end) {
   JobQueue none;
@@ -31,7 +26,7 @@ Values extend(Engine& engine, Heap end) {
 }
 
 Values computed(const std::string& code, Heap end, const Values& start = {}) {
-  Stored stored(start);
+  HeldValues stored(start);
   return extend(*make_general_engine(Game::parse(code), {}, std::ssize(start), &stored), end);
 }
 
@@ -137,8 +132,8 @@ TEST(GeneralEngine, TunedGamesAgreeWithTheDefinitionAndTheSequence) {
     EXPECT_EQ(Values(values.begin(), values.begin() + 100), by_moves(code, 100)) << code;
 
     Settings settings;
-    settings.thresholds.planes_from = 1024;
-    settings.thresholds.always_planes = true;
+    settings.thresholds.propose_from = 1024;
+    settings.thresholds.always_propose = true;
     Sequence sequence(game, settings);
     sequence.extend_to(3000);
     Values tuned(3000);
@@ -151,7 +146,7 @@ TEST(GeneralEngine, GamesWithASparseSpaceLeaveItForThePlanes) {
   for (const std::string code : {"4!.0", "0.6[1]", "couples"}) {
     Sequence sequence(Game::parse(code));
     sequence.extend_to(1 << 18);
-    EXPECT_GT(sequence.counts().planes, 0) << code;
+    EXPECT_GT(sequence.counts().proposed, 0) << code;
     EXPECT_EQ(sequence.counts().general, 0) << code;
   }
 }
@@ -186,13 +181,13 @@ TEST(GeneralEngine, StopsAtTheMemoryCapAndKeepsWhatItProved) {
     EXPECT_GT(size, 100);
     EXPECT_EQ(extend(*engine, size), computed(code, size));
   }
-  Stored stored{Values(30'000)};
+  HeldValues stored{Values(30'000)};
   EXPECT_THROW(make_general_engine(Game::parse("nim"), settings, 30'000, &stored), MemoryError);
 }
 
 TEST(GeneralEngine, ALongResumeCanBeInterrupted) {
   Settings settings;
-  Stored stored{Values(1'000'000)};
+  HeldValues stored{Values(1'000'000)};
   bool stop = false;
   settings.interrupted = [&] { return stop; };
   const auto engine = make_general_engine(Game::parse("0.[7]"), settings, 1'000'000, &stored);

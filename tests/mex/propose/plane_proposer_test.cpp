@@ -5,6 +5,7 @@
 
 #include <random>
 
+#include "kernels/mex/propose/proposer.h"
 #include "tests/mex/reference.h"
 
 namespace grundy {
@@ -14,7 +15,7 @@ namespace {
 bool proposes(const OctalRules& rules, const SparseRun& expected, Heap first, const PlanePlan& plan) {
   std::vector<ShortValue> values = expected.values;
   std::fill(values.begin() + first, values.end(), 0);
-  Proposer proposer(rules, expected.rare, plan, {values.data()}, first, expected.largest);
+  PlaneProposer proposer(rules, expected.rare, plan, {values.data()}, first, expected.largest);
   while (proposer.proposed_end() < std::ssize(values)) {
     for (int slice = 0; slice < plan.slices; ++slice) proposer.mark_far({values.data()}, proposer.blocks_done(), slice);
     proposer.propose_block({values.data()});
@@ -37,12 +38,12 @@ SparseRun invented_run(const OctalRules& rules, std::mt19937& random, int rare_c
 }
 
 // Too few planes make outliers of most heaps, and too many leave some planes empty. Neither may change a proposal.
-TEST(Proposer, AgreesWithTheSparseMethodForEveryLayout) {
+TEST(PlaneProposer, AgreesWithTheSparseMethodForEveryLayout) {
   for (const auto& [code, start] :
        {std::pair("0.106", 3001), {"0.167", 4000}, {"0.6", 21'000}, {"0.454", 2000}, {"0.16", 14'001}}) {
     const OctalRules rules = rules_of(code);
     const SparseRun expected = sparse_run(rules, start + 4 * kPlaneHeaps);
-    ASSERT_LE(first_plane_heap(rules, expected.rare.last()), start) << code;
+    ASSERT_LE(history_needed(rules, expected.rare.last()), start) << code;
     on_every_target([&, &game = code, first = start](const std::string& target) {
       for (const int planes : {1, 2, 3, 4, 7, 8, 9, 17, kMostPlanes}) {
         const PlanePlan plan{.planes = planes, .lookahead = planes % 3, .slices = planes % 3 == 1 ? planes : 1};
@@ -52,14 +53,14 @@ TEST(Proposer, AgreesWithTheSparseMethodForEveryLayout) {
   }
 }
 
-TEST(Proposer, ReadsTheShiftedCopyOverSeveralLaps) {
+TEST(PlaneProposer, ReadsTheShiftedCopyOverSeveralLaps) {
   std::mt19937 random(1);
   const Heap proposed = round_up(2 * l1_bytes(), kPlaneHeaps) + 16 * kPlaneHeaps;
   for (const auto& [code, end] : {std::pair<std::string, Heap>("0.6", 2000),
                                   {"0.67", ShiftedCopy::kLongestReach + 2000},
                                   {"0.4" + std::string(600, '0') + "4", ShiftedCopy::kLongestReach}}) {
     const OctalRules rules = rules_of(code);
-    const Heap first = first_plane_heap(rules, end);
+    const Heap first = history_needed(rules, end);
     const SparseRun expected = invented_run(rules, random, 60, end, first + proposed);
     on_every_target([&, last = end](const std::string& target) {
       const PlanePlan plan{.planes = 6, .lookahead = static_cast<int>(last % 3), .shifted_copy = true};
@@ -69,7 +70,7 @@ TEST(Proposer, ReadsTheShiftedCopyOverSeveralLaps) {
 }
 
 // One late rare heap has a small value, and one a bit that only some outliers have.
-TEST(Proposer, ReadsTheMostDistantTermsFromTheHistory) {
+TEST(PlaneProposer, ReadsTheMostDistantTermsFromTheHistory) {
   constexpr Heap kLate = (Heap{1} << 19) + 100;
   const OctalRules rules = rules_of("0.6");
   std::mt19937 random(4);
@@ -90,7 +91,7 @@ TEST(Proposer, ReadsTheMostDistantTermsFromTheHistory) {
       [&](const std::string& target) { EXPECT_TRUE(proposes(rules, run, kLate + 3, {.planes = 3})) << target; });
 }
 
-TEST(Proposer, TurnsFromNibblesToStepsAndBackAroundOutliers) {
+TEST(PlaneProposer, TurnsFromNibblesToStepsAndBackAroundOutliers) {
   constexpr Heap kBlocks = 24;
   constexpr Heap kFirst = 1000;
   std::mt19937 random(2);

@@ -64,7 +64,7 @@ inline RunOptions small_run(Heap to, Keep keep = Keep::kAll) {
   options.to = to;
   options.keep = keep;
   options.find_period = false;
-  options.settings.thresholds.planes_from = 1 << 10;
+  options.settings.thresholds.propose_from = 1 << 10;
   options.settings.thresholds.whole_history = 1 << 15;
   options.settings.thresholds.shortest_window = 1 << 12;
   return options;

@@ -4,8 +4,6 @@
 
 #include <random>
 
-#include "kernels/runs/cluster/placement.h"
-
 namespace grundy {
 namespace {
 
@@ -100,14 +98,6 @@ TEST(FormFigures, ReachTheLargestHeapFromOnePeriod) {
   EXPECT_EQ(figures.last_heap, kMaxHeap);
   EXPECT_EQ(figures.max_heap, 3);
   EXPECT_EQ(text_of(figures.rare), text_of(RareHeaps{{1, std::nullopt}, 4, 4}));
-}
-
-TEST(Placement, DealsEachCpuToOneRank) {
-  const std::vector<Placement> ranks{
-      {"a", {0, 1, 2, 3, 4}}, {"a", {0, 1, 2, 3, 4}}, {"b", {0, 1}}, {"b", {2, 3, 4}}, {"c", {7}}, {"c", {7}}};
-  const std::vector<int> expected{3, 2, 2, 3, 1, 1};
-  for (int rank = 0; rank < std::ssize(ranks); ++rank) EXPECT_EQ(dealt_cpus(ranks, rank), expected[rank]) << rank;
-  EXPECT_EQ(Placement::from_text(ranks[3].text()).cpus, ranks[3].cpus);
 }
 
 }  // namespace

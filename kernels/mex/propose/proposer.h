@@ -1,0 +1,62 @@
+// Proposing, whatever the kernel: each heap gets the smallest common value that is no option, on the assumption that
+// none of the heaps is rare. Only a witness for every rare value below it makes a proposal a value.
+#pragma once
+
+#include <memory>
+
+#include "kernels/mex/space/sparse_space.h"
+
+namespace grundy {
+
+// Kernels number the common values by dropping a bit of the mask, which must therefore lie within a ShortValue.
+inline bool can_propose(const Mask& mask) { return static_cast<ShortValue>(mask.bits) != 0; }
+
+// How many of the values before a heap a proposal needs; and so the first heap that can have one.
+inline Heap history_needed(const OctalRules& rules, Heap last_rare) {
+  return last_rare + rules.last_digit + rules.smallest_split;
+}
+
+class Proposer {
+ public:
+  // A proposer works in whole blocks, and so may write up to this many heaps past those that are wanted.
+  static constexpr Heap kMostOverrun = 512;
+
+  // In cycles, by cost_model.h.
+  struct Cost {
+    double heap = 0;
+    double rare_heap = 0;
+  };
+
+  // Block b starts at heap first + b * block_heaps. Before it is proposed, each of its `tasks` must have been prepared.
+  struct Schedule {
+    Heap first = 0;
+    Heap block_heaps = 0;
+    int tasks = 1;
+    int lookahead = 0;  // a task may run, on any thread, once the blocks before b - lookahead are proposed
+  };
+
+  virtual ~Proposer() = default;
+
+  // Fits the kernel to recent values. `settled`: no rare heap is expected soon, so that costly tables will pay.
+  virtual void adapt(std::span<const ShortValue> recent, bool settled) = 0;
+  virtual Cost cost() const = 0;
+
+  // Gets ready to propose from heap `first` on. Proposals that ran past the last batch may stand, so the schedule may
+  // start later. `largest` is the largest value so far.
+  virtual Schedule start(HistoryView history, Heap first, Value largest) = 0;
+  virtual void prepare(HistoryView history, std::int64_t block, int task) = 0;
+
+  // Writes the next block into the history.
+  virtual void propose_block(HistoryView history) = 0;
+
+  // What was proposed past the proved heaps no longer stands: it was refused, cut short or overwritten.
+  virtual void withdraw() = 0;
+
+  // A heap has been added to the end of the rare list.
+  virtual void take_rare_heap() = 0;
+};
+
+// Needs can_propose(rare.mask). `rules` and `rare` must outlive the result, and the mask must not change.
+std::unique_ptr<Proposer> make_proposer(const OctalRules& rules, const RareList& rare, int threads);
+
+}  // namespace grundy
