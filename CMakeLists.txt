@@ -4,6 +4,7 @@ project(grundy VERSION 0.1.0 LANGUAGES C CXX
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(GRUNDY_PROGRAM "Build the grundy program as well as the library" ${top_level})
+option(GRUNDY_RUNS "Build the library of run folders even without the program" OFF)
 option(GRUNDY_TESTS "Build the tests and benchmarks, if their libraries are found" ${top_level})
 option(GRUNDY_WERROR "Treat compiler warnings as errors" OFF)
 option(GRUNDY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer, and with asserts" OFF)
@@ -53,7 +54,7 @@ function(group_by_folder target)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name})
     endif()
     # Vectors and spans are temporaries in the kernels' loops, and tracking their scopes doubles the tests' time.
-    if(GRUNDY_SANITIZE AND NOT target STREQUAL "grundy_driver")
+    if(GRUNDY_SANITIZE AND NOT target MATCHES "^grundy_(runs|driver)$")
       set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
     endif()
   endforeach()
@@ -61,6 +62,9 @@ endfunction()
 
 set(CMAKE_OPTIMIZE_DEPENDENCIES ON)  # one static library need not wait for another
 add_subdirectory(kernels)
+if(GRUNDY_RUNS OR GRUNDY_PROGRAM)
+  add_subdirectory(kernels/runs)
+endif()
 if(GRUNDY_PROGRAM)
   add_subdirectory(driver)
 endif()

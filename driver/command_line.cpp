@@ -1,8 +1,10 @@
 #include "driver/command_line.h"
 
+#include <array>
 #include <csignal>
 #include <iostream>
 
+#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
 #include "driver/commands/command.h"
@@ -49,9 +51,8 @@ class CliArguments : public Arguments {
 
 // CLI11's own layout changes between versions, and the man page and the completion are read from this one.
 std::string help_text(const CLI::App* app, const std::string& /*name*/, CLI::AppFormatMode /*mode*/) {
-  const auto row = [](std::string left, const std::string& right) {
-    left.resize(std::max<std::size_t>(left.size() + 2, 28), ' ');
-    return "  " + left + right + '\n';
+  const auto row = [](const std::string& left, const std::string& right) {
+    return fmt::format("  {:26}  {}\n", left, right);
   };
   std::string usage = app->get_parent() != nullptr ? app->get_name() + " [OPTIONS]" : "[OPTIONS] [SUBCOMMAND]";
   std::string positionals, options, commands;
@@ -95,7 +96,10 @@ int parse_and_run(int argc, char** argv) {
   app.set_version_flag("--version", "grundy " GRUNDY_VERSION " (SIMD target: " + simd_target() + ")");
   app.require_subcommand(0, 1);
 
-  const auto commands = all_commands();
+  const std::array commands{make_values_command(),  make_run_command(),    make_info_command(),
+                            make_verify_command(),  make_export_command(), make_compare_command(),
+                            make_publish_command(), make_play_command(),   make_survey_command(),
+                            make_selftest_command()};
   for (const auto& command : commands) {
     const Command::Help help = command->help();
     CliArguments arguments(*app.add_subcommand(help.name, help.summary)->footer("Examples:\n" + help.examples));
@@ -133,6 +137,7 @@ int parse_and_run(int argc, char** argv) {
 int run_command_line(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);  // a write past `ulimit -f` then fails like any other
   fit_allocator_to_limits();
+  setting_text = [](std::string_view words) { return "--" + std::string(words); };
   try {
     const int code = parse_and_run(argc, argv);
     return std::cout.flush() ? code : fail("cannot write to standard output", kFailed);

@@ -41,10 +41,12 @@ add_library(parsers_fuzzer OBJECT fuzz/parsers_fuzzer.cpp)
 target_compile_options(parsers_fuzzer PRIVATE -O0)
 target_link_libraries(parsers_fuzzer PRIVATE grundy_kernels)
 
+if(TARGET grundy_runs)
+  add_test_folder(runs grundy_runs)
+endif()
+
 if(GRUNDY_PROGRAM)
-  foreach(folder runs planted)
-    add_test_folder(${folder} grundy_driver)
-  endforeach()
+  add_test_folder(planted grundy_driver)
 
   # The linker sends the calls of these kernels through the test, which plants faults in them.
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS planted/kernels_test.cpp)

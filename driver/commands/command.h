@@ -7,8 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "driver/invocation.h"
-#include "driver/terminal/exit_code.h"
+#include "driver/ranks.h"
 
 namespace grundy {
 
@@ -45,7 +44,16 @@ class Command {
   Invocation invocation;  // set before `run`
 };
 
-// Every command, in the order of --help.
-std::vector<std::unique_ptr<Command>> all_commands();
+// Each is defined in the file of its name.
+std::unique_ptr<Command> make_values_command();
+std::unique_ptr<Command> make_run_command();
+std::unique_ptr<Command> make_info_command();
+std::unique_ptr<Command> make_verify_command();
+std::unique_ptr<Command> make_export_command();
+std::unique_ptr<Command> make_compare_command();
+std::unique_ptr<Command> make_publish_command();
+std::unique_ptr<Command> make_play_command();
+std::unique_ptr<Command> make_survey_command();
+std::unique_ptr<Command> make_selftest_command();
 
 }  // namespace grundy

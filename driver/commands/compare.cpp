@@ -1,10 +1,11 @@
 #include <iostream>
 
-#include "driver/commands/all_commands.h"
+#include <fmt/format.h>
+
+#include "driver/commands/command.h"
 #include "driver/commands/flags.h"
 #include "driver/terminal/progress.h"
 #include "kernels/runs/export/comparison.h"
-#include "kernels/runs/system/host.h"
 
 namespace grundy {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 void print_json(const Comparison& result) {
   const std::optional<Difference>& difference = result.difference;
   const auto field = [](const char* name, std::int64_t number, bool known = true) {
-    std::cout << ", \"" << name << "\": " << (known ? std::to_string(number) : "null");
+    std::cout << fmt::format(R"(, "{}": {})", name, known ? fmt::to_string(number) : "null");
   };
   const Difference shown = difference.value_or(Difference{});
   std::cout << "{\"equal\": " << (difference ? "false" : "true");
@@ -60,8 +61,7 @@ class CompareCommand : public Command {
       RunReader other(other_, settings);
       result = compare_runs(reader, other, bounds.from.value_or(0), bounds.to);
     } else {
-      Listing listing(other_);
-      result = compare_listing(reader, listing, bounds.from, bounds.to);
+      result = compare_listing(reader, other_, bounds.from, bounds.to);
     }
 
     stages.clear();
@@ -77,20 +77,18 @@ class CompareCommand : public Command {
   // Heaps have no commas here, so that they can be searched for in the file.
   void print_text(const Comparison& result, Heap last_heap) const {
     const std::string other = other_ == "-" ? "standard input" : shown(other_);
-    if (const auto& difference = result.difference) {
-      std::cout << "First difference at heap " << difference->heap << ": " << shown(folder_) << " has "
-                << difference->value << ", " << other << " has " << difference->other_value
-                << (difference->line > 0 ? " (line " + std::to_string(difference->line) + ")" : "") << ".\n";
+    if (const auto& found = result.difference) {
+      std::cout << fmt::format("First difference at heap {}: {} has {}, {} has {}{}.\n", found->heap, shown(folder_),
+                               found->value, other, found->other_value,
+                               found->line > 0 ? fmt::format(" (line {})", found->line) : "");
       return;
     }
-    const Heap gaps = result.last_heap - result.first_heap + 1 - result.shared;
-    std::cout << "Equal: " << result.shared << (result.shared == 1 ? " value" : " values")
-              << (gaps > 0 ? ", with gaps, among heaps " : " of heaps ") << result.first_heap << ".."
-              << result.last_heap << ".\n";
-    if (result.unchecked > 0) {
-      std::cout << "Not checked: " << result.unchecked << " more in " << other << ", since " << shown(folder_)
-                << " ends at heap " << last_heap << ".\n";
-    }
+    const bool gaps = result.last_heap - result.first_heap + 1 > result.shared;
+    std::cout << fmt::format("Equal: {} value{}{} heaps {}..{}.\n", result.shared, result.shared == 1 ? "" : "s",
+                             gaps ? ", with gaps, among" : " of", result.first_heap, result.last_heap);
+    if (result.unchecked == 0) return;
+    std::cout << fmt::format("Not checked: {} more in {}, since {} ends at heap {}.\n", result.unchecked, other,
+                             shown(folder_), last_heap);
   }
 
   std::string folder_;

@@ -1,12 +1,11 @@
 #include <unistd.h>
 
-#include "driver/commands/all_commands.h"
+#include "driver/commands/command.h"
 #include "driver/commands/flags.h"
 #include "driver/terminal/progress.h"
 #include "driver/terminal/signals.h"
+#include "driver/terminal/standard_streams.h"
 #include "kernels/runs/export/tables.h"
-#include "kernels/runs/system/host.h"
-#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

@@ -1,6 +1,6 @@
 #include <iostream>
 
-#include "driver/commands/all_commands.h"
+#include "driver/commands/command.h"
 #include "driver/terminal/summary_output.h"
 #include "kernels/runs/store/run_reader.h"
 

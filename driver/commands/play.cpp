@@ -2,15 +2,12 @@
 #include <filesystem>
 #include <iostream>
 
-#include "driver/commands/all_commands.h"
+#include "driver/commands/command.h"
+#include "driver/commands/flags.h"
 #include "driver/terminal/play_output.h"
 #include "driver/terminal/progress.h"
 #include "kernels/play/winning_moves.h"
-#include "kernels/rules/numbers.h"
 #include "kernels/runs/store/run_reader.h"
-#include "kernels/runs/system/host.h"
-#include "kernels/runs/system/limits.h"
-#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

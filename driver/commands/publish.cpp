@@ -1,14 +1,15 @@
 #include <iostream>
 
-#include "driver/commands/all_commands.h"
+#include <fmt/format.h>
+
+#include "driver/commands/command.h"
+#include "driver/commands/flags.h"
 #include "driver/terminal/progress.h"
 #include "driver/terminal/signals.h"
 #include "driver/terminal/standard_streams.h"
 #include "kernels/check/all_moves.h"
-#include "kernels/rules/numbers.h"
 #include "kernels/runs/export/data_set.h"
 #include "kernels/runs/verify/verify.h"
-#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {
@@ -66,7 +67,7 @@ class PublishCommand : public Command {
   // Finds all bad input before the verification, which may take hours.
   void prepare(const Team& team) {
     set_.format = choose_format(Table::kValues, format_.value_or("csv"), {});
-    settings_.threads = team.threads_of_rank(threads_);
+    settings_.threads = team.threads_of_rank(asked_threads(threads_));
     settings_.interrupted = stop_requested;
     if (!team.leads()) return;
     stages_.watch(settings_);
@@ -85,13 +86,13 @@ class PublishCommand : public Command {
     request.folder = folder_;
     request.settings = settings_;
     request.full = full_;
-    set_.verify_options = full_ ? "--full" : "--sample " + std::to_string(kSamples);
+    set_.verify_options = full_ ? "--full" : fmt::format("--sample {}", kSamples);
     if (!full_) request.samples = kSamples;
     if (!full_ && reader_) {
       const Heap last = last_sampled(*reader_);
       if (last < reader_->last_heap()) {
         request.to = last;
-        set_.verify_options += " --to " + std::to_string(last);
+        set_.verify_options += fmt::format(" --to {}", last);
       }
     }
     request.notice = tell;

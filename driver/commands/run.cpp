@@ -1,16 +1,13 @@
 #include <iostream>
 
-#include "driver/commands/all_commands.h"
+#include "driver/commands/command.h"
+#include "driver/commands/flags.h"
 #include "driver/terminal/progress.h"
 #include "driver/terminal/signals.h"
 #include "driver/terminal/standard_streams.h"
 #include "driver/terminal/summary_output.h"
-#include "kernels/rules/numbers.h"
 #include "kernels/runs/store/run_folder.h"
 #include "kernels/runs/store/runner.h"
-#include "kernels/runs/system/host.h"
-#include "kernels/runs/system/limits.h"
-#include "kernels/support/messages.h"
 #include "kernels/support/simd_target.h"
 
 namespace grundy {
@@ -42,7 +39,7 @@ class RunCommand : public Command {
 
   ExitCode run() override {
     const Game game = Game::parse(game_);
-    RunOptions options = parse_options();
+    RunRequest options = parse_options();
     if (simd_) choose_simd_target(*simd_);
     const Path folder = out_ ? Path(*out_) : default_folder(game);
 
@@ -58,7 +55,7 @@ class RunCommand : public Command {
     catch_stop_signals();
     options.settings.interrupted = stop_requested;
     require_threads(team_size(options.settings) - 1);
-    const RunSummary summary = run_game(game, folder, options);
+    const RunSummary summary = extend_run(game, folder, options);
     progress.clear();
     stages.clear();
 
@@ -74,8 +71,8 @@ class RunCommand : public Command {
   }
 
  private:
-  RunOptions parse_options() const {
-    RunOptions options;
+  RunRequest parse_options() const {
+    RunRequest options;
     options.to = parse_count(to_, "--to");
     if (keep_) options.keep = parse_keep(*keep_);
     options.find_period = !no_period_;

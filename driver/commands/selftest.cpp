@@ -1,9 +1,8 @@
 #include <array>
 #include <iostream>
 
-#include "driver/commands/all_commands.h"
-#include "kernels/runs/store/summary.h"
-#include "kernels/runs/system/host.h"
+#include "driver/commands/command.h"
+#include "driver/commands/flags.h"
 #include "kernels/sequence/sequence.h"
 #include "kernels/support/simd_target.h"
 

@@ -1,16 +1,15 @@
 #include "kernels/runs/survey/survey.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <iostream>
 
-#include "driver/commands/all_commands.h"
+#include "driver/commands/command.h"
+#include "driver/commands/flags.h"
 #include "driver/terminal/signals.h"
 #include "driver/terminal/standard_streams.h"
-#include "kernels/rules/numbers.h"
+#include "driver/terminal/survey_output.h"
 #include "kernels/runs/survey/game_list.h"
 #include "kernels/runs/survey/survey_table.h"
-#include "kernels/runs/system/host.h"
 
 namespace grundy {
 namespace {
@@ -47,12 +46,18 @@ class SurveyCommand : public Command {
       GameNames games;
       team.together([&] {
         options = read_options();
-        const int threads = thread_count(threads_);
-        const bool chosen = threads_ || std::getenv("OMP_NUM_THREADS") != nullptr;
-        cores = {chosen ? threads : team.share_of_cpus(threads), !chosen};
+        const std::optional<int> asked = asked_threads(threads_);
+        cores = {team.threads_of_rank(asked), !asked};
         if (team.leads()) games = read_games();
       });
-      const SurveyResult result = run_survey(team, games, options, cores);
+      SurveyProgress progress;
+      options.notice = [&](const std::string& message) {
+        progress.clear();
+        tell(message);
+      };
+      const SurveyResult result =
+          run_survey(team, games, options, cores, [&](SurveyCount count) { progress.update(count); });
+      progress.clear();
       return team.leads() ? report(result, options.to) : kDone;
     });
   }
@@ -66,7 +71,7 @@ class SurveyCommand : public Command {
     if (max_time_) options.seconds_per_game = parse_duration(*max_time_, "--max-time-per-game");
     if (checkpoint_) options.checkpoint_seconds = parse_duration(*checkpoint_, "--checkpoint-every");
     if (memory_) options.memory_bytes = parse_size(*memory_, "--memory");
-    options.notice = tell;
+    options.stop = stop_requested;
     return options;
   }
 

@@ -2,19 +2,28 @@
 
 #include <algorithm>
 
-#include "driver/commands/all_commands.h"
+#include "driver/commands/command.h"
 #include "driver/commands/flags.h"
 #include "driver/terminal/progress.h"
+#include "driver/terminal/standard_streams.h"
 #include "kernels/period/advance.h"
 #include "kernels/period/periodic_source.h"
 #include "kernels/runs/export/value_writer.h"
 #include "kernels/runs/store/run_folder.h"
 #include "kernels/runs/store/run_reader.h"
-#include "kernels/runs/system/host.h"
-#include "kernels/runs/system/limits.h"
 
 namespace grundy {
 namespace {
+
+ValueFormat parse_value_format(std::string_view name) {
+  if (name == "list") return ValueFormat::kList;
+  if (name == "bfile") return ValueFormat::kBFile;
+  if (name == "csv") return ValueFormat::kCsv;
+  if (name == "json") return ValueFormat::kJson;
+  if (name == "u32") return ValueFormat::kU32;
+  if (name == "npy") return ValueFormat::kNpy;
+  throw InputError("--format " + quoted(name) + ": choose list, bfile, csv, json, u32 or npy");
+}
 
 // Writes the heaps from `first` on.
 class WriterSink : public Sink {

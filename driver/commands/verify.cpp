@@ -3,13 +3,11 @@
 #include <chrono>
 #include <iostream>
 
-#include "driver/commands/all_commands.h"
+#include "driver/commands/command.h"
+#include "driver/commands/flags.h"
 #include "driver/terminal/progress.h"
 #include "driver/terminal/signals.h"
 #include "driver/terminal/standard_streams.h"
-#include "kernels/rules/numbers.h"
-#include "kernels/runs/system/limits.h"
-#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {
@@ -66,7 +64,7 @@ class VerifyCommand : public Command {
     }
     if (from_) request.from = parse_count(*from_, "--from");
     if (to_) request.to = parse_count(*to_, "--to");
-    request.settings.threads = team.threads_of_rank(threads_);
+    request.settings.threads = team.threads_of_rank(asked_threads(threads_));
     request.settings.memory_bytes = default_memory_cap({request.settings.threads});
     request.settings.interrupted = stop_requested;
     if (max_time_) {

@@ -4,12 +4,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <cstdio>
 #include <cstdlib>
 #include <iostream>
 #include <string_view>
+
+#include <fmt/format.h>
 
 #include "kernels/support/messages.h"
 
@@ -21,16 +21,9 @@ constexpr double kFirstLineSeconds = 10;  // lines then come at doubling times,
 constexpr double kMostLineSeconds = 600;  // until they are this far apart
 constexpr std::size_t kRateSamples = 30;  // one a second
 
-template <typename... Numbers>
-std::string formatted(const char* format, Numbers... numbers) {
-  std::array<char, 64> text{};
-  std::snprintf(text.data(), text.size(), format, numbers...);
-  return text.data();
-}
-
 std::string rate_text(double rate) {
-  if (rate >= 1e6) return formatted("%.1f M", rate / 1e6);
-  return rate >= 1e3 ? formatted("%.1f k", rate / 1e3) : formatted("%.1f", rate);
+  if (rate >= 1e6) return fmt::format("{:.1f} M", rate / 1e6);
+  return rate >= 1e3 ? fmt::format("{:.1f} k", rate / 1e3) : fmt::format("{:.1f}", rate);
 }
 
 bool is_terminal() {
@@ -49,12 +42,12 @@ std::string duration_text(double seconds) {
   constexpr long kMinute = 60;
   constexpr long kHour = 60 * kMinute;
   constexpr long kDay = 24 * kHour;
-  if (seconds >= 1000.0 * kDay) return formatted("%.2g years", seconds / (365.25 * kDay));
+  if (seconds >= 1000.0 * kDay) return fmt::format("{:.2g} years", seconds / (365.25 * kDay));
   const long whole = std::lround(seconds);
-  if (whole >= kDay) return formatted("%ldd %02ldh", whole / kDay, whole % kDay / kHour);
-  if (whole >= kHour) return formatted("%ldh %02ldm", whole / kHour, whole % kHour / kMinute);
-  if (whole >= kMinute) return formatted("%ldm %02lds", whole / kMinute, whole % kMinute);
-  return formatted(seconds < 10 ? "%.1fs" : "%.0fs", seconds);
+  if (whole >= kDay) return fmt::format("{}d {:02}h", whole / kDay, whole % kDay / kHour);
+  if (whole >= kHour) return fmt::format("{}h {:02}m", whole / kHour, whole % kHour / kMinute);
+  if (whole >= kMinute) return fmt::format("{}m {:02}s", whole / kMinute, whole % kMinute);
+  return fmt::format("{:.{}f}s", seconds, seconds < 10 ? 1 : 0);
 }
 
 Progress::Progress(std::string label, Heap total, bool counts_heaps)
@@ -69,7 +62,7 @@ Progress::Progress(std::string label, Heap total, bool counts_heaps)
 
 std::string Progress::figures(Sample now) const {
   const Sample& then = samples_.front();
-  std::string text = formatted("%.1f%%", std::floor(1000 * static_cast<double>(now.done) / total_) / 10);
+  std::string text = fmt::format("{:.1f}%", std::floor(1000 * static_cast<double>(now.done) / total_) / 10);
   if (counts_heaps_) text += "  heap " + with_commas(std::max<Heap>(now.done - 1, 0));
   if (now.done <= then.done) return text;
   const double rate = static_cast<double>(now.done - then.done) / (now.seconds - then.seconds);

@@ -8,8 +8,6 @@
 #include <cstring>
 #include <iostream>
 
-#include "kernels/runs/system/files.h"
-
 namespace grundy {
 namespace {
 
@@ -33,6 +31,12 @@ void write_fully(std::string_view bytes) {
 }
 
 }  // namespace
+
+void refuse_binary_on_terminal(ValueFormat format) {
+  if (is_binary(format) && ::isatty(STDOUT_FILENO) != 0) {
+    throw InputError("this format is binary and the output is a terminal; redirect it to a file or a pipe");
+  }
+}
 
 void write_standard_output(const std::function<void(const ByteSink&)>& produce) {
   std::signal(SIGPIPE, SIG_IGN);

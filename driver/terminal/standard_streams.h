@@ -1,14 +1,13 @@
 // Results go to standard output, and messages to standard error.
 #pragma once
 
-#include <functional>
-#include <string>
-#include <string_view>
+#include "kernels/runs/export/value_writer.h"
+#include "kernels/runs/system/files.h"
 
 namespace grundy {
 
-// Takes the next bytes of some output, or throws.
-using ByteSink = std::function<void(std::string_view)>;
+// Throws InputError if the format is binary and standard output is a terminal.
+void refuse_binary_on_terminal(ValueFormat format);
 
 // Runs `produce` with a sink for standard output. If the reader closes the pipe, the sink unwinds `produce` and this
 // returns quietly. Any other failed write throws Error.

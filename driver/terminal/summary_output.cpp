@@ -1,6 +1,6 @@
 #include "driver/terminal/summary_output.h"
 
-#include <nlohmann/json.hpp>
+#include <fmt/format.h>
 
 #include "driver/terminal/progress.h"
 #include "kernels/runs/store/certificate_file.h"
@@ -8,8 +8,6 @@
 
 namespace grundy {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 std::string period_text(const RunSummary& summary) {
   if (const auto& proof = summary.period) {
@@ -30,41 +28,9 @@ std::string stopped_text(Stopped stopped) {
 
 }  // namespace
 
-std::string summary_json(const RunSummary& summary) {
-  const Statistics& statistics = summary.statistics;
-  const auto rare = statistics.rare(summary.game);
-  const auto& proof = summary.period;
-  const auto& apparent = summary.apparent;
-  Json json;
-  json["game"] = summary.game.name();
-  json["last_heap"] = summary.last_heap();
-  json["signature"] = signature_text(statistics.signature);
-  json["max_value"] = statistics.max_value();
-  json["max_heap"] = statistics.max_heap();
-  json["rare_count"] = rare ? Json(rare->count) : Json();
-  json["last_rare"] = rare ? Json(rare->last) : Json();
-  json["period"] = proof ? Json(proof->period) : Json();
-  json["preperiod"] = proof ? Json(proof->preperiod) : Json();
-  json["exceptions"] = proof && proof->exceptions ? Json(*proof->exceptions) : Json();
-  json["apparent"] =
-      apparent ? Json{{"period", apparent->period}, {"saltus", apparent->saltus}, {"from", apparent->from}} : Json();
-  json["stopped"] = summary.stopped != Stopped::kNot ? Json(name_of(summary.stopped)) : Json();
-  json["keep"] = name_of(summary.keep);
-  Json& signatures = json["signatures"] = Json::object();
-  for (std::size_t k = 0; k < statistics.signatures.size(); ++k) {
-    signatures[std::to_string(Heap{1} << k)] = signature_text(statistics.signatures[k]);
-  }
-  Json& histogram = json["histogram"] = Json::array();
-  for (const Occurrences& where : statistics.values) histogram.push_back(where.total());
-  return json.dump() + "\n";
-}
-
 std::string summary_text(const RunSummary& summary) {
   std::string text;
-  const auto add = [&](std::string label, const std::string& value) {
-    label.resize(12, ' ');
-    text += label + value + "\n";
-  };
+  const auto add = [&](const char* label, const std::string& value) { text += fmt::format("{:12}{}\n", label, value); };
   const Statistics& statistics = summary.statistics;
   add("game", summary.game.name());
   add("heaps", "0 to " + with_commas(summary.last_heap()));
@@ -75,16 +41,16 @@ std::string summary_text(const RunSummary& summary) {
                          : "over a quarter of all: no sparse space");
   add("period", period_text(summary));
   if (const auto& apparent = summary.apparent) {
-    add("apparent", "G(n+" + std::to_string(apparent->period) + ") = G(n)" +
-                        (apparent->saltus != 0 ? " + " + std::to_string(apparent->saltus) + " (the saltus)" : "") +
-                        " from heap " + with_commas(apparent->from) + " so far; not proved");
+    const std::string saltus = apparent->saltus != 0 ? fmt::format(" + {} (the saltus)", apparent->saltus) : "";
+    add("apparent", fmt::format("G(n+{}) = G(n){} from heap {} so far; not proved", apparent->period, saltus,
+                                with_commas(apparent->from)));
   }
   add("stopped", stopped_text(summary.stopped));
   add("keep", name_of(summary.keep));
   const Provenance& made = summary.provenance;
-  add("computed", "in " + duration_text(made.seconds) + ", last by grundy " + made.version + " on " + made.processor +
-                      " (" + made.simd_target + ", " + std::to_string(made.threads) +
-                      (made.threads == 1 ? " thread)" : " threads)"));
+  add("computed",
+      fmt::format("in {}, last by grundy {} on {} ({}, {} thread{})", duration_text(made.seconds), made.version,
+                  made.processor, made.simd_target, made.threads, made.threads == 1 ? "" : "s"));
   return text;
 }
 

@@ -7,9 +7,6 @@
 
 namespace grundy {
 
-// One object on one line, with its newline.
-std::string summary_json(const RunSummary& summary);
-
 std::string summary_text(const RunSummary& summary);
 
 }  // namespace grundy

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <charconv>
 #include <utility>
 
+#include <fmt/format.h>
 #include <libdeflate.h>
 #include <zlib.h>
 
@@ -165,6 +167,14 @@ std::uint32_t extend_signature(std::uint32_t signature, std::span<const Value> v
 
 std::uint32_t join_signatures(std::uint32_t first, std::uint32_t second, Heap second_size) {
   return crc32_combine(first, second, second_size % kSignatureCycle * Heap{sizeof(Value)});
+}
+
+std::string signature_text(std::uint32_t signature) { return fmt::format("{:08x}", signature); }
+
+std::optional<std::uint32_t> parse_signature(const std::string& text) {
+  std::uint32_t signature = 0;
+  std::from_chars(text.data(), text.data() + text.size(), signature, 16);
+  return text == signature_text(signature) ? std::optional(signature) : std::nullopt;
 }
 
 Heap Occurrences::first_heap() const {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "grundy/game.h"
@@ -83,5 +84,9 @@ inline constexpr Heap kSignatureCycle = (Heap{1} << 32) - 1;
 
 // The signature of two ranges one after the other, in time logarithmic in the length of the second.
 std::uint32_t join_signatures(std::uint32_t first, std::uint32_t second, Heap second_size);
+
+// Eight lower-case hex digits.
+std::string signature_text(std::uint32_t signature);
+std::optional<std::uint32_t> parse_signature(const std::string& text);
 
 }  // namespace grundy

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,14 @@ inline std::string lower_case(std::string text) {
   for (char& c : text) c = to_lower(c);
   return text;
 }
+
+// Takes one line for the user, about something that is no error.
+using Notice = std::function<void(const std::string&)>;
+
+// Advice names a setting as its caller's users write it. The library's own way is in quotes, as "keep waypoints".
+inline std::string (*setting_text)(std::string_view) = [](std::string_view words) {
+  return '"' + std::string(words) + '"';
+};
 
 // 1234567 becomes "1,234,567".
 std::string with_commas(std::int64_t number);

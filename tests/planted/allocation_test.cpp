@@ -28,10 +28,10 @@ int fail_allocations(const char* code, Heap sound, Heap to, std::int64_t growth)
   const Game game = Game::parse(code);
   const Scratch scratch;
   const std::vector<Value> values = computed_values(game, to);
-  RunOptions options = small_run(sound);
+  RunRequest options = small_run(sound);
   options.settings.threads = 2;
   options.settings.thresholds.oversubscribe = true;
-  run_game(game, scratch / "before", options);
+  extend_run(game, scratch / "before", options);
   options.to = to;
   options.find_period = true;
 
@@ -42,7 +42,7 @@ int fail_allocations(const char* code, Heap sound, Heap to, std::int64_t growth)
     std::string said;
     allocations_left = number;
     try {
-      run_game(game, scratch / "run", options);
+      extend_run(game, scratch / "run", options);
     } catch (const MemoryError& error) {
       said = error.what();
     } catch (const std::bad_alloc&) {
@@ -57,7 +57,7 @@ int fail_allocations(const char* code, Heap sound, Heap to, std::int64_t growth)
     const bool says_saved = said.find("saved to heap " + with_commas(size - 1)) != std::string::npos;
     EXPECT_TRUE(said.empty() || said.starts_with("out of memory")) << said;
     saved += says_saved && size > sound + 1 ? 1 : 0;
-    EXPECT_EQ(run_game(game, scratch / "run", options).statistics.signature, extend_signature(0, values));
+    EXPECT_EQ(extend_run(game, scratch / "run", options).statistics.signature, extend_signature(0, values));
   }
 }
 

@@ -61,9 +61,9 @@ class PlantedFault : public testing::Test {
   // Breaks the kernel in a run that is sound to heap `sound`, and returns the heap that the run then names.
   Heap heap_named(const char* code, Broken kernel, Heap sound, const std::string& named, bool check_every_heap) {
     const Game game = Game::parse(code);
-    RunOptions options = small_run(sound);
+    RunRequest options = small_run(sound);
     options.settings.thresholds.always_propose = true;
-    const RunSummary before = run_game(game, folder, options);
+    const RunSummary before = extend_run(game, folder, options);
     options.to = Heap{1} << 32;
     options.keep = Keep::kWaypoints;
     options.max_seconds = 120;
@@ -73,7 +73,7 @@ class PlantedFault : public testing::Test {
     broken = kernel;
     Heap heap = -1;
     try {
-      run_game(game, folder, options);
+      extend_run(game, folder, options);
       ADD_FAILURE() << "the fault went unnoticed";
     } catch (const WrongValue& error) {
       heap = error.heap();
@@ -106,7 +106,7 @@ TEST_F(PlantedFault, InTheWitnesser) {
 }
 
 TEST_F(PlantedFault, InARecomputation) {
-  run_game(Game::parse("0.161"), folder, small_run(1'000'000, Keep::kWaypoints));
+  extend_run(Game::parse("0.161"), folder, small_run(1'000'000, Keep::kWaypoints));
   RunReader reader(folder);
   const Heap first = reader.stored().front().end;
   ASSERT_LT(first, 500'000);

@@ -23,13 +23,13 @@ class Locks : public testing::Test {
 
   // Runs to heap 1,000, and calls `meddle` once on the way to 2,000. Returns the error, if any.
   std::string run_with(const std::function<void()>& meddle) {
-    run_game(game, folder, options);
+    extend_run(game, folder, options);
     options.to = 2000;
     options.progress = [&, done = false](Heap) mutable {
       if (!std::exchange(done, true)) meddle();
     };
     try {
-      run_game(game, folder, options);
+      extend_run(game, folder, options);
       return "";
     } catch (const Error& error) {
       return error.what();
@@ -39,7 +39,7 @@ class Locks : public testing::Test {
   Scratch scratch;
   Path folder = scratch / "run";
   Game game = Game::parse("grundy");
-  RunOptions options = small_run(1000);
+  RunRequest options = small_run(1000);
   std::string said;
 };
 
@@ -48,7 +48,7 @@ TEST_F(Locks, AFileSystemWithoutThemOnlyWarns) {
     flock_answer = answer;
     said.clear();
     options.to += 10;
-    EXPECT_EQ(run_game(game, folder, options).last_heap(), options.to);
+    EXPECT_EQ(extend_run(game, folder, options).last_heap(), options.to);
     EXPECT_NE(said.find("has no locks"), std::string::npos) << answer;
   }
 }
@@ -56,7 +56,7 @@ TEST_F(Locks, AFileSystemWithoutThemOnlyWarns) {
 TEST_F(Locks, DeletingTheFileLetsNoSecondWriterIn) {
   EXPECT_EQ(run_with([&] {
               remove_file(folder / "lock");
-              EXPECT_THROW(run_game(game, folder, small_run(5000)), Error);
+              EXPECT_THROW(extend_run(game, folder, small_run(5000)), Error);
             }),
             "");
   EXPECT_EQ(RunReader(folder).last_heap(), 2000);
@@ -66,7 +66,7 @@ TEST_F(Locks, DeletingTheFileLetsNoSecondWriterIn) {
 TEST_F(Locks, AWriterOfTheFirstReleaseIsExcludedAndExcludes) {
   EXPECT_EQ(run_with([&] { EXPECT_THROW(LockFile(folder / "lock"), Error); }), "");
   const LockFile first_release(folder / "lock");
-  EXPECT_THROW(run_game(game, folder, small_run(5000)), Error);
+  EXPECT_THROW(extend_run(game, folder, small_run(5000)), Error);
 }
 
 TEST_F(Locks, AWriterThatTakesADeletedFileEndsTheRun) {
@@ -82,7 +82,7 @@ TEST_F(Locks, AWriterThatTakesADeletedFileEndsTheRun) {
 
 TEST_F(Locks, AWriterThatHasBeenAndGoneEndsTheRun) {
   flock_answer = 0;
-  const std::string error = run_with([&] { run_game(game, folder, small_run(5000)); });
+  const std::string error = run_with([&] { extend_run(game, folder, small_run(5000)); });
   EXPECT_NE(error.find("another process has written"), std::string::npos) << error;
   RunReader left(folder);
   EXPECT_EQ(read_values(left, {0, 5001}), computed_values(game, 5000));

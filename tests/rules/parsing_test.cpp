@@ -18,7 +18,7 @@ using Cases = std::vector<std::pair<std::string, std::string>>;
 using Moves = std::vector<std::vector<Heap>>;
 
 // Each text must be refused in one line that holds its cause.
-void expect_refusals(const std::function<void(const std::string&)>& parse, const Cases& cases) {
+void expect_refusals(const Notice& parse, const Cases& cases) {
   for (const auto& [text, cause] : cases) {
     try {
       parse(text);

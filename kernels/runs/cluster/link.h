@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 
+#include "kernels/support/messages.h"
+
 namespace grundy {
 
 class Link {
@@ -33,5 +35,8 @@ class Link {
 
 // Initialises MPI, until the link is destroyed. Null if the program was built without MPI.
 std::unique_ptr<Link> open_mpi_link();
+
+// Null unless a launcher started several ranks. Throws InputError if they should meet and cannot.
+std::unique_ptr<Link> link_launched_ranks(const Notice& notice);
 
 }  // namespace grundy

@@ -1,16 +1,13 @@
 #include "kernels/runs/cluster/placement.h"
 
-#include <omp.h>
 #include <sched.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <filesystem>
 #include <map>
 #include <sstream>
 
-#include "grundy/errors.h"
+#include <fmt/ranges.h>
+
 #include "kernels/runs/system/host.h"
 
 namespace grundy {
@@ -34,11 +31,7 @@ Placement Placement::from_text(const std::string& text) {
   return placement;
 }
 
-std::string Placement::text() const {
-  std::string text = node + '\n';
-  for (const int cpu : cpus) text += std::to_string(cpu) + ' ';
-  return text;
-}
+std::string Placement::text() const { return fmt::format("{}\n{}", node, fmt::join(cpus, " ")); }
 
 int dealt_cpus(const std::vector<Placement>& ranks, int rank) {
   std::map<int, std::vector<int>> users;
@@ -58,40 +51,6 @@ void run_this_thread_on(const std::vector<int>& cpus) {
   CPU_ZERO(&wanted);
   for (const int cpu : cpus) CPU_SET(cpu, &wanted);
   sched_setaffinity(0, sizeof wanted, &wanted);
-}
-
-void restart_unbound(const std::vector<std::string>& words) {
-  const auto variables = {"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"};
-  if (std::ranges::none_of(variables, [](const char* name) { return std::getenv(name) != nullptr; }) ||
-      omp_get_proc_bind() == omp_proc_bind_false)
-    return;
-
-  std::vector<int> cpus;
-  for (int place = 0; place < omp_get_num_places(); ++place) {
-    const std::size_t before = cpus.size();
-    cpus.resize(before + omp_get_place_num_procs(place));
-    omp_get_place_proc_ids(place, cpus.data() + before);
-  }
-  run_this_thread_on(cpus);
-  for (const char* name : variables) ::unsetenv(name);
-  std::vector<char*> argv(words.size() + 1);
-  std::ranges::transform(words, argv.begin(), [](const std::string& word) { return const_cast<char*>(word.c_str()); });
-  std::error_code ignored;
-  ::execv(std::filesystem::read_symlink("/proc/self/exe", ignored).c_str(), argv.data());
-  throw Error("cannot start again with unbound threads; unset OMP_PROC_BIND and OMP_PLACES");
-}
-
-Launch launch() {
-  // Open MPI's mpirun; then MPICH's, and srun --mpi=pmi2; then srun --mpi=pmix and other PMIx launchers.
-  if (const auto count = count_in("OMPI_COMM_WORLD_SIZE")) return {count};
-  if (const auto count = count_in("PMI_SIZE")) return {count};
-  const int least = std::max({count_in("MPI_LOCALNRANKS").value_or(1), count_in("PMI_ID").value_or(0) + 1,
-                              count_in("PMI_RANK").value_or(0) + 1, count_in("PMIX_RANK").value_or(0) + 1});
-  // Hydra with -pmi-port, whose Slurm tasks are its daemons and not its ranks.
-  if (std::getenv("PMI_PORT")) return {std::nullopt, least};
-  const std::optional<int> tasks = count_in("SLURM_STEP_NUM_TASKS");
-  if (std::getenv("PMIX_RANK") || std::getenv("PMI_RANK")) return {tasks, least};
-  return {.unconnected_tasks = tasks.value_or(1)};
 }
 
 }  // namespace grundy

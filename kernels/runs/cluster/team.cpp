@@ -4,18 +4,16 @@
 
 #include <algorithm>
 #include <chrono>
-#include <iostream>
 #include <map>
 #include <mutex>
 #include <sstream>
 #include <thread>
 #include <utility>
 
-#include "driver/terminal/standard_streams.h"
-#include "kernels/runs/cluster/link.h"
+#include <fmt/format.h>
+
 #include "kernels/runs/cluster/packing.h"
 #include "kernels/runs/cluster/placement.h"
-#include "kernels/runs/system/host.h"
 #include "kernels/runs/system/limits.h"
 #include "kernels/sequence/settings.h"
 
@@ -69,7 +67,7 @@ struct Team::State {
   std::unique_ptr<Link> link;
   std::vector<Placement> placements;
   std::int64_t counters_made = 0;
-  bool all_threw = false;  // the exception on its way out was thrown on every rank
+  bool all_threw = false;
 
   std::mutex asking;  // one request at a time, so that a reply finds its thread
 
@@ -134,7 +132,7 @@ struct Team::State {
 };
 
 std::int64_t SharedCounter::add(std::int64_t amount) {
-  return std::stoll(team_->state_->ask(kAdd + std::to_string(key_) + ' ' + std::to_string(amount)));
+  return std::stoll(team_->state_->ask(fmt::format("{}{} {}", kAdd, key_, amount)));
 }
 
 Team::Team(std::unique_ptr<Link> link) : state_(std::make_unique<State>()) {
@@ -198,14 +196,11 @@ std::vector<std::string> Team::received() {
   return std::exchange(state_->inbox, {});
 }
 
-int Team::share_of_cpus(int usable) const {
-  if (neighbours().size() == 1 || state_->placements[rank()].cpus.empty()) return usable;
+int Team::threads_of_rank(std::optional<int> asked) const {
+  if (asked) return *asked;
+  if (neighbours().size() == 1 || state_->placements[rank()].cpus.empty()) return allowed_cpus();
   const int of_quota = std::max(cpu_quota().value_or(kMaxThreads) / static_cast<int>(neighbours().size()), 1);
-  return std::min({usable, of_quota, dealt_cpus(state_->placements, rank())});
-}
-
-int Team::threads_of_rank(const std::optional<std::string>& given) const {
-  return given ? thread_count(given) : share_of_cpus(thread_count(std::nullopt));
+  return std::min({allowed_cpus(), of_quota, dealt_cpus(state_->placements, rank())});
 }
 
 std::vector<int> Team::neighbours() const {
@@ -226,49 +221,8 @@ int Team::borrow_cpus() const {
   return static_cast<int>(Placement::of_this_thread().cpus.size());
 }
 
-ExitCode run_as_team(const Invocation& invocation, const std::function<ExitCode(Team&)>& body) {
-  restart_unbound(invocation.words);
-  const Launch launched = launch();
-  if (launched.unconnected_tasks > 1) {
-    tell("Slurm started " + std::to_string(launched.unconnected_tasks) +
-         " tasks with no PMI, so each works alone; to share one job, use srun --mpi=pmix or --mpi=pmi2, or mpirun");
-  }
-  std::unique_ptr<Link> link = launched.ranks == 1 ? nullptr : open_mpi_link();
-  if (launched.ranks != 1 && !link) {
-    throw InputError("this grundy was built without MPI; start it without a launcher, or rebuild it with MPI");
-  }
-  if (link && (link->size() != launched.ranks.value_or(link->size()) || link->size() < launched.least_ranks)) {
-    const std::string started = launched.ranks ? std::to_string(*launched.ranks) : "several";
-    throw InputError("the launcher started " + started + " ranks, but MPI sees " + std::to_string(link->size()) +
-                     "; use the launcher of the MPI that grundy was built with");
-  }
+bool Team::all_threw() const { return state_->all_threw; }
 
-  Team team(std::move(link));
-  Team::State& state = *team.state_;
-  if (team.size() == 1) return body(team);
-
-  // The ranks part here, so that none waits in MPI_Finalize, which spins, while another works.
-  const auto part = [&] { team.broadcast({}); };
-  try {
-    const std::string leaders_job = team.broadcast(invocation.job);
-    team.together([&] {
-      if (invocation.job == leaders_job) return;
-      throw InputError(
-          "the ranks share one job, and need the same arguments but for --threads and --memory; rank 0 has " +
-          leaders_job + ", and rank " + std::to_string(team.rank()) + " has " + invocation.job);
-    });
-    const ExitCode code = body(team);
-    part();
-    return team.leads() ? code : kDone;
-  } catch (const std::exception& error) {
-    if (!state.all_threw) {
-      // The others may be waiting for this rank anywhere.
-      std::cout.flush();
-      state.link->abort(report_failure(error));
-    }
-    if (team.leads()) throw;
-    return kDone;
-  }
-}
+void Team::abort(int code) { state_->link->abort(code); }
 
 }  // namespace grundy

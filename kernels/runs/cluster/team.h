@@ -10,12 +10,10 @@
 #include <string>
 #include <vector>
 
-#include "driver/invocation.h"
-#include "driver/terminal/exit_code.h"
+#include "kernels/runs/cluster/link.h"
 
 namespace grundy {
 
-class Link;
 class Team;
 
 // A number, at first 0, that any thread of any rank may add to.
@@ -61,11 +59,8 @@ class Team {
   // What has been sent since the last call.
   std::vector<std::string> received();
 
-  // At most `usable`, and fewer where other ranks run on the same CPUs, or under the same quota.
-  int share_of_cpus(int usable) const;
-
-  // The value of --threads; without one, this rank's share. Throws InputError.
-  int threads_of_rank(const std::optional<std::string>& given) const;
+  // As many as were asked for; by default, this rank's share of the CPUs and the quota that others have too.
+  int threads_of_rank(std::optional<int> asked) const;
 
   // The ranks on this node, this one included.
   std::vector<int> neighbours() const;
@@ -73,18 +68,15 @@ class Team {
   // Lets the calling thread, and those that it starts, run on its neighbours' CPUs too. Returns how many it then has.
   int borrow_cpus() const;
 
+  // Whether the last `together` threw. After any other exception the other ranks may be waiting, and must be aborted.
+  bool all_threw() const;
+  void abort(int code);
+
  private:
   friend SharedCounter;
-  friend ExitCode run_as_team(const Invocation& invocation, const std::function<ExitCode(Team&)>& body);
   struct State;
 
   std::unique_ptr<State> state_;
 };
-
-// Runs `body` on every rank. The leader's exit code or exception is the job's; the other ranks end with 0, since a
-// launcher kills a job at its first failure. An exception outside `Team::together` is printed and aborts the job.
-// Throws InputError if a launcher started several copies that cannot meet, or gave them different jobs.
-// It may start the program again, so nothing may have been read or written before.
-ExitCode run_as_team(const Invocation& invocation, const std::function<ExitCode(Team&)>& body);
 
 }  // namespace grundy

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "kernels/runs/export/pieces.h"
+#include "kernels/runs/text/listing.h"
 #include "kernels/support/messages.h"
 
 namespace grundy {
@@ -11,6 +11,9 @@ namespace {
 
 // Listed values are sorted in batches of this many, since a run is quick to read only upwards.
 constexpr std::size_t kBatchValues = std::size_t{1} << 20;
+
+constexpr Heap kPieceHeaps = Heap{1} << 18;
+constexpr std::size_t kEnoughForHint = 64;
 
 // Listed heaps this close are read in one go.
 constexpr Heap kWidestGap = 1024;
@@ -33,10 +36,7 @@ std::optional<Difference> first_difference(RunReader& run, std::vector<ListedVal
 }
 
 // Choosing the start that agrees would hide the commonest mistake, a list that is off by one. So it only hints.
-[[noreturn]] void ask_for_first_heap(RunReader& run, Listing& listing) {
-  constexpr std::size_t kEnoughForHint = 64;
-  std::vector<Value> listed;
-  for (ListedValue next; listed.size() < kEnoughForHint && listing.next(next);) listed.push_back(next.value);
+[[noreturn]] void ask_for_first_heap(RunReader& run, const std::string& name, const std::vector<Value>& listed) {
   std::vector<Value> ours(std::min(std::ssize(listed), run.last_known()) + 1);
   run.read(0, ours);
 
@@ -44,10 +44,10 @@ std::optional<Difference> first_difference(RunReader& run, std::vector<ListedVal
     const std::ptrdiff_t count = std::min(std::ssize(listed), std::ssize(ours) - first);
     return count > 0 && std::equal(listed.begin(), listed.begin() + count, ours.begin() + first);
   };
-  std::string hint;
-  if (agrees_from(0) != agrees_from(1))
-    hint = std::string(" (its first values fit --from ") + (agrees_from(0) ? "0)" : "1)");
-  throw InputError(listing.name() + " has values but no heaps; give the heap of its first value with --from" + hint);
+  const std::string from = setting_text("from");
+  const std::string hint = " (its first values fit " + from + (agrees_from(0) ? " 0)" : " 1)");
+  throw InputError(name + " has values but no heaps; give the heap of its first value with " + from +
+                   (agrees_from(0) != agrees_from(1) ? hint : ""));
 }
 
 // Runs that agree from `from` up to this heap agree on all later ones. By the theorem of Fine and Wilf, sequences with
@@ -84,10 +84,9 @@ Comparison compare_runs(RunReader& run, RunReader& other, Heap from, std::option
   return result;
 }
 
-Comparison compare_listing(RunReader& run, Listing& listing, std::optional<Heap> from, std::optional<Heap> to) {
-  if (!listing.has_heaps() && !from) ask_for_first_heap(run, listing);
+Comparison compare_listing(RunReader& run, const Path& file, std::optional<Heap> from, std::optional<Heap> to) {
+  TextInput input(file);
   const Range bounds{from.value_or(0), to.value_or(kMaxHeap) + 1};
-  const Heap offset = listing.has_heaps() ? 0 : bounds.first;
   run.require(to.value_or(bounds.first));
   const Heap last_known = run.last_known();
 
@@ -97,23 +96,32 @@ Comparison compare_listing(RunReader& run, Listing& listing, std::optional<Heap>
     if (const auto difference = first_difference(run, batch)) result.difference = difference;
     batch.clear();
   };
-  for (ListedValue listed; listing.next(listed);) {
-    listed.heap += offset;
-    if (!bounds.contains(listed.heap)) continue;
+  std::vector<Value> unplaced;
+  const TakeListed take = [&](ListedValue listed) {
+    if (!listed.heap_stated && !from) {
+      unplaced.push_back(listed.value);
+      if (unplaced.size() == kEnoughForHint) ask_for_first_heap(run, input.name(), unplaced);
+      return;
+    }
+    if (!listed.heap_stated) listed.heap += bounds.first;
+    if (!bounds.contains(listed.heap)) return;
     if (listed.heap > last_known) {
       ++result.unchecked;
-      continue;
+      return;
     }
     ++result.shared;
     result.first_heap = std::min(result.first_heap, listed.heap);
     result.last_heap = std::max(result.last_heap, listed.heap);
     if (!result.difference || listed.heap < result.difference->heap) batch.push_back(listed);
     if (batch.size() == kBatchValues) check_batch();
-  }
+  };
+  Listing listing(input, take);
+  (starts_json_object(input.ahead()) ? read_json_listing : read_table_listing)(listing);
+  if (!unplaced.empty()) ask_for_first_heap(run, input.name(), unplaced);
   check_batch();
 
   if (result.shared == 0) {
-    throw InputError(listing.name() + " has no value to compare among heaps " + with_commas(bounds.first) + ".." +
+    throw InputError(input.name() + " has no value to compare among heaps " + with_commas(bounds.first) + ".." +
                      with_commas(std::min(bounds.end - 1, last_known)) +
                      (result.unchecked > 0 ? ", which is as far as the run goes" : ""));
   }

@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "kernels/runs/store/run_reader.h"
-#include "kernels/runs/text/listing.h"
 
 namespace grundy {
 
@@ -30,6 +29,6 @@ Comparison compare_runs(RunReader& run, RunReader& other, Heap from, std::option
 
 // `from` is the heap of a plain list's first value, and must then be given; other files are compared from it on.
 // The heaps may come in any order. Throws InputError, also if no heap is shared.
-Comparison compare_listing(RunReader& run, Listing& listing, std::optional<Heap> from, std::optional<Heap> to);
+Comparison compare_listing(RunReader& run, const Path& file, std::optional<Heap> from, std::optional<Heap> to);
 
 }  // namespace grundy

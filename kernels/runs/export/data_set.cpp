@@ -54,7 +54,7 @@ DataFile measured(const Path& path, const Settings& settings, std::optional<Tabl
 
 void require_new_folder(const Path& folder) {
   std::error_code ignored;
-  if (folder.empty()) throw InputError("-o is empty; name a new folder");
+  if (folder.empty()) throw InputError(setting_text("output") + " is empty; name a new folder");
   if (fs::exists(folder, ignored) && !(fs::is_directory(folder, ignored) && fs::is_empty(folder, ignored))) {
     throw InputError(shown(folder) + " exists and is not an empty folder; name a new one");
   }

@@ -2,18 +2,16 @@
 
 #include <algorithm>
 #include <cctype>
-#include <sstream>
 
-#include <nlohmann/json.hpp>
+#include <fmt/format.h>
 
 #include "kernels/rules/folder_name.h"
 #include "kernels/rules/rules.h"
+#include "kernels/runs/store/json_fields.h"
 #include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 bool is_grundys_game(const RunSummary& run) { return run.game.name() == "grundy"; }
 
@@ -96,53 +94,47 @@ Json resource(const DataFile& file, const DataSet& set) {
   return entry;
 }
 
-void describe_results(std::ostream& out, const RunSummary& run) {
+std::string results(const RunSummary& run) {
   const Statistics& statistics = run.statistics;
-  out << "## Results\n\n- Game: `" << run.game.name() << "`.\n- Heaps computed: 0.." << run.last_heap()
-      << ".\n- Signature: `" << signature_text(statistics.signature)
-      << "`, the CRC-32 of their values as little-endian 32-bit integers.\n- Largest value: " << statistics.max_value()
-      << ", first at heap " << statistics.max_heap() << ".\n";
+  std::string text = fmt::format(
+      "- Game: `{}`.\n- Heaps computed: 0..{}.\n"
+      "- Signature: `{:08x}`, the CRC-32 of their values as little-endian 32-bit integers.\n"
+      "- Largest value: {}, first at heap {}.\n",
+      run.game.name(), run.last_heap(), statistics.signature, statistics.max_value(), statistics.max_heap());
   if (const auto rare = statistics.rare(run.game)) {
-    out << "- Rare heaps: " << rare->count;
-    if (rare->count > 0) out << ", the last at heap " << rare->last;
-    out << ". Heap n is rare if G(n) has an even number of the bits of the mask " << rare->mask.bits;
-    if (rare->mask.phase) out << ", and the other way round if n is " << (rare->mask.swaps_at(1) ? "odd" : "even");
-    out << ".\n";
+    const std::string last = rare->count > 0 ? fmt::format(", the last at heap {}", rare->last) : "";
+    const std::string swap = rare->mask.swaps_at(1) ? "odd" : "even";
+    text += fmt::format("- Rare heaps: {}{}. Heap n is rare if G(n) has an even number of the bits of the mask {}{}.\n",
+                        rare->count, last, rare->mask.bits,
+                        rare->mask.phase ? ", and the other way round if n is " + swap : "");
   }
-  if (run.period) {
-    out << "- Period, proved: G(n + " << run.period->period << ") = G(n) for all n >= " << run.period->preperiod
-        << ", and neither number can be smaller.\n";
-  } else {
-    out << "- No period is proved.\n";
-  }
+  if (!run.period) return text + "- No period is proved.\n";
+  return text + fmt::format("- Period, proved: G(n + {}) = G(n) for all n >= {}, and neither number can be smaller.\n",
+                            run.period->period, run.period->preperiod);
 }
 
-void describe_commands(std::ostream& out, const RunSummary& run, const DataSet& set) {
-  const std::string start = "    grundy run " + shell_word(run.game.name()) + " --to " +
-                            std::to_string(run.last_heap()) + " --out run" +
-                            (run.keep == Keep::kWaypoints ? " --keep waypoints" : "");
-  out << "## Reproducing it\n\nComputed by grundy " << run.provenance.version
-      << ", and written by grundy " GRUNDY_VERSION << ". These commands write the same values and tables:\n\n";
-  if (run.period) out << start << '\n';
-  out << start << " --no-period\n";
-  out << "    grundy publish run -o data --to " << set.last_value << " --format " << set.format.name << '\n';
-  if (run.period) {
-    out << "\nThe first command proves the period, and the second fills in the heaps that it may have left.\n"
-           "The heap at which a run finds its proof can depend on where it was resumed. So another run's certificate\n"
-           "may cite other ranges, and its proof may need a larger `--to`, which lengthens the tables.\n";
-  }
+std::string commands(const RunSummary& run, const DataSet& set) {
+  const std::string start = fmt::format("    grundy run {} --to {} --out run{}", shell_word(run.game.name()),
+                                        run.last_heap(), run.keep == Keep::kWaypoints ? " --keep waypoints" : "");
+  std::string text = fmt::format(
+      "Computed by grundy {}, and written by grundy {}. These commands write the same values and tables:\n\n"
+      "{}{} --no-period\n    grundy publish run -o data --to {} --format {}\n",
+      run.provenance.version, GRUNDY_VERSION, run.period ? start + '\n' : "", start, set.last_value, set.format.name);
+  if (!run.period) return text;
+  return text +
+         "\nThe first command proves the period, and the second fills in the heaps that it may have left.\n"
+         "The heap at which a run finds its proof can depend on where it was resumed. So another run's certificate\n"
+         "may cite other ranges, and its proof may need a larger `--to`, which lengthens the tables.\n";
 }
 
 }  // namespace
 
 std::string data_package(const RunSummary& run, const DataSet& set) {
-  std::string name = "sprague-grundy-values-" + folder_name(run.game);
-  std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
   Json resources = Json::array();
   for (const DataFile& file : set.files) resources.push_back(resource(file, set));
   const Json package = {
       {"profile", "data-package"},
-      {"name", name},
+      {"name", lower_case("sprague-grundy-values-" + folder_name(run.game))},
       {"title", title(run, "")},
       {"description", title(run, "") + ", computed for heaps 0.." + with_commas(run.last_heap()) + "."},
       {"keywords", {"combinatorial game theory", "Sprague-Grundy values", "take-and-break games"}},
@@ -158,26 +150,23 @@ std::string data_package(const RunSummary& run, const DataSet& set) {
 }
 
 std::string data_readme(const RunSummary& run, const DataSet& set) {
-  std::ostringstream out;
-  out << "# " << title(run, "`") << "\n\n"
-      << (is_grundys_game(run)
-              ? "A move splits one heap into two non-empty heaps of different sizes."
-              : "A move takes counters from one heap and may split the rest, as the game's code allows.")
-      << "\nThe player who cannot move loses. G(n) is the Sprague-Grundy value of one heap of n counters.\n\n";
-  describe_results(out, run);
-
-  out << "\n## Files\n\n| File | Contents |\n|---|---|\n";
-  for (const DataFile& file : set.files) out << "| " << file.name << " | " << contents(file, set) << " |\n";
-  out << "| datapackage.json | The files and their columns, as a Frictionless Data Package |\n"
-         "| SHA256SUMS | Checksums of the other files: check them with `sha256sum -c SHA256SUMS` |\n";
-  if (set.last_value > run.last_heap()) out << "\nValues past heap " << run.last_heap() << " follow from the period.\n";
-
-  out << "\n## How it was verified\n\nBefore these files were written, the run passed `grundy verify run "
-      << set.verify_options << "`, which reported:\n\n";
-  for (const std::string& line : set.checked) out << "    " << line << '\n';
-  out << '\n';
-  describe_commands(out, run, set);
-  return out.str();
+  std::string text = fmt::format(
+      "# {}\n\n{}\nThe player who cannot move loses. G(n) is the Sprague-Grundy value of one heap of n counters.\n\n"
+      "## Results\n\n{}\n## Files\n\n| File | Contents |\n|---|---|\n",
+      title(run, "`"),
+      is_grundys_game(run) ? "A move splits one heap into two non-empty heaps of different sizes."
+                           : "A move takes counters from one heap and may split the rest, as the game's code allows.",
+      results(run));
+  for (const DataFile& file : set.files) text += fmt::format("| {} | {} |\n", file.name, contents(file, set));
+  text +=
+      "| datapackage.json | The files and their columns, as a Frictionless Data Package |\n"
+      "| SHA256SUMS | Checksums of the other files: check them with `sha256sum -c SHA256SUMS` |\n";
+  if (set.last_value > run.last_heap())
+    text += fmt::format("\nValues past heap {} follow from the period.\n", run.last_heap());
+  text += "\n## How it was verified\n\nBefore these files were written, the run passed `grundy verify run " +
+          set.verify_options + "`, which reported:\n\n";
+  for (const std::string& line : set.checked) text += "    " + line + '\n';
+  return text + "\n## Reproducing it\n\n" + commands(run, set);
 }
 
 }  // namespace grundy

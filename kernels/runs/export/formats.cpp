@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "kernels/rules/scanner.h"
 #include "kernels/support/messages.h"
 
 namespace grundy {
@@ -48,11 +47,13 @@ ExportFormat choose_format(Table table, const std::optional<std::string>& name, 
   if (file && !name) {
     found = std::ranges::find(kFormats, lower_case(file->extension()), &FormatName::extension);
     if (found == kFormats.end()) {
-      throw InputError("the extension of " + shown(*file) + " names no format; add --format with " + choices);
+      throw InputError("the extension of " + shown(*file) + " names no format; add " + setting_text("format") +
+                       " with " + choices);
     }
   } else {
     found = std::ranges::find(kFormats, lower_case(name.value_or(values ? "list" : "csv")), &FormatName::name);
-    if (found == kFormats.end()) throw InputError("--format " + quoted(name.value_or("")) + ": choose " + choices);
+    if (found == kFormats.end())
+      throw InputError(setting_text("format") + ' ' + quoted(name.value_or("")) + ": choose " + choices);
   }
   if (!values && found->name != "csv" && found->name != "json" && found->name != "bfile") {
     throw InputError("only values can be written as " + std::string(found->name) + "; for " + name_of(table) +

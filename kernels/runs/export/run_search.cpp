@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "kernels/runs/export/pieces.h"
-
 namespace grundy {
 namespace {
 
@@ -29,7 +27,7 @@ void add_counts(RunReader& run, Range heaps, std::uint64_t times, std::vector<st
       for (std::size_t value = 0; value < bins.size(); ++value) counts.at(value) += times * bins[value];
     } else {
       read_in_pieces(run, part, [&](Heap first, std::span<const Value> values) {
-        run.settings().report({"count"}, first - heaps.first, heaps.size());
+        run.settings().go_on({"count"}, first - heaps.first, heaps.size());
         for (const Value value : values) counts.at(value) += times;
       });
     }
@@ -85,7 +83,7 @@ void find_heaps(RunReader& run, Range heaps, const Wanted& wanted, const Found& 
   }
 
   const auto scan = [&](Heap heap, std::span<const Value> values) {
-    run.settings().report({"search"}, heap - heaps.first, heaps.size());
+    run.settings().go_on({"search"}, heap - heaps.first, heaps.size());
     for (const Value value : values) {
       if (is_wanted.at(value)[heap & 1]) found(heap, value);
       ++heap;

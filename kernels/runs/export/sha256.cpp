@@ -8,6 +8,8 @@
 #include <memory>
 #include <vector>
 
+#include <fmt/ranges.h>
+
 namespace grundy {
 
 std::string sha256_of_file(const Path& path, const Settings& settings) {
@@ -29,11 +31,7 @@ std::string sha256_of_file(const Path& path, const Settings& settings) {
 
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
   check(EVP_DigestFinal_ex(context.get(), digest.data(), nullptr) == 1);
-  std::string hex;
-  for (const unsigned char byte : digest) {
-    for (const int digit : {byte >> 4, byte & 15}) hex += "0123456789abcdef"[digit];
-  }
-  return hex;
+  return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
 }  // namespace grundy

@@ -1,12 +1,11 @@
 #include "kernels/runs/export/tables.h"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "kernels/runs/export/output_file.h"
-#include "kernels/runs/export/pieces.h"
 #include "kernels/runs/export/run_search.h"
 #include "kernels/runs/store/values_file.h"
 #include "kernels/support/messages.h"
@@ -50,9 +49,8 @@ class RowWriter {
   static constexpr std::size_t kFlushBytes = std::size_t{1} << 16;
 
   void append(std::string_view before, std::uint64_t number, std::string_view after) {
-    std::array<char, 20> digits{};
-    const char* end = std::to_chars(digits.begin(), digits.end(), number).ptr;
-    text_.append(before).append(digits.data(), end - digits.data()).append(after);
+    const fmt::format_int digits(number);
+    text_.append(before).append(digits.data(), digits.size()).append(after);
   }
 
   Table table_;
@@ -72,7 +70,7 @@ Mask mask_of(const RunReader& run) {
 // A lower bound.
 double bytes_of_values(Range heaps, std::optional<ValueFormat> format) {
   if (!format) return static_cast<double>(heaps.size()) / 1024;
-  if (format == ValueFormat::kU32 || format == ValueFormat::kNpy) return 4 * static_cast<double>(heaps.size());
+  if (is_binary(*format)) return 4 * static_cast<double>(heaps.size());
   double bytes = 3 * static_cast<double>(heaps.size());
   if (format == ValueFormat::kBFile || format == ValueFormat::kCsv) {
     for (Heap power = 1; power <= heaps.end / 10; power *= 10) {
@@ -113,7 +111,7 @@ template <class Writer>
 void write_values(RunReader& run, Range heaps, Writer&& writer) {
   SignatureCheck check(run);
   read_in_pieces(run, heaps, [&](Heap first, std::span<const Value> values) {
-    run.settings().report({"export", true}, first - heaps.first, heaps.size());
+    run.settings().go_on({"export", true}, first - heaps.first, heaps.size());
     if (heaps.first == 0) check.add(values);
     writer.write(values);
   });

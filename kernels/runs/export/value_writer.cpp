@@ -1,28 +1,26 @@
 #include "kernels/runs/export/value_writer.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <bit>
 #include <charconv>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "grundy/errors.h"
-#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "u32 and npy are written straight from memory");
 
-constexpr std::size_t kPieceHeaps = std::size_t{1} << 14;
+constexpr std::size_t kWrittenAtOnce = std::size_t{1} << 14;
 constexpr std::size_t kLongestLine = 32;  // 19 digits, a separator, 10 digits and a newline
-constexpr Heap kReadHeaps = Heap{1} << 18;
 
 // Version 1.0 of NumPy's format: the data start at a multiple of 64 bytes.
 std::string npy_header(Heap count) {
   constexpr std::size_t kPreamble = 10;
-  std::string text = "{'descr': '<u4', 'fortran_order': False, 'shape': (" + std::to_string(count) + ",), }";
+  std::string text = fmt::format("{{'descr': '<u4', 'fortran_order': False, 'shape': ({},), }}", count);
   text.append(63 - (kPreamble + text.size()) % 64, ' ');
   text += '\n';
   return std::string("\x93NUMPY\x01\x00", 8) + static_cast<char>(text.size()) + '\0' + text;
@@ -41,42 +39,24 @@ std::string header(ValueFormat format, const Game& game, Range heaps) {
   }
 }
 
-bool is_binary(ValueFormat format) { return format == ValueFormat::kU32 || format == ValueFormat::kNpy; }
-
 }  // namespace
-
-ValueFormat parse_value_format(std::string_view name) {
-  if (name == "list") return ValueFormat::kList;
-  if (name == "bfile") return ValueFormat::kBFile;
-  if (name == "csv") return ValueFormat::kCsv;
-  if (name == "json") return ValueFormat::kJson;
-  if (name == "u32") return ValueFormat::kU32;
-  if (name == "npy") return ValueFormat::kNpy;
-  throw InputError("--format " + quoted(name) + ": choose list, bfile, csv, json, u32 or npy");
-}
-
-void refuse_binary_on_terminal(ValueFormat format) {
-  if (is_binary(format) && ::isatty(STDOUT_FILENO) != 0) {
-    throw InputError("this format is binary and the output is a terminal; redirect it to a file or a pipe");
-  }
-}
 
 // A game's name has no character that JSON escapes.
 std::string json_opening(const Game& game, Range heaps, const std::string& field) {
-  return R"({"game": ")" + game.name() + R"(", "first_heap": )" + std::to_string(heaps.first) + R"(, "last_heap": )" +
-         std::to_string(heaps.end - 1) + R"(, ")" + field + R"(": [)";
+  return fmt::format(R"({{"game": "{}", "first_heap": {}, "last_heap": {}, "{}": [)", game.name(), heaps.first,
+                     heaps.end - 1, field);
 }
 
 ValueWriter::ValueWriter(ValueFormat format, const Game& game, Range heaps, ByteSink out)
     : format_(format), heaps_(heaps), out_(std::move(out)), next_(heaps.first), header_(header(format, game, heaps)) {
-  if (!is_binary(format)) buffer_.resize(kPieceHeaps * kLongestLine);
+  if (!is_binary(format)) buffer_.resize(kWrittenAtOnce * kLongestLine);
 }
 
 void ValueWriter::write(std::span<const Value> values) {
   if (std::ssize(values) > heaps_.end - next_) throw Error("internal error: more values than the range holds");
   if (!header_.empty()) out_(std::exchange(header_, {}));
-  for (std::size_t done = 0; done < values.size(); done += kPieceHeaps) {
-    write_piece(values.subspan(done, std::min(kPieceHeaps, values.size() - done)));
+  for (std::size_t done = 0; done < values.size(); done += kWrittenAtOnce) {
+    write_piece(values.subspan(done, std::min(kWrittenAtOnce, values.size() - done)));
   }
 }
 
@@ -110,12 +90,7 @@ void ValueWriter::write_piece(std::span<const Value> values) {
 }
 
 void ValueWriter::write_rest(ValueSource& source) {
-  std::vector<Value> values;
-  while (next_ < heaps_.end) {
-    values.resize(std::min(kReadHeaps - next_ % kReadHeaps, heaps_.end - next_));
-    source.read(next_, values);
-    write(values);
-  }
+  read_in_pieces(source, {next_, heaps_.end}, [this](Heap, std::span<const Value> values) { write(values); });
 }
 
 void ValueWriter::finish() {

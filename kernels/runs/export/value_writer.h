@@ -1,12 +1,12 @@
 // Writes a range of values as a stream, in flat memory. The same values always give the same bytes.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "driver/terminal/standard_streams.h"
 #include "grundy/game.h"
 #include "kernels/sequence/value_source.h"
 
@@ -14,11 +14,10 @@ namespace grundy {
 
 enum class ValueFormat { kList, kBFile, kCsv, kJson, kU32, kNpy };
 
-// Reads list, bfile, csv, json, u32 or npy. Throws InputError.
-ValueFormat parse_value_format(std::string_view name);
+inline bool is_binary(ValueFormat format) { return format == ValueFormat::kU32 || format == ValueFormat::kNpy; }
 
-// Throws InputError if the format is binary and standard output is a terminal.
-void refuse_binary_on_terminal(ValueFormat format);
+// Takes the next bytes of some output, or throws.
+using ByteSink = std::function<void(std::string_view)>;
 
 // The start of a JSON object that names the game and the range, up to the bracket of its last field, an array.
 std::string json_opening(const Game& game, Range heaps, const std::string& field);

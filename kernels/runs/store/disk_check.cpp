@@ -33,10 +33,11 @@ std::optional<std::string> disk_shortage(const Path& folder, Heap to, ValueSourc
   const double needed = bytes / static_cast<double>(sample.size()) * static_cast<double>(to + 1 - window.end);
   if (needed <= static_cast<double>(*free)) return std::nullopt;
   return "keeping every value to heap " + with_commas(to) + " takes about " + size_text(needed) + ", and the disk of " +
-         shown(folder) + " has " + size_text(static_cast<double>(*free)) + " free; use --keep waypoints";
+         shown(folder) + " has " + size_text(static_cast<double>(*free)) + " free; use " +
+         setting_text("keep waypoints");
 }
 
-std::optional<std::string> disk_shortage(const Path& folder, const Game& game, const RunOptions& options) {
+std::optional<std::string> disk_shortage(const Path& folder, const Game& game, const RunRequest& options) {
   const std::optional<std::uint64_t> free = free_bytes(folder);
   if (!free || *free / sizeof(Value) > static_cast<std::uint64_t>(options.to)) return std::nullopt;
 

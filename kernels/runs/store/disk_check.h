@@ -4,7 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "kernels/runs/store/runner.h"
+#include "kernels/runs/store/request.h"
+#include "kernels/runs/system/files.h"
 #include "kernels/sequence/value_source.h"
 
 namespace grundy {
@@ -15,6 +16,6 @@ namespace grundy {
 std::optional<std::string> disk_shortage(const Path& folder, Heap to, ValueSource& values, Range window);
 
 // For a new run. Where there is any doubt it computes for up to a second, in memory: a period may end the run early.
-std::optional<std::string> disk_shortage(const Path& folder, const Game& game, const RunOptions& options);
+std::optional<std::string> disk_shortage(const Path& folder, const Game& game, const RunRequest& options);
 
 }  // namespace grundy

@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include <fmt/format.h>
 #include <libdeflate.h>
 
 #include "kernels/runs/store/certificate_file.h"
@@ -27,16 +28,16 @@ static_assert(sizeof(Occurrences) == kOccurrenceColumns * sizeof(std::int64_t));
 
 std::string header_for(std::string_view content) {
   const std::string_view body = content.substr(kHeaderBytes);
-  std::string header = std::string(kMagic) + std::to_string(kFormatVersion) + "\ncrc32 " +
-                       signature_text(libdeflate_crc32(0, body.data(), body.size())) + "\n";
+  std::string header =
+      fmt::format("{}{}\ncrc32 {:08x}\n", kMagic, kFormatVersion, libdeflate_crc32(0, body.data(), body.size()));
   header.resize(kHeaderBytes);
   return header;
 }
 
 void refuse_newer(const Path& path, std::int64_t version) {
   if (version <= kFormatVersion) return;
-  throw Error(shown(path) + " has format version " + std::to_string(version) + ", and this program reads up to " +
-              std::to_string(kFormatVersion) + "; use a newer grundy");
+  throw Error(fmt::format("{} has format version {}, and this program reads up to {}; use a newer grundy", shown(path),
+                          version, kFormatVersion));
 }
 
 // An index whose checksum holds. It may still be wrong, if another program wrote it.

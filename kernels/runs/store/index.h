@@ -21,7 +21,7 @@ struct Index {
 
   RunSummary summary;
   Layout layout;
-  Ranges kept;  // the heaps that were computed under --keep all
+  Ranges kept;  // the heaps that were computed under Keep::kAll
   SearchState period_search;
   Heap searched_size = 0;  // the size at which that search was last finished
 };

@@ -1,6 +1,8 @@
 #include "kernels/runs/store/json_fields.h"
 
-#include "kernels/runs/store/summary.h"
+#include <fmt/format.h>
+
+#include "kernels/sequence/statistics.h"
 
 namespace grundy {
 
@@ -30,7 +32,7 @@ std::string text_at(const Json& object, const std::string& name) {
 Heap integer_at(const Json& object, const std::string& name, Heap least, Heap most) {
   const Json& field = field_at(object, name);
   if (!field.is_number_integer() || field.get<Heap>() < least || field.get<Heap>() > most) {
-    throw Error('"' + name + "\" must be an integer from " + std::to_string(least) + " to " + std::to_string(most));
+    throw Error(fmt::format("\"{}\" must be an integer from {} to {}", name, least, most));
   }
   return field.get<Heap>();
 }

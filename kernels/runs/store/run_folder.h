@@ -8,10 +8,11 @@
 
 #include "kernels/runs/store/index.h"
 #include "kernels/runs/system/folder_lock.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 
-// Where a run goes without --out.
+// Where a run goes unless it is given a folder.
 Path default_folder(const Game& game);
 
 // Returns the content of the folder's index. Throws InputError if the folder is not a run, and DamagedFile.
@@ -22,8 +23,6 @@ bool is_unstarted_folder(const Path& folder);
 
 class RunFolder {
  public:
-  using Notice = std::function<void(const std::string&)>;
-
   // Makes the folder if there is none. Throws InputError before it changes anything.
   RunFolder(Path folder, const Game& game, const Notice& notice);
 

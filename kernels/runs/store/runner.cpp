@@ -30,12 +30,12 @@ constexpr double kLockSeconds = 0.2;  // between two looks at the lock file
 // The statistics of one value, with room for their table to grow. It matters where values grow with heaps, as in Nim.
 constexpr std::uint64_t kBytesAValue = 2 * sizeof(Occurrences);
 
-void notify(const RunOptions& options, const std::string& message) {
+void notify(const RunRequest& options, const std::string& message) {
   if (options.notice) options.notice(message);
 }
 
 // A run with a time limit may well stop before the disk is full.
-void report_shortage(const RunOptions& options, const std::optional<std::string>& shortage) {
+void report_shortage(const RunRequest& options, const std::optional<std::string>& shortage) {
   if (shortage && !options.max_seconds) throw Error(*shortage);
   if (shortage) notify(options, *shortage);
 }
@@ -58,7 +58,7 @@ class WatchedArchive : public Archive {
 
 class Runner {
  public:
-  Runner(const Game& game, const Path& path, const RunOptions& options, Clock::time_point start)
+  Runner(const Game& game, const Path& path, const RunRequest& options, Clock::time_point start)
       : path_(path),
         options_(options),
         start_(start),
@@ -94,7 +94,7 @@ class Runner {
   void tidy(double grace_seconds);
 
   const Path& path_;
-  const RunOptions& options_;
+  const RunRequest& options_;
   Clock::time_point start_;
   RunFolder folder_;
   Index& index_;
@@ -127,9 +127,9 @@ RunSummary Runner::run() {
   } catch (const FileError& error) {
     if (committed_ == 0) throw;
     throw FileError(error.what() + what_stands() + ", and the same command resumes it" +
-                    (keep_ == Keep::kAll ? ", in less space with --keep waypoints" : ""));
+                    (keep_ == Keep::kAll ? ", in less space with " + setting_text("keep waypoints") : ""));
   } catch (const WrongValue& error) {
-    const std::string advice = committed_ > 0 ? ", and needs verify --full" : "";
+    const std::string advice = committed_ > 0 ? ", and needs grundy verify --full" : "";
     throw WrongValue(error.what() + what_stands() + advice, error.heap());
   } catch (const std::bad_alloc&) {
     spare_.release();
@@ -321,14 +321,7 @@ void Runner::tidy(double grace_seconds) {
 
 }  // namespace
 
-Keep parse_keep(const std::string& text) {
-  for (const Keep keep : {Keep::kAll, Keep::kWaypoints}) {
-    if (text == name_of(keep)) return keep;
-  }
-  throw InputError("--keep " + quoted(text) + ": choose all or waypoints");
-}
-
-RunSummary run_game(const Game& game, const Path& folder, const RunOptions& options) {
+RunSummary extend_run(const Game& game, const Path& folder, const RunRequest& options) {
   const Clock::time_point start = Clock::now();
   if (options.keep != Keep::kWaypoints && is_unstarted_folder(folder)) {
     report_shortage(options, disk_shortage(folder, game, options));

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <fstream>
 
+#include <fmt/format.h>
 #include <libdeflate.h>
 
 #include "kernels/sequence/settings.h"
@@ -13,7 +14,6 @@ namespace grundy {
 namespace {
 
 constexpr std::string_view kNamePrefix = "values-";
-constexpr std::size_t kNameDigits = 6;
 constexpr std::size_t kMostOpenFiles = 4;
 
 // Sets the size and the checksum from the file.
@@ -51,13 +51,10 @@ const Piece& Layout::piece_at(Heap heap) const {
 }
 
 std::string Layout::dataset_name(std::int64_t segment, Element element) const {
-  return run_id + "-" + std::to_string(segment) + "-uint" + std::to_string(8 * size_of(element));
+  return fmt::format("{}-{}-uint{}", run_id, segment, 8 * size_of(element));
 }
 
-std::string segment_name(std::int64_t number) {
-  const std::string digits = std::to_string(number);
-  return std::string(kNamePrefix).append(kNameDigits - std::min(kNameDigits, digits.size()), '0') + digits + ".h5";
-}
+std::string segment_name(std::int64_t number) { return fmt::format("{}{:06}.h5", kNamePrefix, number); }
 
 std::optional<std::int64_t> segment_number(const std::string& name) {
   if (!name.starts_with(kNamePrefix)) return std::nullopt;

@@ -1,8 +1,10 @@
 #include "kernels/runs/store/summary.h"
 
 #include <array>
-#include <charconv>
-#include <cstdio>
+
+#include <fmt/format.h>
+
+#include "kernels/runs/store/json_fields.h"
 
 namespace grundy {
 
@@ -13,16 +15,33 @@ std::string name_of(Stopped stopped) {
   return kNames.at(static_cast<std::size_t>(stopped));
 }
 
-std::string signature_text(std::uint32_t signature) {
-  std::array<char, 9> text{};
-  std::snprintf(text.data(), text.size(), "%08x", signature);
-  return text.data();
-}
-
-std::optional<std::uint32_t> parse_signature(const std::string& text) {
-  std::uint32_t signature = 0;
-  std::from_chars(text.data(), text.data() + text.size(), signature, 16);
-  return text == signature_text(signature) ? std::optional(signature) : std::nullopt;
+std::string summary_json(const RunSummary& summary) {
+  const Statistics& statistics = summary.statistics;
+  const auto rare = statistics.rare(summary.game);
+  const auto& proof = summary.period;
+  const auto& apparent = summary.apparent;
+  Json json;
+  json["game"] = summary.game.name();
+  json["last_heap"] = summary.last_heap();
+  json["signature"] = signature_text(statistics.signature);
+  json["max_value"] = statistics.max_value();
+  json["max_heap"] = statistics.max_heap();
+  json["rare_count"] = rare ? Json(rare->count) : Json();
+  json["last_rare"] = rare ? Json(rare->last) : Json();
+  json["period"] = proof ? Json(proof->period) : Json();
+  json["preperiod"] = proof ? Json(proof->preperiod) : Json();
+  json["exceptions"] = proof && proof->exceptions ? Json(*proof->exceptions) : Json();
+  json["apparent"] =
+      apparent ? Json{{"period", apparent->period}, {"saltus", apparent->saltus}, {"from", apparent->from}} : Json();
+  json["stopped"] = summary.stopped != Stopped::kNot ? Json(name_of(summary.stopped)) : Json();
+  json["keep"] = name_of(summary.keep);
+  Json& signatures = json["signatures"] = Json::object();
+  for (std::size_t k = 0; k < statistics.signatures.size(); ++k) {
+    signatures[fmt::to_string(Heap{1} << k)] = signature_text(statistics.signatures[k]);
+  }
+  Json& histogram = json["histogram"] = Json::array();
+  for (const Occurrences& where : statistics.values) histogram.push_back(where.total());
+  return json.dump() + "\n";
 }
 
 }  // namespace grundy

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "grundy/game.h"
+#include "grundy/run.h"
 #include "kernels/period/apparent.h"
 #include "kernels/period/certificate.h"
 #include "kernels/sequence/sequence_state.h"
@@ -12,9 +12,8 @@
 
 namespace grundy {
 
-enum class Keep { kAll, kWaypoints };
-
 // kNot: the checkpoint was made on the way, so the run is still going, or it was killed or failed.
+// kSignal: Settings::interrupted said so.
 enum class Stopped { kNot, kReached, kPeriod, kTime, kSignal };
 
 // What one call did for a run, from least to most. kStalled: it was stopped before it had added anything.
@@ -48,8 +47,7 @@ struct RunSummary {
   Heap last_heap() const { return statistics.size - 1; }
 };
 
-// Eight lower-case hex digits.
-std::string signature_text(std::uint32_t signature);
-std::optional<std::uint32_t> parse_signature(const std::string& text);
+// One object on one line, with its newline.
+std::string summary_json(const RunSummary& summary);
 
 }  // namespace grundy

@@ -8,12 +8,8 @@ namespace {
 
 // Carries on `statistics`, whose heap 0 is the source's heap `origin`, until it has `size` heaps.
 void read_on(Statistics& statistics, ValueSource& source, Heap origin, Heap size) {
-  std::vector<Value> block;
-  while (statistics.size < size) {
-    block.resize(std::min(size - statistics.size, kBlockHeaps));
-    source.read(origin + statistics.size, block);
-    statistics.append(block);
-  }
+  read_in_pieces(source, {origin + statistics.size, origin + size},
+                 [&](Heap, std::span<const Value> values) { statistics.append(values); });
 }
 
 Statistics joined(const Statistics& head, const Statistics& tail) {
@@ -93,16 +89,13 @@ class ShiftedSource : public ValueSource {
 
 // Steps back in growing strides, since each step back may cost a recomputation from a waypoint.
 Heap last_rare_before(Heap end, const Mask& mask, ValueSource& source) {
-  std::vector<Value> block;
   for (Heap stride = 1024; end > 0; end -= stride, stride *= 2) {
     Heap found = -1;
-    for (Heap first = std::max<Heap>(end - stride, 0); first < end; first += std::ssize(block)) {
-      block.resize(std::min(end - first, kBlockHeaps));
-      source.read(first, block);
-      for (Heap i = 0; i < std::ssize(block); ++i) {
-        if (!mask.is_common(first + i, block[i])) found = first + i;
+    read_in_pieces(source, {std::max<Heap>(end - stride, 0), end}, [&](Heap first, std::span<const Value> values) {
+      for (Heap i = 0; i < std::ssize(values); ++i) {
+        if (!mask.is_common(first + i, values[i])) found = first + i;
       }
-    }
+    });
     if (found >= 0) return found;
   }
   return -1;

@@ -47,7 +47,7 @@ RunSummary run_form(const Game& form, const Path& folder, const SurveyOptions& s
   const bool resuming = is_run_folder(folder);
   std::optional<RunSummary> run = resuming && survey.seconds_per_game ? saved_run(form, folder) : std::nullopt;
 
-  RunOptions options;
+  RunRequest options;
   options.to = survey.to;
   options.keep = survey.keep || resuming ? survey.keep : Keep::kWaypoints;
   options.checkpoint_seconds = survey.checkpoint_seconds;
@@ -67,7 +67,7 @@ RunSummary run_form(const Game& form, const Path& folder, const SurveyOptions& s
     options.settings.threads =
         offered > 1 && directions.claim_cpus ? std::min(offered, directions.claim_cpus()) : offered;
     const Headway earlier = run ? run->headway : Headway::kNotNeeded;
-    run = run_game(form, folder, options);
+    run = extend_run(form, folder, options);
     run->headway = std::max(run->headway, earlier);
   } while (run->stopped == Stopped::kSignal && !directions.stop);
   return *run;

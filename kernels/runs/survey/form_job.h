@@ -9,6 +9,7 @@
 #include "kernels/runs/store/runner.h"
 #include "kernels/runs/survey/patterns.h"
 #include "kernels/runs/survey/survey_row.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 
@@ -17,9 +18,10 @@ struct SurveyOptions {
   Heap to = 0;
   std::optional<Keep> keep;                // by default as each run did last, and for a new run waypoints
   std::optional<double> seconds_per_game;  // over all resumes
-  double checkpoint_seconds = RunOptions{}.checkpoint_seconds;
-  std::uint64_t memory_bytes = 0;                  // for each game; 0 for its share of the node
-  std::function<void(const std::string&)> notice;  // called on any thread
+  double checkpoint_seconds = RunRequest{}.checkpoint_seconds;
+  std::uint64_t memory_bytes = 0;                     // for each game; 0 for its share of the node
+  std::function<bool()> stop = [] { return false; };  // polled on any thread; true on one rank stops them all
+  Notice notice = [](const std::string&) {};          // called on any thread
 };
 
 // The rows, still waiting, of games that share a standard form.

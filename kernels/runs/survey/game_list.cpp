@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include <fmt/format.h>
+
 #include "grundy/errors.h"
 #include "kernels/rules/numbers.h"
 #include "kernels/rules/scanner.h"
@@ -85,18 +87,17 @@ bool is_heading(const Row& row) {
 
 class ListReader {
  public:
-  explicit ListReader(const std::filesystem::path& path) : table_(path, TableOf::kGames) {
+  explicit ListReader(const std::filesystem::path& path) : input_(path), table_(input_, TableOf::kGames) {
     for (Row row; sample_.size() < kSampleRows && table_.next(row);) sample_.push_back(row);
   }
 
-  void read(GameNames& games, const std::optional<std::string>& asked,
-            const std::function<void(const std::string&)>& notice) {
+  void read(GameNames& games, const std::optional<std::string>& asked, const Notice& notice) {
     find_first_data();
     const std::optional<std::size_t> column = asked ? asked_column(*asked) : guessed_column();
-    if (first_data_ == sample_.size()) throw InputError(table_.name() + " lists no games");
+    if (first_data_ == sample_.size()) throw InputError(input_.name() + " lists no games");
     for (std::size_t i = 0; i < first_data_; ++i) {
       if (i + 1 == first_data_ && column && (asked || header_rank(header(*column)) == 2)) break;
-      notice(table_.where(sample_[i].line) + " is taken for a heading: " + quoted(sample_[i].cells.front()));
+      notice(input_.where(sample_[i].line) + " is taken for a heading: " + quoted(sample_[i].cells.front()));
     }
     for (std::size_t i = first_data_; i < sample_.size(); ++i) add_row(games, sample_[i], column);
     for (Row row; table_.next(row);) add_row(games, row, column);
@@ -127,11 +128,12 @@ class ListReader {
       first_data_ = i + 1;
       return found - sample_[i].cells.begin();
     }
-    if (asked.empty() || !std::ranges::all_of(asked, is_digit) || parse_count(asked, "--column") == 0) {
-      throw InputError("--column " + quoted(asked) + ": " + table_.name() +
+    const std::string setting = setting_text("column");
+    if (asked.empty() || !std::ranges::all_of(asked, is_digit) || parse_count(asked, setting) == 0) {
+      throw InputError(setting + ' ' + quoted(asked) + ": " + input_.name() +
                        " has no such header; give a header's text, or a number from 1");
     }
-    return parse_count(asked, "--column") - 1;
+    return parse_count(asked, setting) - 1;
   }
 
   // Nothing if the whole list is one line of games.
@@ -167,9 +169,9 @@ class ListReader {
       const std::optional<Game> rival = game_in(sample_[i], other);
       const std::optional<Game> game = game_in(sample_[i], column);
       if (!rival || !game || *rival == *game) continue;
-      throw InputError(table_.where(sample_[i].line) + ": both " + quoted(sample_[i].cells[column]) + " and " +
-                       quoted(sample_[i].cells[other]) + " could be the game; choose with --column " +
-                       std::to_string(column + 1) + " or --column " + std::to_string(other + 1));
+      throw InputError(fmt::format("{0}: both {1} and {2} could be the game; choose with {3} {4} or {3} {5}",
+                                   input_.where(sample_[i].line), quoted(sample_[i].cells[column]),
+                                   quoted(sample_[i].cells[other]), setting_text("column"), column + 1, other + 1));
     }
   }
 
@@ -178,16 +180,17 @@ class ListReader {
     try {
       for (std::size_t i = column.value_or(0); i < (column ? *column + 1 : row.cells.size()); ++i) {
         const std::string cell = cell_of(row, i);
-        if (cell.empty() && column) throw InputError("column " + std::to_string(i + 1) + " has no game");
+        if (cell.empty() && column) throw InputError(fmt::format("column {} has no game", i + 1));
         // A spreadsheet saves 4.0 as 4.
         if (!cell.empty()) add_game(games, parse_cell(cell == "0" || cell == "4" ? cell + ".0" : cell));
       }
     } catch (const InputError& error) {
       const bool heading = row.line == sample_.front().line && !starts_like_a_code(row.cells.front());
-      throw InputError(table_.where(row.line) + ": " + error.what() + (heading ? "; put # before a heading" : ""));
+      throw InputError(input_.where(row.line) + ": " + error.what() + (heading ? "; put # before a heading" : ""));
     }
   }
 
+  TextInput input_;
   TableReader table_;
   std::vector<Row> sample_;
   std::size_t first_data_ = 0;  // the rows before it are titles, and the last of them is the header
@@ -196,7 +199,7 @@ class ListReader {
 }  // namespace
 
 void add_list(GameNames& games, const std::filesystem::path& path, const std::optional<std::string>& column,
-              const std::function<void(const std::string&)>& notice) {
+              const Notice& notice) {
   ListReader(path).read(games, column, notice);
 }
 

@@ -7,12 +7,13 @@
 #include <string>
 
 #include "kernels/runs/survey/patterns.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 
 // `column` is a header's text or a number from 1; it is needed only where the table is ambiguous.
 // `notice` hears of each line that was taken for a title. Throws an InputError that names the first bad line.
 void add_list(GameNames& games, const std::filesystem::path& path, const std::optional<std::string>& column,
-              const std::function<void(const std::string&)>& notice);
+              const Notice& notice);
 
 }  // namespace grundy

@@ -6,7 +6,6 @@
 #include <chrono>
 #include <future>
 
-#include "driver/terminal/signals.h"
 #include "kernels/runs/system/limits.h"
 
 namespace grundy {
@@ -65,7 +64,7 @@ void run_jobs(Team& team, const std::vector<FormJob>& jobs, SurveyOptions option
   if (pool.borrows()) directions.claim_cpus = [&] { return team.borrow_cpus(); };
 
   const auto work = [&] {
-    while (!directions.stop && !stop_requested()) {
+    while (!directions.stop && !options.stop()) {
       const std::int64_t number = next_job.add(1);
       if (number >= std::ssize(jobs)) break;
       FormJob job = jobs[number];
@@ -76,9 +75,9 @@ void run_jobs(Team& team, const std::vector<FormJob>& jobs, SurveyOptions option
   };
 
   const auto supervise = [&] {
-    const bool signalled = stop_requested();
-    if (signalled) directions.stop = true;  // at once, in case the leader is dead
-    if (stop_votes.add(signalled ? 1 : 0) > 0) directions.stop = true;
+    const bool asked = options.stop();
+    if (asked) directions.stop = true;  // at once, in case the leader is dead
+    if (stop_votes.add(asked ? 1 : 0) > 0) directions.stop = true;
     directions.threads = pool.threads_per_game();
     for (const std::string& message : team.received()) ended(unpack(message));
   };

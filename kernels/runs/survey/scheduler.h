@@ -16,7 +16,6 @@ struct Cores {
 };
 
 // Collective; every rank gives the same jobs. The leader gets each job that ran in `ended`, on the calling thread.
-// A stop signal to any rank stops them all.
 void run_jobs(Team& team, const std::vector<FormJob>& jobs, SurveyOptions options, Cores cores,
               const std::function<void(FormJob)>& ended);
 

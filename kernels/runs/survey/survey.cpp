@@ -1,10 +1,6 @@
 #include "kernels/runs/survey/survey.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <chrono>
-#include <iostream>
 #include <map>
 #include <sstream>
 #include <utility>
@@ -21,36 +17,6 @@ constexpr const char* kTable = "survey.csv";
 constexpr const char* kPartialTable = "survey.partial.csv";
 constexpr const char* kLock = "survey.lock";
 
-// One line that is redrawn on a terminal; in a log, a new line now and then.
-class SurveyProgress {
- public:
-  explicit SurveyProgress(std::size_t forms) : forms_(forms) {}
-
-  void count(const SurveyRow& row) {
-    if (row.status == Status::kSignal) return;
-    ++ended_;
-    if (row.status == Status::kPeriod) ++solved_;
-    const auto now = std::chrono::steady_clock::now();
-    if (now - last_shown_ < std::chrono::milliseconds(terminal_ ? 100 : 30'000)) return;
-    last_shown_ = now;
-    drawn_ = terminal_;
-    std::cerr << with_commas(ended_) + " of " + with_commas(forms_) + " standard forms done, " + with_commas(solved_) +
-                     " solved" + (terminal_ ? '\r' : '\n');
-  }
-
-  void clear() {
-    if (std::exchange(drawn_, false)) std::cerr << "\033[K";
-  }
-
- private:
-  std::size_t forms_;
-  std::size_t ended_ = 0;
-  std::size_t solved_ = 0;
-  bool terminal_ = isatty(STDERR_FILENO) != 0;
-  bool drawn_ = false;
-  std::chrono::steady_clock::time_point last_shown_ = std::chrono::steady_clock::now();
-};
-
 GameNames leaders_games(Team& team, const GameNames& games) {
   std::string text;
   for (const std::string& name : games) text += name + '\n';
@@ -61,9 +27,9 @@ GameNames leaders_games(Team& team, const GameNames& games) {
 }
 
 void prepare_folder(const Path& folder) {
-  if (folder.empty()) throw InputError("--out is empty; name a folder for the survey");
+  if (folder.empty()) throw InputError(setting_text("out") + " is empty; name a folder for the survey");
   if (std::filesystem::exists(folder) && !std::filesystem::is_directory(folder)) {
-    throw InputError(shown(folder) + " is a file; --out names the survey's folder");
+    throw InputError(shown(folder) + " is a file; " + setting_text("out") + " names the survey's folder");
   }
   if (is_run_folder(folder)) throw InputError(shown(folder) + " holds one game's run; give the survey its own folder");
   make_folder(folder);
@@ -72,7 +38,8 @@ void prepare_folder(const Path& folder) {
 // Where a name has only a node-local meaning, a resumed survey would not find its runs.
 void require_shared_folder(const Path& folder) {
   if (std::filesystem::exists(folder / kLock)) return;
-  throw InputError(shown(folder) + " is not the same folder on every node; put --out on a shared file system");
+  throw InputError(shown(folder) + " is not the same folder on every node; put " + setting_text("out") +
+                   " on a shared file system");
 }
 
 void write_table(SurveyResult& result, const Path& folder) {
@@ -85,7 +52,8 @@ void write_table(SurveyResult& result, const Path& folder) {
 
 }  // namespace
 
-SurveyResult run_survey(Team& team, const GameNames& games, const SurveyOptions& options, Cores cores) {
+SurveyResult run_survey(Team& team, const GameNames& games, const SurveyOptions& options, Cores cores,
+                        const std::function<void(SurveyCount)>& progress) {
   std::optional<FolderLock> lock;
   team.together([&] {
     if (!team.leads()) return;
@@ -96,18 +64,16 @@ SurveyResult run_survey(Team& team, const GameNames& games, const SurveyOptions&
 
   const std::vector<FormJob> jobs = plan_jobs(leaders_games(team, games));
   std::map<std::string, FormJob> ended;
-  SurveyProgress progress(jobs.size());
+  SurveyCount count{.forms = jobs.size()};
   run_jobs(team, jobs, options, cores, [&](FormJob job) {
     const SurveyRow& row = job.front();
-    if (row.status == Status::kFailed) {
-      progress.clear();
-      options.notice(row.game + " failed: " + row.error);
-    }
-    progress.count(row);
+    if (row.status == Status::kFailed) options.notice(row.game + " failed: " + row.error);
+    if (row.status == Status::kPeriod) ++count.solved;
+    if (row.status != Status::kSignal) ++count.ended;
+    if (progress) progress(count);
     FormJob& kept = ended[row.standard_form];
     kept = std::move(job);
   });
-  progress.clear();
 
   SurveyResult result;
   team.together([&] {

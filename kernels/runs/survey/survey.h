@@ -9,11 +9,19 @@ namespace grundy {
 
 struct SurveyResult {
   std::vector<SurveyRow> rows;  // sorted by game
-  bool complete = true;         // false after a signal
+  bool complete = true;         // false if it was stopped
   Path table;                   // survey.csv; if not complete, survey.partial.csv, so that a whole table is never lost
 };
 
-// Collective. The leader names the games, and it alone gets the result.
-SurveyResult run_survey(Team& team, const GameNames& games, const SurveyOptions& options, Cores cores);
+// Of standard forms.
+struct SurveyCount {
+  std::size_t forms = 0;
+  std::size_t ended = 0;
+  std::size_t solved = 0;
+};
+
+// Collective. The leader names the games, and it alone gets the result, and `progress` on the calling thread.
+SurveyResult run_survey(Team& team, const GameNames& games, const SurveyOptions& options, Cores cores,
+                        const std::function<void(SurveyCount)>& progress = {});
 
 }  // namespace grundy

@@ -1,19 +1,14 @@
 #include "kernels/runs/survey/survey_table.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <set>
 
-#include <nlohmann/json.hpp>
-
 #include "kernels/runs/store/certificate_file.h"
-#include "kernels/support/messages.h"
+#include "kernels/runs/store/json_fields.h"
 
 namespace grundy {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 // Every row has every column, in the order of the file.
 Json columns_of(const SurveyRow& row) {
@@ -56,47 +51,16 @@ std::string text_cell(const std::string& text) {
   return csv_cell(text.find_first_of("=+-@\t\r") == 0 ? '\'' + text : text);
 }
 
-std::size_t count_forms(const std::vector<SurveyRow>& rows) {
-  std::set<std::string_view> forms;
-  for (const SurveyRow& row : rows) forms.insert(row.standard_form);
-  return forms.size();
-}
-
-std::string solved_games(const std::vector<SurveyRow>& rows) {
-  using Line = std::array<std::string, 5>;
-  std::vector<Line> lines{{"game", "period", "preperiod", "max value", "standard form"}};
-  for (const SurveyRow& row : rows) {
-    if (!row.figures || !row.figures->period) continue;
-    const RunPeriod& period = *row.figures->period;
-    lines.push_back({row.game, with_commas(period.period), with_commas(period.preperiod),
-                     with_commas(row.figures->max_value), row.standard_form});
-  }
-  if (lines.size() == 1) return {};
-
-  constexpr std::size_t kWidestColumn = 24;  // a longer code moves only its own line
-  std::array<std::size_t, 4> widths{};
-  for (const Line& line : lines) {
-    for (std::size_t i = 0; i < widths.size(); ++i) widths[i] = std::clamp(line[i].size(), widths[i], kWidestColumn);
-  }
-  std::string text;
-  for (const Line& line : lines) {
-    for (std::size_t i = 0; i < widths.size(); ++i) {
-      const std::string padding(widths[i] - std::min(widths[i], line[i].size()), ' ');
-      text += (i == 0 ? line[i] + padding : padding + line[i]) + "  ";
-    }
-    text += line.back() + '\n';
-  }
-  return text + '\n';
-}
-
-std::string counted(std::size_t count, const std::string& noun) {
-  return with_commas(count) + ' ' + noun + (count == 1 ? "" : "s");
-}
-
 }  // namespace
 
 std::size_t count_rows(const std::vector<SurveyRow>& rows, Status status) {
   return std::ranges::count(rows, status, &SurveyRow::status);
+}
+
+std::size_t count_forms(const std::vector<SurveyRow>& rows) {
+  std::set<std::string_view> forms;
+  for (const SurveyRow& row : rows) forms.insert(row.standard_form);
+  return forms.size();
 }
 
 std::string survey_csv(const std::vector<SurveyRow>& rows) {
@@ -118,20 +82,6 @@ std::string survey_json(const std::vector<SurveyRow>& rows, Heap to, const std::
   Json survey{{"to", to}, {"table", table}, {"standard_forms", count_forms(rows)}, {"games", Json::array()}};
   for (const SurveyRow& row : rows) survey["games"].push_back(columns_of(row));
   return survey.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
-std::string survey_text(const std::vector<SurveyRow>& rows, Heap to, const std::string& table) {
-  std::string text = solved_games(rows) + counted(rows.size(), "game") + " in " +
-                     counted(count_forms(rows), "standard form") + ": " +
-                     with_commas(count_rows(rows, Status::kPeriod)) + " solved";
-  const auto add = [&](std::size_t count, const std::string& what) {
-    if (count > 0) text += ", " + with_commas(count) + ' ' + what;
-  };
-  add(count_rows(rows, Status::kReached), "open at heap " + with_commas(to));
-  add(count_rows(rows, Status::kTime), "out of time");
-  add(count_rows(rows, Status::kSignal) + count_rows(rows, Status::kWaiting), "to be resumed");
-  add(count_rows(rows, Status::kFailed), "failed");
-  return text + ".\nAll rows are in " + table + '\n';
 }
 
 }  // namespace grundy

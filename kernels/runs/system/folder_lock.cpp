@@ -77,8 +77,7 @@ bool LockFile::confirm() {
   return ours;
 }
 
-FolderLock::FolderLock(const Path& folder, const std::string& name,
-                       const std::function<void(const std::string&)>& notice)
+FolderLock::FolderLock(const Path& folder, const std::string& name, const Notice& notice)
     : folder_(folder, O_RDONLY | O_DIRECTORY) {
   // Not every file system that locks files locks folders.
   if (::flock(folder_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) throw in_use(folder / name);

@@ -7,6 +7,7 @@
 
 #include "kernels/runs/system/descriptor.h"
 #include "kernels/runs/system/files.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 
@@ -42,7 +43,7 @@ class LockFile {
 class FolderLock {
  public:
   // `notice` is told where a second writer cannot be ruled out. Throws an Error that names the holder.
-  FolderLock(const Path& folder, const std::string& name, const std::function<void(const std::string&)>& notice);
+  FolderLock(const Path& folder, const std::string& name, const Notice& notice);
 
   bool confirm() { return file_->confirm(); }
 

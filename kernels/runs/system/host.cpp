@@ -1,20 +1,12 @@
 #include "kernels/runs/system/host.h"
 
-#include <omp.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdlib>
 #include <fstream>
 #include <string_view>
-
-#include "grundy/errors.h"
-#include "kernels/rules/numbers.h"
-#include "kernels/runs/system/limits.h"
-#include "kernels/sequence/settings.h"
-#include "kernels/support/messages.h"
 
 namespace grundy {
 
@@ -25,18 +17,6 @@ std::optional<int> count_in(const char* variable) {
   int count = 0;
   std::from_chars(text.data(), text.data() + text.size(), count);
   return count > 0 ? std::optional(count) : std::nullopt;
-}
-
-int thread_count(const std::optional<std::string>& given) {
-  if (given) {
-    const Heap count = parse_count(*given, "--threads");
-    if (count >= 1 && count <= kMaxThreads) return static_cast<int>(count);
-    throw InputError("--threads " + quoted(*given) + ": give a number from 1 to " + with_commas(kMaxThreads));
-  }
-  if (const auto asked = count_in("OMP_NUM_THREADS")) return std::min(*asked, kMaxThreads);
-  const int granted = count_in("SLURM_CPUS_PER_TASK").value_or(count_in("SLURM_CPUS_ON_NODE").value_or(kMaxThreads));
-  // OpenMP counts the CPUs of the affinity mask.
-  return std::min({omp_get_num_procs(), granted, cpu_quota().value_or(kMaxThreads)});
 }
 
 std::string host_name() {

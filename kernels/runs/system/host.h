@@ -1,4 +1,4 @@
-// What this process runs on, and how many threads it starts.
+// What this process runs on.
 #pragma once
 
 #include <optional>
@@ -9,10 +9,6 @@ namespace grundy {
 // The positive number that an environment variable starts with.
 // OpenMP writes "8,2" for nested teams, and Slurm "8(x2)" for two nodes.
 std::optional<int> count_in(const char* variable);
-
-// The value of --threads. Without one: OMP_NUM_THREADS, else the CPUs that affinity, Slurm and a quota allow.
-// Throws InputError.
-int thread_count(const std::optional<std::string>& given);
 
 std::string host_name();
 

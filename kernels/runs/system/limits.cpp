@@ -1,6 +1,7 @@
 #include "kernels/runs/system/limits.h"
 
 #include <malloc.h>
+#include <omp.h>
 #include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -14,7 +15,6 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/rules/scanner.h"
 #include "kernels/runs/system/host.h"
 #include "kernels/sequence/settings.h"
 #include "kernels/support/messages.h"
@@ -122,6 +122,12 @@ std::optional<int> cpu_quota(const std::filesystem::path& root) {
   return least;
 }
 
+int allowed_cpus() {
+  const int granted = count_in("SLURM_CPUS_PER_TASK").value_or(count_in("SLURM_CPUS_ON_NODE").value_or(kMaxThreads));
+  // OpenMP counts the CPUs of the affinity mask.
+  return std::min({omp_get_num_procs(), granted, cpu_quota().value_or(kMaxThreads)});
+}
+
 std::uint64_t default_memory_cap(MemoryUsers users) {
   std::uint64_t share = node_memory().bytes / users.games_on_node;
   if (const auto limit = process_memory()) {
@@ -142,7 +148,7 @@ void fit_allocator_to_limits() {
 #endif
 }
 
-int games_that_fit(int wanted, const std::function<void(const std::string&)>& notice) {
+int games_that_fit(int wanted, const Notice& notice) {
   const auto limit = process_memory();
   const std::uint64_t bytes_each = kGameBytes + stack_bytes();
   if (!limit || wanted == 1 || wanted * bytes_each <= limit->unused) return wanted;
@@ -157,7 +163,7 @@ void require_threads(int count) {
       "cannot start " + with_commas(count) + (count == 1 ? " more thread: " : " more threads: ");
   if (const auto limit = process_memory(); limit && count * stack_bytes() > limit->unused) {
     throw Error(refusal + "each takes a stack of " + megabytes(stack_bytes()) + ", and " + text_of(*limit) +
-                "; lower --threads");
+                "; lower " + setting_text("threads"));
   }
   try {
     std::mutex gate;
@@ -165,7 +171,7 @@ void require_threads(int count) {
     const std::lock_guard closed(gate);
     while (std::ssize(threads) < count) threads.emplace_back([&] { const std::lock_guard passed(gate); });
   } catch (const std::system_error&) {
-    throw Error(refusal + "ulimit -u or the control group's pids.max allows fewer; lower --threads");
+    throw Error(refusal + "ulimit -u or the control group's pids.max allows fewer; lower " + setting_text("threads"));
   }
 }
 

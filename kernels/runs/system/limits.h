@@ -7,6 +7,8 @@
 #include <optional>
 #include <string>
 
+#include "kernels/support/messages.h"
+
 namespace grundy {
 
 struct MemoryLimit {
@@ -22,6 +24,9 @@ MemoryLimit node_memory(const std::filesystem::path& root = "/");
 // The control groups' quota of processor time, rounded up to whole processors.
 std::optional<int> cpu_quota(const std::filesystem::path& root = "/");
 
+// The CPUs that affinity, Slurm and a quota allow.
+int allowed_cpus();
+
 // Who shares the memory.
 struct MemoryUsers {
   int threads = 1;  // of this process
@@ -29,7 +34,7 @@ struct MemoryUsers {
   int games_on_node = 1;
 };
 
-// The default of --memory: one game's share, less what it needs beside its values.
+// The cap where none is asked for: one game's share, less what it needs beside its values.
 std::uint64_t default_memory_cap(MemoryUsers users);
 
 // "out of memory", and the tightest limit.
@@ -39,7 +44,7 @@ std::string out_of_memory_text();
 void fit_allocator_to_limits();
 
 // How many games, each on a thread of its own, ulimit leaves room for. If fewer than `wanted`, `notice` is told why.
-int games_that_fit(int wanted, const std::function<void(const std::string&)>& notice);
+int games_that_fit(int wanted, const Notice& notice);
 
 // Throws an Error that names the limit, unless so many more threads can run at once.
 void require_threads(int count);

@@ -1,11 +1,14 @@
-#include "kernels/runs/text/listing.h"
-
+// Values in rows and cells.
 #include <algorithm>
 #include <cctype>
-#include <initializer_list>
-#include <limits>
+#include <deque>
+#include <span>
+
+#include <fmt/format.h>
 
 #include "grundy/errors.h"
+#include "kernels/runs/text/listing.h"
+#include "kernels/runs/text/table_reader.h"
 #include "kernels/support/messages.h"
 
 namespace grundy {
@@ -74,28 +77,45 @@ bool strip_opening(Row& row) {
   return false;
 }
 
-bool starts_json_object(std::string_view text) {
-  const std::size_t next = text.find_first_not_of(" \t\r\n", 1);
-  return text.starts_with('{') && next != std::string_view::npos && text[next] == '"';
-}
+class TableListing {
+ public:
+  explicit TableListing(Listing& listing);
 
-// What follows the field's name, if the cell starts with it. The reader unquotes a name only at the start of a cell.
-std::optional<std::string_view> json_field(std::string_view cell, const std::string& name) {
-  for (const std::string& start : {name + ':', "{\"" + name + "\":"}) {
-    if (cell.starts_with(start)) return cell.substr(std::min(cell.find_first_not_of(' ', start.size()), cell.size()));
+  void read() { value_column_ ? read_table(*value_column_) : read_list(); }
+
+ private:
+  bool find_first_row();
+  bool is_title(const Row& row) const;
+  bool use_header(const Row& header, const Row& first);
+  void refuse_damaged_start() const;
+  void use_shape();
+  bool next_row(Row& row);
+  void read_list();
+  void read_table(std::size_t value_column);
+
+  [[noreturn]] void fail(const Row& row, const std::string& problem) const {
+    listing_.line = row.line;
+    listing_.fail(problem);
   }
-  return std::nullopt;
-}
 
-}  // namespace
+  Listing& listing_;
+  TableReader table_;
+  std::vector<Row> titles_;  // the last few rows above the values
+  std::deque<Row> read_ahead_;
+  std::optional<std::size_t> heap_column_;
+  std::optional<std::size_t> value_column_;  // none in a plain list, whose every cell is a value
+  std::size_t width_ = 0;                    // no number may stand further right
+  bool bracketed_ = false;
+};
 
-Listing::Listing(const std::filesystem::path& path) : table_(path, TableOf::kNumbers) {
-  if (!find_first_row()) throw InputError(name() + " has no values; expected a b-file, a CSV table or a list");
+TableListing::TableListing(Listing& listing) : listing_(listing), table_(listing.input, TableOf::kNumbers) {
+  if (!find_first_row())
+    throw InputError(listing.input.name() + " has no values; expected a b-file, a CSV table or a list");
   for (Row row; read_ahead_.size() < kRowsThatShowTheShape && table_.next(row);) read_ahead_.push_back(row);
   const Row& first = read_ahead_.front();
   if (first.separator == ';') {
-    heaps_.doubt_commas();
-    values_.doubt_commas();
+    listing.heaps.doubt_commas();
+    listing.values.doubt_commas();
   }
   if (bracketed_) return;
   const auto names_columns = [&](const Row& title) { return use_header(title, first); };
@@ -104,11 +124,8 @@ Listing::Listing(const std::filesystem::path& path) : table_(path, TableOf::kNum
   use_shape();
 }
 
-bool Listing::find_first_row() {
-  in_json_object_ = starts_json_object(table_.ahead());
+bool TableListing::find_first_row() {
   for (Row row; table_.next(row);) {
-    if (in_json_object_) skip_to_json_values(row);
-    if (row.cells.empty()) continue;
     bracketed_ = strip_opening(row);
     if (bracketed_ || !is_title(row)) {
       read_ahead_.push_back(row);
@@ -124,19 +141,7 @@ bool Listing::find_first_row() {
   return false;
 }
 
-void Listing::skip_to_json_values(Row& row) {
-  auto cell = row.cells.begin();
-  for (; cell != row.cells.end() && !json_field(*cell, "values"); ++cell) {
-    if (const auto first = json_field(*cell, "first_heap")) {
-      row_.line = row.line;
-      next_heap_ = heap_in(*first);
-      states_first_heap_ = true;
-    }
-  }
-  row.cells.erase(row.cells.begin(), cell);
-}
-
-bool Listing::is_title(const Row& row) const {
+bool TableListing::is_title(const Row& row) const {
   // Under a header, the values may follow a column of text.
   for (const Row& title : titles_) {
     if ((title.separator == ' ' || row.separator == ' ') && row.cells.size() != title.cells.size()) continue;
@@ -153,7 +158,7 @@ bool Listing::is_title(const Row& row) const {
   return !is_numeric(cell) || is_code || std::ranges::count(cell, '-') == 2;
 }
 
-bool Listing::use_header(const Row& header, const Row& first) {
+bool TableListing::use_header(const Row& header, const Row& first) {
   // Where blanks separate, a name may be two cells.
   const std::size_t width = header.cells.size();
   const bool blanks = header.separator == ' ' || first.separator == ' ';
@@ -187,7 +192,7 @@ bool Listing::use_header(const Row& header, const Row& first) {
 }
 
 // Without a header, a first row that has gone wrong would pass for a title, or give the file another shape.
-void Listing::refuse_damaged_start() const {
+void TableListing::refuse_damaged_start() const {
   const Row& first = read_ahead_.front();
   const auto filled = [](const Row& row) { return row.cells.size() - first_filled(row); };
   if (!titles_.empty() && filled(first) == 2 && titles_.back().cells.size() == first.cells.size() &&
@@ -199,7 +204,7 @@ void Listing::refuse_damaged_start() const {
   }
 }
 
-void Listing::use_shape() {
+void TableListing::use_shape() {
   const Row& first = read_ahead_.front();
   const std::size_t left = first_filled(first);
   const auto numbers = static_cast<std::size_t>(
@@ -220,7 +225,7 @@ void Listing::use_shape() {
     for (const std::uint64_t step : {std::size_t{1}, numbers - 1}) {
       const auto breaks = [&](std::uint64_t before, std::uint64_t after) { return after != before + step; };
       if (starts.size() > 3 && std::ranges::adjacent_find(starts, breaks) == starts.end()) {
-        fail(first, "there are " + std::to_string(numbers) + " columns of numbers" + kAskForHeader);
+        fail(first, fmt::format("there are {} columns of numbers{}", numbers, kAskForHeader));
       }
     }
     return;
@@ -233,78 +238,49 @@ void Listing::use_shape() {
   width_ = left + 2;
 }
 
-bool Listing::next(ListedValue& listed) { return value_column_ ? next_in_table(listed) : next_in_list(listed); }
-
-bool Listing::next_row() {
+bool TableListing::next_row(Row& row) {
   // Files that were joined repeat their header.
-  const auto is_repeat = [&](const Row& title) { return title.cells == row_.cells; };
+  const auto is_repeat = [&](const Row& title) { return title.cells == row.cells; };
   do {
     if (!read_ahead_.empty()) {
-      row_ = std::move(read_ahead_.front());
+      row = std::move(read_ahead_.front());
       read_ahead_.pop_front();
-    } else if (!table_.next(row_)) {
-      row_.cells.clear();
+    } else if (!table_.next(row)) {
       return false;
     }
   } while (std::ranges::any_of(titles_, is_repeat));
+  listing_.line = row.line;
   return true;
 }
 
-bool Listing::next_in_list(ListedValue& listed) {
-  while (!(list_closed_ && in_json_object_)) {
-    while (next_cell_ >= row_.cells.size()) {
-      if (!next_row()) {
-        if (bracketed_ && !list_closed_) throw InputError(name() + " is cut short: its bracket is never closed");
-        return false;
-      }
-      next_cell_ = row_.continued ? 0 : first_filled(row_);
+void TableListing::read_list() {
+  bool closed = false;
+  for (Row row; next_row(row);) {
+    for (const std::string_view whole : std::span(row.cells).subspan(row.continued ? 0 : first_filled(row))) {
+      std::string_view cell = whole.substr(0, whole.find_last_not_of(bracketed_ ? "]}); " : ";") + 1);
+      if (cell == "..." || cell == "\u2026") cell = "";
+      if (closed && !cell.empty()) fail(row, quoted(whole) + " follows the end of the list");
+      closed = closed || cell.size() < whole.size();
+      if (!cell.empty() || !closed) listing_.add_value(cell);
     }
-    const std::string_view whole = row_.cells[next_cell_++];
-    std::string_view cell = whole.substr(0, whole.find_last_not_of(bracketed_ ? "]}); " : ";") + 1);
-    if (cell == "..." || cell == "\xE2\x80\xA6") cell = "";
-    if (list_closed_ && !cell.empty()) fail(row_, quoted(whole) + " follows the end of the list");
-    list_closed_ = list_closed_ || cell.size() < whole.size();
-    if (cell.empty() && list_closed_) continue;
-    listed = {next_heap_++, value_in(cell), row_.line};
-    return true;
   }
-  return false;
+  if (bracketed_ && !closed) throw InputError(listing_.input.name() + " is cut short: its bracket is never closed");
 }
 
-bool Listing::next_in_table(ListedValue& listed) {
-  if (!next_row()) return false;
-  const std::vector<std::string>& cells = row_.cells;
-  if (cells.size() > width_ && std::any_of(cells.begin() + width_, cells.end(), is_numeric)) {
-    fail(row_,
-         "there are " + std::to_string(cells.size()) + " cells, but the rows above have " + std::to_string(width_));
+void TableListing::read_table(std::size_t value_column) {
+  for (Row row; next_row(row);) {
+    const std::vector<std::string>& cells = row.cells;
+    if (cells.size() > width_ && std::any_of(cells.begin() + width_, cells.end(), is_numeric)) {
+      fail(row, fmt::format("there are {} cells, but the rows above have {}", cells.size(), width_));
+    }
+    const auto cell = [&](std::size_t column) { return column < cells.size() ? cells[column] : std::string_view(); };
+    if (heap_column_) listing_.add_heap(without_colon(cell(*heap_column_)));
+    listing_.add_value(cell(value_column));
   }
-  const auto cell = [&](std::size_t column) { return column < cells.size() ? cells[column] : std::string_view(); };
-  listed.heap = heap_column_ ? heap_in(without_colon(cell(*heap_column_))) : next_heap_;
-  listed.value = value_in(cell(value_column_.value_or(0)));
-  listed.line = row_.line;
-  next_heap_ = listed.heap + 1;
-  return true;
 }
 
-Heap Listing::heap_in(std::string_view cell) {
-  if (cell.empty()) fail(row_, "the heap is missing");
-  const auto [number, problem] = heaps_.read(cell, next_heap_);
-  if (problem != nullptr) fail(row_, "the heap " + quoted(cell) + ' ' + problem);
-  if (number > kMaxHeap) fail(row_, "the heap " + quoted(cell) + " is past the limit of 2^62");
-  return static_cast<Heap>(number);
-}
+}  // namespace
 
-Value Listing::value_in(std::string_view cell) {
-  if (cell.empty()) fail(row_, "a value is missing");
-  const auto [number, problem] = values_.read(cell);
-  if (problem != nullptr) fail(row_, "the value " + quoted(cell) + ' ' + problem);
-  if (number > std::numeric_limits<Value>::max())
-    fail(row_, "the value " + quoted(cell) + " is past the limit of 2^32-1");
-  return static_cast<Value>(number);
-}
-
-void Listing::fail(const Row& row, const std::string& problem) const {
-  throw InputError(table_.where(row.line) + ": " + problem);
-}
+void read_table_listing(Listing& listing) { TableListing(listing).read(); }
 
 }  // namespace grundy

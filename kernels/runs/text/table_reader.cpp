@@ -40,7 +40,7 @@ std::size_t line_length(std::string_view text) { return std::ranges::find_if(tex
 
 }  // namespace
 
-TableReader::TableReader(const std::filesystem::path& path, TableOf content) : input_(path), content_(content) {
+TableReader::TableReader(TextInput& input, TableOf content) : input_(input), content_(content) {
   std::string_view first = input_.ahead();
   first = first.substr(0, line_length(first));
   if (first.starts_with('"') && first.ends_with('"')) first = first.substr(1, first.size() - 2);
@@ -166,7 +166,8 @@ bool TableReader::read_cell(std::string& cell) {
       break;
     }
   }
-  if (at == TextInput::kLookahead) throw InputError(where(line_) + ": a cell is longer than the limit of 65,535 bytes");
+  if (at == TextInput::kLookahead)
+    throw InputError(input_.where(line_) + ": a cell is longer than the limit of 65,535 bytes");
   cell += trimmed(text.substr(start, at - start));
   input_.skip(at + (more ? 1 : 0));
   if (!more) skip_line();
@@ -184,7 +185,7 @@ std::size_t TableReader::read_quoted(std::string_view text, std::string& cell) {
     if (ends_line(text[at]) && !text.substr(at).starts_with("\r\n")) ++line_;
     cell += text[at];
   }
-  throw InputError(where(first_line) + ": a quote is never closed");
+  throw InputError(input_.where(first_line) + ": a quote is never closed");
 }
 
 void TableReader::skip_line() {

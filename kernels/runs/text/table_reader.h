@@ -5,7 +5,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -29,18 +28,11 @@ struct Row {
 
 class TableReader {
  public:
-  // "-" is standard input. This and `next` throw InputError, naming the file and the line.
-  TableReader(const std::filesystem::path& path, TableOf content);
+  // `input` must outlive this. This and `next` throw InputError, naming the file and the line.
+  TableReader(TextInput& input, TableOf content);
 
   // Reads the next row that is not blank. False at the end.
   bool next(Row& row);
-
-  // For messages: "games.csv", in its quotes, and "games.csv", line 3.
-  const std::string& name() const { return input_.name(); }
-  std::string where(std::int64_t line) const { return name() + ", line " + std::to_string(line); }
-
-  // The text that is not read yet, or at least its start.
-  std::string_view ahead() { return input_.ahead(); }
 
  private:
   bool start_row();
@@ -50,7 +42,7 @@ class TableReader {
   std::size_t read_quoted(std::string_view text, std::string& cell);
   void skip_line();
 
-  TextInput input_;
+  TextInput& input_;
   TableOf content_;
   std::int64_t line_ = 1;
   char separator_ = 0;

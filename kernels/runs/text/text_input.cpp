@@ -5,6 +5,10 @@
 
 #include <cerrno>
 #include <cstring>
+#include <utility>
+
+#include <fmt/format.h>
+#include <unicode/ucsdet.h>
 
 #include "grundy/errors.h"
 #include "kernels/support/messages.h"
@@ -12,77 +16,61 @@
 namespace grundy {
 namespace {
 
-using namespace std::string_view_literals;
-
 constexpr unsigned kReadBytes = 1U << 18;
 
-// Null for an 8-bit encoding. Without a byte-order mark, the zero half of an ASCII letter gives UTF-16 away.
-const char* wide_encoding(std::string_view start) {
-  if (start.starts_with("\xFF\xFE\0\0"sv)) return "UTF-32LE";
-  if (start.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32BE";
-  if (start.starts_with("\xFF\xFE")) return "UTF-16LE";
-  if (start.starts_with("\xFE\xFF")) return "UTF-16BE";
-  if (start.size() < 4) return nullptr;
-  if (start[0] != 0 && start[1] == 0 && start[2] != 0 && start[3] == 0) return "UTF-16LE";
-  if (start[0] == 0 && start[1] != 0 && start[2] == 0 && start[3] != 0) return "UTF-16BE";
-  return nullptr;
+// ICU tells other encodings apart by their prose, and would take a table of digits for any of them. It gives any bytes
+// at all a confidence of 10 as UTF-16.
+std::string encoding_of(std::string_view start) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+  ucsdet_setText(detector.getAlias(), start.data(), static_cast<std::int32_t>(start.size()), &status);
+  const UCharsetMatch* const match = ucsdet_detect(detector.getAlias(), &status);
+  const std::string name = ucsdet_getConfidence(match, &status) > 10 ? ucsdet_getName(match, &status) : "";
+  return name.starts_with("UTF-") ? name : "UTF-8";
 }
 
 }  // namespace
 
 TextInput::TextInput(const std::filesystem::path& path)
     : name_(path == "-" ? "standard input" : quoted(path.native())),
-      file_(path == "-" ? gzdopen(::dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose),
-      decoder_(nullptr, iconv_close) {
+      file_(path == "-" ? gzdopen(::dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose) {
   if (!file_) throw InputError("cannot open " + name_ + ": " + std::strerror(errno));
   read_raw();
   if (raw_.starts_with("PK\x03\x04") || raw_.starts_with("\xD0\xCF\x11\xE0")) {
     throw InputError(name_ + " is a workbook or a zip archive, not text; save it as CSV, or unpack it");
   }
-  if (const char* encoding = wide_encoding(raw_)) {
-    iconv_t decoder = iconv_open("UTF-8", encoding);
-    if (reinterpret_cast<std::intptr_t>(decoder) == -1) {
-      throw InputError(name_ + " is in " + encoding + ", which this system cannot decode; save it as UTF-8");
-    }
-    decoder_.reset(decoder);
-  }
-  if (ahead().starts_with("\xEF\xBB\xBF")) skip(3);
+  UErrorCode status = U_ZERO_ERROR;  // a failure shows when they are used
+  from_.adoptInstead(ucnv_open(encoding_of(std::string_view(raw_).substr(0, 4096)).c_str(), &status));
+  to_.adoptInstead(ucnv_open("UTF-8", &status));
+  if (ahead().starts_with("\uFEFF")) skip(3);
 }
 
+std::string TextInput::where(std::int64_t line) const { return fmt::format("{}, line {}", name_, line); }
+
 void TextInput::read_raw() {
-  const std::size_t kept = raw_.size();
-  raw_.resize(kept + kReadBytes);
-  const int count = gzread(file_.get(), raw_.data() + kept, kReadBytes);
+  raw_.resize(kReadBytes);
+  const int count = gzread(file_.get(), raw_.data(), kReadBytes);
   int status = Z_OK;
   gzerror(file_.get(), &status);
   if (status == Z_ERRNO) throw InputError("cannot read " + name_ + ": " + std::strerror(errno));
   if (count < 0 || status != Z_OK) throw InputError(name_ + " is a gzip file that is damaged or cut short");
-  raw_.resize(kept + count);
-  raw_ended_ = count == 0;
+  raw_.resize(count);
 }
 
 void TextInput::refill() {
-  text_.erase(0, position_);
-  position_ = 0;
+  text_.erase(0, std::exchange(position_, 0));
   while (text_.size() < kLookahead && !ended_) {
+    ended_ = raw_.empty();
     const std::size_t kept = text_.size();
-    if (decoder_) {
-      text_.resize(kept + 2 * raw_.size());
-      char* from = raw_.data();
-      char* to = text_.data() + kept;
-      std::size_t unread = raw_.size();
-      std::size_t room = text_.size() - kept;
-      const bool failed = iconv(decoder_.get(), &from, &unread, &to, &room) == static_cast<std::size_t>(-1);
-      // EINVAL is a letter that the next read completes.
-      if (failed && (errno != EINVAL || raw_ended_)) throw InputError(name_ + " is damaged UTF-16, or is not text");
-      text_.resize(text_.size() - room);
-      raw_.erase(0, raw_.size() - unread);
-    } else {
-      text_ += raw_;
-      raw_.clear();
-    }
+    text_.resize(kept + 3 * (raw_.size() + 4));  // a byte that is no letter becomes U+FFFD
+    const char* from = raw_.data();
+    char* to = text_.data() + kept;
+    UErrorCode status = U_ZERO_ERROR;
+    ucnv_convertEx(to_.getAlias(), from_.getAlias(), &to, text_.data() + text_.size(), &from, from + raw_.size(),
+                   pivot_.data(), &pivot_start_, &pivot_end_, pivot_.data() + pivot_.size(), false, ended_, &status);
+    if (U_FAILURE(status)) throw Error("cannot decode " + name_ + ": " + u_errorName(status));
+    text_.resize(to - text_.data());
     if (text_.find('\0', kept) != std::string::npos) throw InputError(name_ + " is not a text file");
-    ended_ = raw_ended_;
     if (!ended_) read_raw();
   }
 }

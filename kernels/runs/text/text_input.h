@@ -1,13 +1,13 @@
-// The bytes of a text file as UTF-8, whether it was saved as UTF-8, UTF-16 or UTF-32, and gzipped or not.
-// Other 8-bit encodings pass through. Memory: a few hundred kB.
+// The bytes of a text file as UTF-8, gzipped or not. ICU names the encoding and decodes it. Memory: about a megabyte.
 #pragma once
 
-#include <iconv.h>
-
+#include <array>
 #include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
+
+#include <unicode/ucnv.h>
 
 struct gzFile_s;
 
@@ -28,8 +28,9 @@ class TextInput {
 
   void skip(std::size_t bytes) { position_ += bytes; }
 
-  // The file's name, quoted for a message.
+  // For messages: "games.csv", in its quotes, and "games.csv", line 3.
   const std::string& name() const { return name_; }
+  std::string where(std::int64_t line) const;
 
  private:
   void read_raw();
@@ -37,9 +38,11 @@ class TextInput {
 
   std::string name_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
-  std::unique_ptr<void, int (*)(iconv_t)> decoder_;
-  std::string raw_;  // read, not yet decoded
-  bool raw_ended_ = false;
+  std::string raw_;  // read, not yet decoded; empty at the end
+  icu::LocalUConverterPointer from_, to_;
+  std::array<UChar, 1024> pivot_{};  // ICU's own, between the two converters
+  UChar* pivot_start_ = pivot_.data();
+  UChar* pivot_end_ = pivot_.data();
   std::string text_;
   std::size_t position_ = 0;
   bool ended_ = false;

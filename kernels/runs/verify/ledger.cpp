@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "kernels/sequence/statistics.h"
 
 namespace grundy {
@@ -10,8 +12,9 @@ namespace {
 bool touch(const Ledger::Entry& left, const Ledger::Entry& right) {
   if (left.range.heaps.end != right.range.heaps.first) return false;
   if (left.range.exit != right.range.entry) {
-    throw Refuted("the pieces checked before and after heap " + std::to_string(right.range.heaps.first) +
-                  " do not join: they saw different values before it");
+    throw Refuted(
+        fmt::format("the pieces checked before and after heap {} do not join: they saw different values before it",
+                    right.range.heaps.first));
   }
   return true;
 }
@@ -69,17 +72,14 @@ bool Ledger::same_run(const Ledger& other) const {
 }
 
 bool Ledger::holds_for(ValueSource& values, const Ranges& stored, const Settings& settings) const {
-  std::vector<Value> piece;
   for (const Entry& entry : entries) {
     for (const SignedRange& part : entry.parts) {
       if (part != entry.parts.front() && intersection({part.heaps}, stored).empty()) continue;
       std::uint32_t found = 0;
-      for (Heap first = part.heaps.first; first < part.heaps.end; first += std::ssize(piece)) {
+      read_in_pieces(values, part.heaps, [&](Heap first, std::span<const Value> piece) {
         settings.go_on({"record", true}, first, size);
-        piece.resize(std::min(4 * kBlockHeaps, part.heaps.end - first));
-        values.read(first, piece);
         found = checksum(found, piece);
-      }
+      });
       if (found != part.signature) return false;
     }
   }

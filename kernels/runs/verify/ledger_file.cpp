@@ -1,6 +1,5 @@
 // A ledger as JSON.
 #include "kernels/runs/store/json_fields.h"
-#include "kernels/runs/store/summary.h"
 #include "kernels/runs/verify/ledger.h"
 #include "kernels/sequence/statistics.h"
 

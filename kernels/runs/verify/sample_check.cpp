@@ -22,13 +22,11 @@ constexpr Heap kMostHeld = Heap{1} << 26;
 class HeldValues : public ValueSource {
  public:
   HeldValues(RunReader& run, Heap size) {
-    constexpr Heap kReadAtOnce = Heap{1} << 20;
     values_.reserve(size);
-    for (Heap first = 0; first < size; first += kReadAtOnce) {
+    read_in_pieces(run, {0, size}, [&](Heap first, std::span<const Value> values) {
       run.settings().go_on({"read", true}, first, size);
-      values_.resize(std::min(first + kReadAtOnce, size));
-      run.read(first, std::span(values_).subspan(first));
-    }
+      values_.insert(values_.end(), values.begin(), values.end());
+    });
   }
 
   void read(Heap first, std::span<Value> values) override {
@@ -129,7 +127,7 @@ class Sampler {
     work_ += static_cast<double>(heap) / static_cast<double>(pieces_);
     if (!right || *right == stated()) return;
     const std::string finding = Refuted::wrong_value(heap, stated(), *right).what();
-    throw Refuted(finding + "; --full finds whether an earlier heap is the cause", heap);
+    throw Refuted(finding + "; " + setting_text("full") + " finds whether an earlier heap is the cause", heap);
   }
 
   // The mex, if this was the heap's last piece to end.

@@ -1,4 +1,4 @@
-// `verify --sample`: random heaps, each from the definition.
+// The sampled check: random heaps, each from the definition.
 #pragma once
 
 #include <string>

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "kernels/check/certificate_check.h"
 #include "kernels/runs/store/certificate_file.h"
 #include "kernels/runs/store/json_fields.h"
@@ -43,12 +45,14 @@ Range requested_heaps(const VerifyRequest& request, const RunReader& run) {
     throw InputError("heap " + with_commas(highest) + " cannot be verified: the run ends at heap " +
                      with_commas(run.last_heap()));
   }
-  if (heaps.size() < 1) throw InputError("--from is larger than --to");
+  if (heaps.size() < 1) throw InputError(setting_text("from") + " is larger than " + setting_text("to"));
   return heaps;
 }
 
 void demand_of_summary(bool holds, const std::string& what) {
-  if (!holds) throw Refuted("the stored values contradict the run's " + what + "; --full finds any wrong heap");
+  if (!holds)
+    throw Refuted("the stored values contradict the run's " + what + "; " + setting_text("full") +
+                  " finds any wrong heap");
 }
 
 // Returns the signature of all the stored values.
@@ -57,16 +61,13 @@ std::uint32_t check_summary(RunReader& run, std::vector<std::string>& lines) {
   Statistics found;  // of the stored heaps from 0 on
   std::uint32_t signature = 0;
   Heap count = 0;
-  std::vector<Value> values;
   for (const Range& range : run.stored()) {
-    for (Heap first = range.first; first < range.end; first += std::ssize(values)) {
+    read_in_pieces(run, range, [&](Heap first, std::span<const Value> values) {
       run.settings().go_on({"read", true}, first, stated.size);
-      values.resize(std::min(4 * kBlockHeaps, range.end - first));
-      run.read(first, values);
       demand_of_summary(std::ranges::max(values) <= stated.max_value(), "largest value");
       signature = checksum(signature, values);
       if (range.first == 0) found.append(values);
-    }
+    });
     count += range.size();
   }
   if (found.size == stated.size) {
@@ -87,7 +88,7 @@ void check_no_late_rare_heap(const Statistics& statistics, const WindowHypothese
   for (Value value = 0; value < statistics.values.size(); ++value) {
     for (const Heap last : statistics.values[value].last) {
       if (last > claim.depth && claim.classes.is_rare(last, value)) {
-        throw Refuted("the certificate is wrong: heap " + std::to_string(last) + " is rare under its mask");
+        throw Refuted(fmt::format("the certificate is wrong: heap {} is rare under its mask", last));
       }
     }
   }
@@ -111,8 +112,8 @@ std::optional<WindowHypotheses> check_proof(RunReader& run, const Settings& sett
   const std::string label = "certificate (" + theorem_name(certificate.theorem) + "): ";
   for (const std::string& line : passed) lines.push_back(label + line);
   if (hypotheses) {
-    lines.push_back(label + "by the run's records no heap above " + with_commas(hypotheses->depth) +
-                    " is rare; only --full rechecks that and the witnesses");
+    lines.push_back(label + "by the run's records no heap above " + with_commas(hypotheses->depth) + " is rare; only " +
+                    setting_text("full") + " rechecks that and the witnesses");
   }
   return hypotheses;
 }
@@ -158,8 +159,8 @@ void require_one_run(const Path& folder, Team& team) {
   const std::vector<std::string> ids = team.gather(run_id);
   team.together([&] {
     if (run_id == ids.front()) return;
-    throw InputError(shown(folder) + " is not the same run on rank " + std::to_string(team.rank()) +
-                     " as on rank 0; put it on a shared file system");
+    throw InputError(fmt::format("{} is not the same run on rank {} as on rank 0; put it on a shared file system",
+                                 shown(folder), team.rank()));
   });
 }
 

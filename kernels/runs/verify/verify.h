@@ -9,6 +9,7 @@
 
 #include "kernels/runs/cluster/team.h"
 #include "kernels/sequence/settings.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 
@@ -25,7 +26,7 @@ struct VerifyRequest {
   // Ends a full check once it has made some progress; settings.interrupted ends it without. May be empty.
   std::function<bool()> time_is_up;
 
-  std::function<void(const std::string&)> notice;  // only the leader calls it; may be empty
+  Notice notice;  // only the leader calls it; may be empty
 };
 
 struct Verdict {
@@ -43,7 +44,7 @@ struct Verdict {
 // Throws InputError if the folder is no run, or not the same one on every rank, or the range lies outside it.
 Verdict verify_run(const VerifyRequest& request, Team& team);
 
-// What `verify --json` prints.
+// One object on one line, with its newline.
 std::string verdict_json(const Verdict& verdict);
 
 }  // namespace grundy

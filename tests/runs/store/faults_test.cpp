@@ -49,15 +49,15 @@ struct Injector {
 
 Path path_of(int descriptor) { return std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(descriptor)); }
 
-// One call of run_game, on the folder that the calls before it left.
+// One call of extend_run, on the folder that the calls before it left.
 class Step {
  public:
-  Step(const Game& game, const RunOptions& options, const Path& before, const Path& folder)
+  Step(const Game& game, const RunRequest& options, const Path& before, const Path& folder)
       : game_(game), options_(options), before_(before), folder_(folder) {
     copy_folder(before_, folder_);
     old_size_ = is_run_folder(folder_) ? RunReader(folder_).statistics().size : 0;
     injector = {true, Fault::kNone, 0, {}};
-    const RunSummary unbroken = run_game(game_, folder_, options_);
+    const RunSummary unbroken = extend_run(game_, folder_, options_);
     operations_ = std::exchange(injector, {}).seen;
     values_ = computed_values(game_, unbroken.last_heap());
     statistics_ = statistics_of(values_);
@@ -74,7 +74,7 @@ class Step {
       injector = {true, fault, at, {}};
       std::string message;
       try {
-        run_game(game_, folder_, options_);
+        extend_run(game_, folder_, options_);
       } catch (const Error& error) {
         message = error.what();
       }
@@ -103,9 +103,9 @@ class Step {
       EXPECT_EQ(left.statistics().signature, extend_signature(0, std::span(values_).first(size)));
       left.check_files();
     }
-    RunOptions options = options_;
+    RunRequest options = options_;
     options.notice = [&](const std::string& notice) { EXPECT_EQ(old_size_, 0) << notice; };
-    EXPECT_TRUE(run_game(game_, folder_, options).statistics == statistics_);
+    EXPECT_TRUE(extend_run(game_, folder_, options).statistics == statistics_);
     RunReader reader(folder_, options.settings);
     EXPECT_TRUE(reader.statistics() == statistics_ && reader.summary().period == period_);
     EXPECT_TRUE(read_values(reader, {0, statistics_.size}) == values_);
@@ -116,7 +116,7 @@ class Step {
   }
 
   Game game_;
-  RunOptions options_;
+  RunRequest options_;
   Path before_;
   Path folder_;
   Heap old_size_;
@@ -152,7 +152,7 @@ void expect_durable_order(const std::vector<Operation>& operations, const Path& 
 }
 
 // Returns the kinds of operation that it met.
-std::set<std::string> survive_every_fault(const Game& game, const std::vector<RunOptions>& calls, std::size_t first) {
+std::set<std::string> survive_every_fault(const Game& game, const std::vector<RunRequest>& calls, std::size_t first) {
   const Scratch scratch;
   std::set<std::string> kinds;
   int faults = 0;
@@ -173,15 +173,15 @@ std::set<std::string> survive_every_fault(const Game& game, const std::vector<Ru
         }
       }
     }
-    run_game(game, scratch / "before", calls[call]);
+    extend_run(game, scratch / "before", calls[call]);
   }
   std::cout << faults << " faults injected\n";
   return kinds;
 }
 
 TEST(Faults, AFirstCheckpointAMergeAndAProof) {
-  std::vector<RunOptions> calls{small_run(100), small_run(1000)};
-  for (RunOptions& options : calls) {
+  std::vector<RunRequest> calls{small_run(100), small_run(1000)};
+  for (RunRequest& options : calls) {
     options.find_period = true;
     options.most_segments = 1;
   }
@@ -190,7 +190,7 @@ TEST(Faults, AFirstCheckpointAMergeAndAProof) {
 }
 
 TEST(Faults, AWindowThatMovesOnAndAChangeOfMode) {
-  const std::vector<RunOptions> calls{small_run(60'000, Keep::kWaypoints), small_run(150'000, Keep::kWaypoints),
+  const std::vector<RunRequest> calls{small_run(60'000, Keep::kWaypoints), small_run(150'000, Keep::kWaypoints),
                                       small_run(200'000, Keep::kWaypoints), small_run(210'000)};
   EXPECT_TRUE(survive_every_fault(Game::parse("0.106"), calls, 2).contains("unlink"));
 }

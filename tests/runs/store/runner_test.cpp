@@ -1,4 +1,4 @@
-// Whole runs, through run_game and RunReader.
+// Whole runs, through extend_run and RunReader.
 #include <algorithm>
 #include <fstream>
 #include <random>
@@ -29,18 +29,18 @@ class RunTest : public testing::Test {
 };
 
 TEST_F(RunTest, ManyResumesKeepFilesFewAndAnOldReaderWorking) {
-  RunOptions options = small_run(99);
+  RunRequest options = small_run(99);
   options.most_segments = 4;
-  run_game(grundy, folder, options);
+  extend_run(grundy, folder, options);
   RunReader early(folder);
   options.to += 10;
-  run_game(grundy, folder, options);
+  extend_run(grundy, folder, options);
   options.to += 10;
-  run_game(grundy, folder, options);
+  extend_run(grundy, folder, options);
   RunReader later(folder);
   for (int resume = 0; resume < 40; ++resume) {
     options.to += 50;
-    run_game(grundy, folder, options);
+    extend_run(grundy, folder, options);
     ASSERT_LE(files(), 12);
   }
   expect_run(grundy, computed_values(grundy, options.to));
@@ -57,13 +57,13 @@ TEST_F(RunTest, WaypointsGiveBackEveryValueAndTheModeMayChange) {
   const std::vector<Value> values = computed_values(game, 3'000);
   const auto expected = [&](Heap heap) { return values[heap < 1'000 ? heap : 1'000 + heap % 20]; };  // Guy and Smith
 
-  run_game(game, folder, small_run(100'000));
-  run_game(game, folder, small_run(kSpacing + 1'000'000, Keep::kWaypoints));
-  RunOptions same_mode = small_run(kSpacing + 1'500'000);
+  extend_run(game, folder, small_run(100'000));
+  extend_run(game, folder, small_run(kSpacing + 1'000'000, Keep::kWaypoints));
+  RunRequest same_mode = small_run(kSpacing + 1'500'000);
   same_mode.keep.reset();
-  EXPECT_EQ(run_game(game, folder, same_mode).keep, Keep::kWaypoints);
+  EXPECT_EQ(extend_run(game, folder, same_mode).keep, Keep::kWaypoints);
   const Heap last = same_mode.to + 200'000;
-  run_game(game, folder, small_run(last));
+  extend_run(game, folder, small_run(last));
 
   RunReader reader(folder, same_mode.settings);
   const Ranges stored = reader.stored();
@@ -79,15 +79,15 @@ TEST_F(RunTest, WaypointsGiveBackEveryValueAndTheModeMayChange) {
 
 TEST_F(RunTest, ThePeriodSearchSurvivesResumesWithoutTheHistory) {
   const Game game = Game::parse("0.16");
-  RunOptions options = small_run(1 << 20, Keep::kWaypoints);
+  RunRequest options = small_run(1 << 20, Keep::kWaypoints);
   options.find_period = true;
-  const RunSummary unbroken = run_game(game, scratch / "unbroken", options);
+  const RunSummary unbroken = extend_run(game, scratch / "unbroken", options);
   ASSERT_TRUE(unbroken.period && !unbroken.state.whole());
   EXPECT_EQ(unbroken.period.value_or(Certificate{}).period, 149'459);
   EXPECT_EQ(unbroken.period.value_or(Certificate{}).preperiod, 105'351);
 
   // Not at the search's own stops.
-  for (options.to = 50'001; options.to < 1 << 20 && !run_game(game, folder, options).period;) options.to += 30'001;
+  for (options.to = 50'001; options.to < 1 << 20 && !extend_run(game, folder, options).period;) options.to += 30'001;
   const RunReader resumed(folder);
   EXPECT_EQ(resumed.summary().period.value_or(Certificate{}).period, 149'459);
   EXPECT_EQ(resumed.summary().period.value_or(Certificate{}).preperiod, 105'351);
@@ -95,9 +95,9 @@ TEST_F(RunTest, ThePeriodSearchSurvivesResumesWithoutTheHistory) {
 }
 
 TEST_F(RunTest, AStopSavesAndAMemoryLimitSaysWhatItNeeds) {
-  RunOptions options = small_run(1 << 20);
+  RunRequest options = small_run(1 << 20);
   options.settings.interrupted = [] { return true; };
-  const RunSummary stopped = run_game(grundy, folder, options);
+  const RunSummary stopped = extend_run(grundy, folder, options);
   EXPECT_EQ(stopped.stopped, Stopped::kSignal);
   expect_run(grundy, computed_values(grundy, stopped.last_heap()));
 
@@ -106,7 +106,7 @@ TEST_F(RunTest, AStopSavesAndAMemoryLimitSaysWhatItNeeds) {
   options.settings.memory_bytes = 1 << 20;
   folder = scratch / "nim";
   try {
-    run_game(nim, folder, options);
+    extend_run(nim, folder, options);
     ADD_FAILURE() << "it cannot fit";
   } catch (const MemoryError& error) {
     EXPECT_GT(error.needed_bytes(), options.settings.memory_bytes);
@@ -118,21 +118,21 @@ TEST_F(RunTest, ThreadsRunFoldersAtOnceButNotTheSameOne) {
   std::vector<std::jthread> threads;
   for (const char* name : {"a", "b", "run"}) {
     threads.emplace_back([this, name] {
-      for (Heap to = 100; to <= 500; to += 100) run_game(grundy, scratch / name, small_run(to));
+      for (Heap to = 100; to <= 500; to += 100) extend_run(grundy, scratch / name, small_run(to));
     });
   }
   threads.clear();
   expect_run(grundy, computed_values(grundy, 500));
   const FolderLock lock(folder, "lock", [](const std::string&) {});
-  EXPECT_THROW(run_game(grundy, folder, small_run(600)), Error);
+  EXPECT_THROW(extend_run(grundy, folder, small_run(600)), Error);
   EXPECT_EQ(RunReader(folder).last_heap(), 500);
 }
 
 TEST_F(RunTest, DamageIsFoundAndNamedAndNeverGivesAWrongValue) {
   for (const Heap to : {200, 400, 600}) {
-    run_game(grundy, scratch / "sound", small_run(to));
-    run_game(grundy, scratch / "twin", small_run(to));
-    run_game(Game::parse("0.6"), scratch / "other", small_run(to));
+    extend_run(grundy, scratch / "sound", small_run(to));
+    extend_run(grundy, scratch / "twin", small_run(to));
+    extend_run(Game::parse("0.6"), scratch / "other", small_run(to));
   }
   const std::vector<Value> values = computed_values(grundy, 700);
   const std::vector<std::string> names{kIndexFile, kPreviousIndexFile, segment_name(1), segment_name(2),
@@ -166,10 +166,10 @@ TEST_F(RunTest, DamageIsFoundAndNamedAndNeverGivesAWrongValue) {
     EXPECT_NE(said.find(name), std::string::npos) << said;
 
     said.clear();
-    RunOptions options = small_run(700);
+    RunRequest options = small_run(700);
     options.notice = [&](const std::string& notice) { said += notice; };
     try {
-      run_game(grundy, folder, options);
+      extend_run(grundy, folder, options);
       expect_run(grundy, values);
     } catch (const Error& error) {
       said = error.what();

@@ -59,8 +59,8 @@ inline Statistics statistics_of(std::span<const Value> values) {
 }
 
 // A short window soon after the start, and no checkpoint but the last.
-inline RunOptions small_run(Heap to, Keep keep = Keep::kAll) {
-  RunOptions options;
+inline RunRequest small_run(Heap to, Keep keep = Keep::kAll) {
+  RunRequest options;
   options.to = to;
   options.keep = keep;
   options.find_period = false;

@@ -1,0 +1,75 @@
+#include "driver/terminal/survey_output.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <iostream>
+
+#include <fmt/format.h>
+
+#include "kernels/runs/survey/survey_table.h"
+
+namespace grundy {
+namespace {
+
+std::string solved_games(const std::vector<SurveyRow>& rows) {
+  using Line = std::array<std::string, 5>;
+  std::vector<Line> lines{{"game", "period", "preperiod", "max value", "standard form"}};
+  for (const SurveyRow& row : rows) {
+    if (!row.figures || !row.figures->period) continue;
+    const RunPeriod& period = *row.figures->period;
+    lines.push_back({row.game, with_commas(period.period), with_commas(period.preperiod),
+                     with_commas(row.figures->max_value), row.standard_form});
+  }
+  if (lines.size() == 1) return {};
+
+  constexpr std::size_t kWidestColumn = 24;  // a longer code moves only its own line
+  std::array<std::size_t, 4> widths{};
+  for (const Line& line : lines) {
+    for (std::size_t i = 0; i < widths.size(); ++i) widths[i] = std::clamp(line[i].size(), widths[i], kWidestColumn);
+  }
+  std::string text;
+  for (const Line& line : lines) {
+    text += fmt::format("{:{}}  ", line[0], widths[0]);
+    for (std::size_t i = 1; i < widths.size(); ++i) text += fmt::format("{:>{}}  ", line[i], widths[i]);
+    text += line.back() + '\n';
+  }
+  return text + '\n';
+}
+
+std::string counted(std::size_t count, const std::string& noun) {
+  return with_commas(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+}  // namespace
+
+void SurveyProgress::update(SurveyCount count) {
+  static const bool terminal = isatty(STDERR_FILENO) != 0;
+  const auto now = std::chrono::steady_clock::now();
+  if (now - last_shown_ < std::chrono::milliseconds(terminal ? 100 : 30'000)) return;
+  last_shown_ = now;
+  drawn_ = terminal;
+  std::cerr << fmt::format("{} of {} standard forms done, {} solved{}", with_commas(count.ended),
+                           with_commas(count.forms), with_commas(count.solved), terminal ? '\r' : '\n');
+}
+
+void SurveyProgress::clear() {
+  if (drawn_.exchange(false)) std::cerr << "\033[K";
+}
+
+std::string survey_text(const std::vector<SurveyRow>& rows, Heap to, const std::string& table) {
+  std::string text = solved_games(rows) + counted(rows.size(), "game") + " in " +
+                     counted(count_forms(rows), "standard form") + ": " +
+                     with_commas(count_rows(rows, Status::kPeriod)) + " solved";
+  const auto add = [&](std::size_t count, const std::string& what) {
+    if (count > 0) text += ", " + with_commas(count) + ' ' + what;
+  };
+  add(count_rows(rows, Status::kReached), "open at heap " + with_commas(to));
+  add(count_rows(rows, Status::kTime), "out of time");
+  add(count_rows(rows, Status::kSignal) + count_rows(rows, Status::kWaiting), "to be resumed");
+  add(count_rows(rows, Status::kFailed), "failed");
+  return text + ".\nAll rows are in " + table + '\n';
+}
+
+}  // namespace grundy

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "grundy/run.h"
+#include "kernels/runs/store/retention.h"
+#include "kernels/sequence/settings.h"
+#include "kernels/support/messages.h"
+
+namespace grundy {
+
+struct RunRequest {
+  Heap to = 0;               // the last heap
+  std::optional<Keep> keep;  // by default as the run did last, and for a new run all
+  bool find_period = true;
+  double checkpoint_seconds = 300;
+  std::optional<double> max_seconds;  // for this call
+
+  // Once settings.interrupted returns true, the run saves and returns with Stopped::kSignal.
+  Settings settings;
+
+  // Tests lower these.
+  std::size_t most_segments = kMostSegments;
+  std::uint64_t segment_bytes = std::uint64_t{1} << 28;  // a checkpoint comes early rather than leave more to sync
+
+  // Either may be empty. They are called on the calling thread.
+  std::function<void(Heap proved)> progress;  // at the start, and after each batch
+  Notice notice;                              // one line, such as a fallback from a damaged file
+};
+
+}  // namespace grundy
