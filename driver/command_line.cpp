@@ -25,29 +25,19 @@ constexpr const char* kExamples = R"(Examples:
 
 Exit codes: 0 done, 1 failed, 2 bad usage or input, 75 stopped early and saved.)";
 
-class CliArguments : public Arguments {
- public:
-  explicit CliArguments(CLI::App& app) : app_(app) {}
-
-  void required(const std::string& name, const std::string& placeholder, std::string& text,
-                const std::string& help) override {
-    app_.add_option(name, text, help)->type_name(placeholder)->required();
+void declare(CLI::App& app, const Flag& flag, std::vector<std::string>& texts) {
+  if (flag.kind == Flag::kList) {
+    app.add_option(flag.name, texts, flag.help)->type_name("");
+  } else if (flag.kind == Flag::kSwitch) {
+    app.add_flag_callback(
+        flag.name, [&texts] { texts = {""}; }, flag.help);
+  } else {
+    const auto store = [&texts](const std::string& text) { texts = {text}; };
+    app.add_option_function<std::string>(flag.name, store, flag.help)
+        ->type_name(flag.placeholder)
+        ->required(flag.kind == Flag::kRequired);
   }
-  void optional(const std::string& name, const std::string& placeholder, std::optional<std::string>& text,
-                const std::string& help) override {
-    const auto store = [&text](const std::string& given) { text = given; };
-    app_.add_option_function<std::string>(name, store, help)->type_name(placeholder);
-  }
-  void list(const std::string& name, std::vector<std::string>& texts, const std::string& help) override {
-    app_.add_option(name, texts, help)->type_name("");
-  }
-  void flag(const std::string& name, bool& given, const std::string& help) override {
-    app_.add_flag(name, given, help);
-  }
-
- private:
-  CLI::App& app_;
-};
+}
 
 // CLI11's own layout changes between versions, and the man page and the completion are read from this one.
 std::string help_text(const CLI::App* app, const std::string& /*name*/, CLI::AppFormatMode /*mode*/) {
@@ -96,14 +86,14 @@ int parse_and_run(int argc, char** argv) {
   app.set_version_flag("--version", "grundy " GRUNDY_VERSION " (SIMD target: " + simd_target() + ")");
   app.require_subcommand(0, 1);
 
-  const std::array commands{make_values_command(),  make_run_command(),    make_info_command(),
-                            make_verify_command(),  make_export_command(), make_compare_command(),
-                            make_publish_command(), make_play_command(),   make_survey_command(),
-                            make_selftest_command()};
-  for (const auto& command : commands) {
-    const Command::Help help = command->help();
-    CliArguments arguments(*app.add_subcommand(help.name, help.summary)->footer("Examples:\n" + help.examples));
-    command->declare(arguments);
+  const std::array commands{&kValuesCommand,  &kRunCommand,     &kInfoCommand, &kVerifyCommand, &kExportCommand,
+                            &kCompareCommand, &kPublishCommand, &kPlayCommand, &kSurveyCommand, &kSelftestCommand};
+  std::map<const Command*, Given> given;
+  for (const Command* command : commands) {
+    CLI::App& parser = *app.add_subcommand(command->name, command->summary);
+    parser.footer(std::string("Examples:\n") + command->examples);
+    for (const Flag& flag : command->flags)
+      declare(parser, flag, given[command].texts[flag.name.substr(flag.name.find(',') + 1)]);
   }
 
   // CLI11 takes the words last first. `help run` means `run --help`.
@@ -123,10 +113,9 @@ int parse_and_run(int argc, char** argv) {
     const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
     return fail(std::string(error.what()) + "; see grundy " + command + "--help", kBadInput);
   }
-  for (const auto& command : commands) {
-    if (!app.got_subcommand(command->help().name)) continue;
-    command->invocation = {{argv, argv + argc}, job_of(*app.get_subcommands()[0])};
-    return command->run();
+  for (const Command* command : commands) {
+    if (!app.got_subcommand(command->name)) continue;
+    return command->run({given[command].texts, {argv, argv + argc}, job_of(*app.get_subcommands()[0])});
   }
   std::cerr << app.help();
   return kBadInput;

@@ -40,18 +40,18 @@ void restart_unbound(const std::vector<std::string>& words) {
 
 }  // namespace
 
-ExitCode run_as_team(const Invocation& invocation, const std::function<ExitCode(Team&)>& body) {
-  restart_unbound(invocation.words);
+ExitCode run_as_team(const Given& given, const std::function<ExitCode(Team&)>& body) {
+  restart_unbound(given.words);
   Team team(link_launched_ranks(tell));
   if (team.size() == 1) return body(team);
   try {
-    const std::string leaders_job = team.broadcast(invocation.job);
+    const std::string leaders_job = team.broadcast(given.job);
     team.together([&] {
-      if (invocation.job == leaders_job) return;
+      if (given.job == leaders_job) return;
       throw InputError(
           fmt::format("the ranks share one job, and need the same arguments but for --threads and --memory; rank 0 has "
                       "{}, and rank {} has {}",
-                      leaders_job, team.rank(), invocation.job));
+                      leaders_job, team.rank(), given.job));
     });
     const ExitCode code = body(team);
     team.broadcast({});  // so that no rank waits in MPI_Finalize, which spins, while another works

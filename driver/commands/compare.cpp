@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "driver/commands/command.h"
-#include "driver/commands/flags.h"
 #include "driver/terminal/progress.h"
 #include "kernels/runs/export/comparison.h"
 
@@ -28,77 +27,64 @@ void print_json(const Comparison& result) {
   std::cout << "}\n";
 }
 
-class CompareCommand : public Command {
- public:
-  Help help() const override {
-    return {"compare", "Check a run against another run or a file of values, and name the first heap that differs",
-            "  grundy compare runs/0.161 runs/0.36\n"
-            "  grundy compare runs/grundy b002188.txt\n"
-            "  grundy compare runs/grundy list.txt --from 1"};
+// Heaps have no commas here, so that they can be searched for in the file.
+void print_text(const Given& given, const Comparison& result, Heap last_heap) {
+  const std::string other = given["OTHER"] == "-" ? "standard input" : shown(given["OTHER"]);
+  if (const auto& found = result.difference) {
+    std::cout << fmt::format("First difference at heap {}: {} has {}, {} has {}{}.\n", found->heap, shown(given["DIR"]),
+                             found->value, other, found->other_value,
+                             found->line > 0 ? fmt::format(" (line {})", found->line) : "");
+    return;
+  }
+  const bool gaps = result.last_heap - result.first_heap + 1 > result.shared;
+  std::cout << fmt::format("Equal: {} value{}{} heaps {}..{}.\n", result.shared, result.shared == 1 ? "" : "s",
+                           gaps ? ", with gaps, among" : " of", result.first_heap, result.last_heap);
+  if (result.unchecked == 0) return;
+  std::cout << fmt::format("Not checked: {} more in {}, since {} ends at heap {}.\n", result.unchecked, other,
+                           shown(given["DIR"]), last_heap);
+}
+
+ExitCode compare_command(const Given& given) {
+  const Bounds bounds = given.bounds();
+  Settings settings;
+  settings.threads = given.threads();
+  StageProgress stages;
+  stages.watch(settings);
+  RunReader reader(given["DIR"], settings);
+
+  Comparison result;
+  std::error_code ignored;
+  if (std::filesystem::is_directory(given["OTHER"], ignored)) {
+    RunReader other(given["OTHER"], settings);
+    result = compare_runs(reader, other, bounds.from.value_or(0), bounds.to);
+  } else {
+    result = compare_listing(reader, given["OTHER"], bounds.from, bounds.to);
   }
 
-  void declare(Arguments& arguments) override {
-    arguments.required("DIR", "", folder_, "The run's folder");
-    arguments.required("OTHER", "", other_,
-                       "Another run's folder, or a b-file, CSV table or list; - is standard input");
-    arguments.optional("--from", "A", from_, "The heap of a plain list's first value; else the first heap to compare");
-    arguments.optional("--to", "N", to_, "The last heap to compare");
-    arguments.optional("--threads", "T", threads_, "Threads for recomputing values that are not stored");
-    arguments.flag("--json", json_, "Print the result as JSON");
+  stages.clear();
+  if (given.has("--json")) {
+    print_json(result);
+  } else {
+    print_text(given, result, reader.last_heap());
   }
-
-  ExitCode run() override {
-    const Bounds bounds(from_, to_);
-    Settings settings;
-    settings.threads = thread_count(threads_);
-    StageProgress stages;
-    stages.watch(settings);
-    RunReader reader(folder_, settings);
-
-    Comparison result;
-    std::error_code ignored;
-    if (std::filesystem::is_directory(other_, ignored)) {
-      RunReader other(other_, settings);
-      result = compare_runs(reader, other, bounds.from.value_or(0), bounds.to);
-    } else {
-      result = compare_listing(reader, other_, bounds.from, bounds.to);
-    }
-
-    stages.clear();
-    if (json_) {
-      print_json(result);
-    } else {
-      print_text(result, reader.last_heap());
-    }
-    return result.difference ? kFailed : kDone;
-  }
-
- private:
-  // Heaps have no commas here, so that they can be searched for in the file.
-  void print_text(const Comparison& result, Heap last_heap) const {
-    const std::string other = other_ == "-" ? "standard input" : shown(other_);
-    if (const auto& found = result.difference) {
-      std::cout << fmt::format("First difference at heap {}: {} has {}, {} has {}{}.\n", found->heap, shown(folder_),
-                               found->value, other, found->other_value,
-                               found->line > 0 ? fmt::format(" (line {})", found->line) : "");
-      return;
-    }
-    const bool gaps = result.last_heap - result.first_heap + 1 > result.shared;
-    std::cout << fmt::format("Equal: {} value{}{} heaps {}..{}.\n", result.shared, result.shared == 1 ? "" : "s",
-                             gaps ? ", with gaps, among" : " of", result.first_heap, result.last_heap);
-    if (result.unchecked == 0) return;
-    std::cout << fmt::format("Not checked: {} more in {}, since {} ends at heap {}.\n", result.unchecked, other,
-                             shown(folder_), last_heap);
-  }
-
-  std::string folder_;
-  std::string other_;
-  std::optional<std::string> from_, to_, threads_;
-  bool json_ = false;
-};
+  return result.difference ? kFailed : kDone;
+}
 
 }  // namespace
 
-std::unique_ptr<Command> make_compare_command() { return std::make_unique<CompareCommand>(); }
+const Command kCompareCommand{
+    "compare",
+    "Check a run against another run or a file of values, and name the first heap that differs",
+    "  grundy compare runs/0.161 runs/0.36\n"
+    "  grundy compare runs/grundy b002188.txt\n"
+    "  grundy compare runs/grundy list.txt --from 1",
+    {{Flag::kRequired, "DIR", "", "The run's folder"},
+     {Flag::kRequired, "OTHER", "", "Another run's folder, or a b-file, CSV table or list; - is standard input"},
+     {Flag::kOptional, "--from", "A", "The heap of a plain list's first value; else the first heap to compare"},
+     {Flag::kOptional, "--to", "N", "The last heap to compare"},
+     {Flag::kOptional, "--threads", "T", "Threads for recomputing values that are not stored"},
+     {Flag::kSwitch, "--json", "", "Print the result as JSON"}},
+    compare_command,
+};
 
 }  // namespace grundy

@@ -1,49 +1,48 @@
-// The flags that several commands share. Each function throws InputError.
+// What a command takes, and what the user gave it.
 #pragma once
 
-#include <optional>
-#include <string>
+#include <map>
 
-#include "kernels/rules/numbers.h"
 #include "kernels/runs/store/summary.h"
-#include "kernels/runs/system/host.h"
 #include "kernels/runs/system/limits.h"
-#include "kernels/sequence/settings.h"
-#include "kernels/support/messages.h"
 
 namespace grundy {
 
+struct Flag {
+  enum Kind { kOptional, kRequired, kList, kSwitch };
+
+  Kind kind;
+  std::string name;  // as CLI11 takes it: "GAME" for a positional, "--to" or "-o,--output" for an option
+  const char* placeholder;
+  const char* help;
+};
+
 // --from and --to, either of which may be absent.
 struct Bounds {
-  Bounds(const std::optional<std::string>& from_text, const std::optional<std::string>& to_text) {
-    if (from_text) from = parse_count(*from_text, "--from");
-    if (to_text) to = parse_count(*to_text, "--to");
-    if (from && to && *from > *to)
-      throw InputError("--from " + with_commas(*from) + " is past --to " + with_commas(*to));
-  }
-
   std::optional<Heap> from;
   std::optional<Heap> to;
 };
 
-// --threads, or else OMP_NUM_THREADS.
-inline std::optional<int> asked_threads(const std::optional<std::string>& text) {
-  if (!text) {
-    const std::optional<int> count = count_in("OMP_NUM_THREADS");
-    return count ? std::min(*count, kMaxThreads) : count;
-  }
-  const Heap count = parse_count(*text, "--threads");
-  if (count >= 1 && count <= kMaxThreads) return static_cast<int>(count);
-  throw InputError("--threads " + quoted(*text) + ": give a number from 1 to " + with_commas(kMaxThreads));
-}
+// A flag goes by its last name. The calls that parse one throw InputError, and give nothing if it is absent.
+struct Given {
+  std::map<std::string, std::vector<std::string>> texts;  // for every flag of the command
+  std::vector<std::string> words;                         // as they were typed, with the program's name first
 
-inline int thread_count(const std::optional<std::string>& text) { return asked_threads(text).value_or(allowed_cpus()); }
+  // The version, the command and its arguments in a fixed order, without those that suit a rank to its node.
+  std::string job;
 
-inline Keep parse_keep(const std::string& text) {
-  for (const Keep keep : {Keep::kAll, Keep::kWaypoints}) {
-    if (text == name_of(keep)) return keep;
-  }
-  throw InputError("--keep " + quoted(text) + ": choose all or waypoints");
-}
+  bool has(const char* flag) const { return !texts.at(flag).empty(); }
+  const std::string& operator[](const char* flag) const { return texts.at(flag).at(0); }
+  std::optional<std::string> text(const char* flag) const;
+  std::optional<Heap> count(const char* flag) const;
+  std::optional<double> seconds(const char* flag) const;
+  std::optional<std::uint64_t> memory() const;
+  std::optional<Keep> keep() const;
+  Bounds bounds() const;
+
+  // --threads, or else OMP_NUM_THREADS.
+  std::optional<int> asked_threads() const;
+  int threads() const { return asked_threads().value_or(allowed_cpus()); }
+};
 
 }  // namespace grundy

@@ -7,32 +7,21 @@
 namespace grundy {
 namespace {
 
-class InfoCommand : public Command {
- public:
-  Help help() const override {
-    return {"info", "Show what a run has proved, also while it is going",
-            "  grundy info runs/grundy\n"
-            "  grundy info runs/0.16 --json"};
-  }
-
-  void declare(Arguments& arguments) override {
-    arguments.required("DIR", "", folder_, "The run's folder");
-    arguments.flag("--json", json_, "Print the summary as JSON");
-  }
-
-  ExitCode run() override {
-    const RunReader reader(folder_);
-    std::cout << (json_ ? summary_json(reader.summary()) : summary_text(reader.summary()));
-    return kDone;
-  }
-
- private:
-  std::string folder_;
-  bool json_ = false;
-};
+ExitCode info_command(const Given& given) {
+  const RunReader reader(given["DIR"]);
+  std::cout << (given.has("--json") ? summary_json(reader.summary()) : summary_text(reader.summary()));
+  return kDone;
+}
 
 }  // namespace
 
-std::unique_ptr<Command> make_info_command() { return std::make_unique<InfoCommand>(); }
+const Command kInfoCommand{
+    "info",
+    "Show what a run has proved, also while it is going",
+    "  grundy info runs/grundy\n"
+    "  grundy info runs/0.16 --json",
+    {{Flag::kRequired, "DIR", "", "The run's folder"}, {Flag::kSwitch, "--json", "", "Print the summary as JSON"}},
+    info_command,
+};
 
 }  // namespace grundy

@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include "driver/commands/command.h"
-#include "driver/commands/flags.h"
 #include "driver/terminal/progress.h"
 #include "driver/terminal/signals.h"
-#include "driver/terminal/standard_streams.h"
 #include "kernels/check/all_moves.h"
 #include "kernels/runs/export/data_set.h"
 #include "kernels/runs/verify/verify.h"
@@ -33,49 +31,22 @@ Heap last_sampled(const RunReader& run) {
   return std::min(last, 2 * kMostSampledSplits / std::max<Heap>(std::ssize(octal->leave_two), 1));
 }
 
-class PublishCommand : public Command {
+class Publisher {
  public:
-  Help help() const override {
-    return {"publish", "Verify a run, and write it as a data set that can be uploaded and cited",
-            "  grundy publish runs/0.16 -o data\n"
-            "  grundy publish runs/grundy -o data --to 1e7 --format npy --full"};
-  }
+  explicit Publisher(const Given& given) : given_(given) {}
 
-  void declare(Arguments& arguments) override {
-    arguments.required("DIR", "", folder_, "The run's folder");
-    arguments.required("-o,--output", "FOLDER", output_, "A new or empty folder");
-    arguments.optional("--to", "N", to_, "The last heap in the file of values (default: the run's last)");
-    arguments.optional("--format", "F", format_, "Of that file: csv (default), bfile, list, json, u32, npy or h5");
-    arguments.flag("--full", full_, "Verify every heap, and not only a sample");
-    arguments.optional("--threads", "T", threads_, "Threads for verifying, and for values that are not stored");
-  }
-
-  ExitCode run() override {
-    return run_as_team(invocation, [&](Team& team) {
-      catch_stop_signals();
-      team.together([&] { prepare(team); });
-      const Verdict verdict = verify(team);
-      ExitCode code = kDone;
-      team.together([&] {
-        if (team.leads()) code = publish(verdict);
-      });
-      return code;
-    });
-  }
-
- private:
   // Finds all bad input before the verification, which may take hours.
   void prepare(const Team& team) {
-    set_.format = choose_format(Table::kValues, format_.value_or("csv"), {});
-    settings_.threads = team.threads_of_rank(asked_threads(threads_));
+    set_.format = choose_format(Table::kValues, given_.text("--format").value_or("csv"), {});
+    settings_.threads = team.threads_of_rank(given_.asked_threads());
     settings_.interrupted = stop_requested;
     if (!team.leads()) return;
     stages_.watch(settings_);
-    require_new_folder(output_);
-    reader_ = std::make_unique<RunReader>(folder_, settings_);
-    set_.last_value = to_ ? parse_count(*to_, "--to") : reader_->last_heap();
+    require_new_folder(given_["--output"]);
+    reader_ = std::make_unique<RunReader>(given_["DIR"], settings_);
+    set_.last_value = given_.count("--to").value_or(reader_->last_heap());
     reader_->require(set_.last_value);
-    if (!to_ && set_.last_value > kLastByDefault) {
+    if (!given_.has("--to") && set_.last_value > kLastByDefault) {
       throw InputError("the run goes to heap " + with_commas(set_.last_value) +
                        "; say with --to how many of its values to write (the tables cover them all)");
     }
@@ -83,7 +54,7 @@ class PublishCommand : public Command {
 
   Verdict verify(Team& team) {
     VerifyRequest request;
-    request.folder = folder_;
+    request.folder = given_["DIR"];
     request.settings = settings_;
     request.full = full_;
     set_.verify_options = full_ ? "--full" : fmt::format("--sample {}", kSamples);
@@ -112,30 +83,54 @@ class PublishCommand : public Command {
         throw Error("nothing was published, since the run made a checkpoint just as its verification began; try again");
       }
       set_.checked = verdict.checked;
-      write_data_set(*reader_, set_, output_);
+      write_data_set(*reader_, set_, given_["--output"]);
       stages_.clear();
     } catch (const Interrupted&) {
       throw Error("stopped by a signal; nothing was published");
     }
     for (const std::string& line : verdict.checked) std::cout << "ok: " << line << '\n';
-    std::cout << "Wrote " << shown(output_) << ", with the values of heaps 0.." << with_commas(set_.last_value)
-              << ".\n";
+    std::cout << "Wrote " << shown(given_["--output"]) << ", with the values of heaps 0.."
+              << with_commas(set_.last_value) << ".\n";
     return kDone;
   }
 
-  std::string folder_;
-  std::string output_;
-  std::optional<std::string> to_, format_, threads_;
-  bool full_ = false;
-
+ private:
+  const Given& given_;
+  const bool full_ = given_.has("--full");
   StageProgress stages_;
   Settings settings_;
   DataSet set_;
   std::unique_ptr<RunReader> reader_;  // on the leader
 };
 
+ExitCode publish_command(const Given& given) {
+  return run_as_team(given, [&](Team& team) {
+    catch_stop_signals();
+    Publisher publisher(given);
+    team.together([&] { publisher.prepare(team); });
+    const Verdict verdict = publisher.verify(team);
+    ExitCode code = kDone;
+    team.together([&] {
+      if (team.leads()) code = publisher.publish(verdict);
+    });
+    return code;
+  });
+}
+
 }  // namespace
 
-std::unique_ptr<Command> make_publish_command() { return std::make_unique<PublishCommand>(); }
+const Command kPublishCommand{
+    "publish",
+    "Verify a run, and write it as a data set that can be uploaded and cited",
+    "  grundy publish runs/0.16 -o data\n"
+    "  grundy publish runs/grundy -o data --to 1e7 --format npy --full",
+    {{Flag::kRequired, "DIR", "", "The run's folder"},
+     {Flag::kRequired, "-o,--output", "FOLDER", "A new or empty folder"},
+     {Flag::kOptional, "--to", "N", "The last heap in the file of values (default: the run's last)"},
+     {Flag::kOptional, "--format", "F", "Of that file: csv (default), bfile, list, json, u32, npy or h5"},
+     {Flag::kSwitch, "--full", "", "Verify every heap, and not only a sample"},
+     {Flag::kOptional, "--threads", "T", "Threads for verifying, and for values that are not stored"}},
+    publish_command,
+};
 
 }  // namespace grundy

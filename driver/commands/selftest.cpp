@@ -2,7 +2,6 @@
 #include <iostream>
 
 #include "driver/commands/command.h"
-#include "driver/commands/flags.h"
 #include "kernels/sequence/sequence.h"
 #include "kernels/support/simd_target.h"
 
@@ -38,40 +37,34 @@ std::uint32_t computed_signature(const Known& known, int threads) {
   return statistics.signature;
 }
 
-class SelftestCommand : public Command {
- public:
-  Help help() const override {
-    return {"selftest", "Check every SIMD target of this machine against known signatures", "  grundy selftest"};
-  }
-
-  void declare(Arguments& /*arguments*/) override {}
-
-  ExitCode run() override {
-    // Only the first, the best target, runs on several threads: on a busy machine they wait for each other.
-    int threads = std::min(thread_count(std::nullopt), 4);
-    std::string failed;
-    for (const std::string& target : simd_targets()) {
-      choose_simd_target(target);
-      bool passed = true;
-      for (const Known& known : kKnown) {
-        const std::uint32_t signature = computed_signature(known, threads);
-        if (signature == known.signature) continue;
-        passed = false;
-        std::cout << target << ": " << known.game << " to heap " << known.last << " has the signature "
-                  << signature_text(signature) << ", not " << signature_text(known.signature) << '\n';
-      }
-      if (passed) std::cout << target << ": ok, " << kKnown.size() << " games\n";
-      if (!passed) failed += (failed.empty() ? "" : ", ") + target;
-      std::cout.flush();
-      threads = 1;
+ExitCode selftest_command(const Given& given) {
+  // Only the first, the best target, runs on several threads: on a busy machine they wait for each other.
+  int threads = std::min(given.threads(), 4);
+  std::string failed;
+  for (const std::string& target : simd_targets()) {
+    choose_simd_target(target);
+    bool passed = true;
+    for (const Known& known : kKnown) {
+      const std::uint32_t signature = computed_signature(known, threads);
+      if (signature == known.signature) continue;
+      passed = false;
+      std::cout << target << ": " << known.game << " to heap " << known.last << " has the signature "
+                << signature_text(signature) << ", not " << signature_text(known.signature) << '\n';
     }
-    if (!failed.empty()) throw Error("wrong values on " + failed + "; do not use this build on this machine");
-    return kDone;
+    if (passed) std::cout << target << ": ok, " << kKnown.size() << " games\n";
+    if (!passed) failed += (failed.empty() ? "" : ", ") + target;
+    std::cout.flush();
+    threads = 1;
   }
-};
+  if (!failed.empty()) throw Error("wrong values on " + failed + "; do not use this build on this machine");
+  return kDone;
+}
 
 }  // namespace
 
-std::unique_ptr<Command> make_selftest_command() { return std::make_unique<SelftestCommand>(); }
+const Command kSelftestCommand{
+    "selftest",       "Check every SIMD target of this machine against known signatures", "  grundy selftest", {},
+    selftest_command,
+};
 
 }  // namespace grundy

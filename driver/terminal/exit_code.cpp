@@ -1,7 +1,5 @@
 #include "driver/terminal/exit_code.h"
 
-#include <new>
-
 #include "driver/terminal/signals.h"
 #include "driver/terminal/standard_streams.h"
 #include "kernels/runs/system/limits.h"
@@ -10,7 +8,7 @@
 namespace grundy {
 
 ExitCode report_failure(const std::exception& error) {
-  tell(dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? out_of_memory_text() : error.what());
+  tell(failure_text(error));
   if (dynamic_cast<const InputError*>(&error) != nullptr) return kBadInput;
   return dynamic_cast<const Interrupted*>(&error) != nullptr ? kStoppedEarly : kFailed;
 }

@@ -1,8 +1,5 @@
 #include "kernels/check/all_moves.h"
 
-#include <algorithm>
-#include <vector>
-
 #include "kernels/sequence/settings.h"
 
 namespace grundy {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "kernels/sequence/settings.h"
 #include "kernels/support/messages.h"
 
 namespace grundy {

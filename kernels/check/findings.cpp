@@ -2,16 +2,16 @@
 
 #include <bit>
 
+#include <fmt/format.h>
 #include <libdeflate.h>
 
 #include "kernels/support/messages.h"
 
 namespace grundy {
 
-Refuted Refuted::wrong_value(Heap heap, Value stated, Value right) {
-  const std::string reason = right > stated ? "a move reaches that value" : "its value is " + std::to_string(right);
-  return Refuted(
-      "heap " + std::to_string(heap) + " is wrong: the run has " + std::to_string(stated) + ", but " + reason, heap);
+Refuted wrong_value(Heap heap, Value stated, Value right) {
+  const std::string reason = right > stated ? "a move reaches that value" : fmt::format("its value is {}", right);
+  return Refuted(fmt::format("heap {} is wrong: the run has {}, but {}", heap, stated, reason), heap);
 }
 
 std::string heaps_text(Range heaps) { return "heaps " + with_commas(heaps.first) + ".." + with_commas(heaps.end - 1); }

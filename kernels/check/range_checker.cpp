@@ -5,6 +5,8 @@
 #include <exception>
 #include <string>
 
+#include <fmt/format.h>
+
 #include "kernels/sequence/settings.h"
 
 namespace grundy {
@@ -187,10 +189,10 @@ bool RangeChecker::passes_hypotheses(Heap heap, const Value* at, Marks& marks) c
 void RangeChecker::settle(Heap heap, const Value* at) {
   Value stated = 0;
   values_.read(heap, {&stated, 1});
-  const std::string name = "heap " + std::to_string(heap);
+  const std::string name = fmt::format("heap {}", heap);
   if (!octal_) {
     const Value right = value_by_all_moves(game_.rules(), std::span(prefix_).first(heap), *at + 1, options_.stop);
-    if (right != *at && right <= bound_) throw Refuted::wrong_value(heap, stated, right);
+    if (right != *at && right <= bound_) throw wrong_value(heap, stated, right);
     throw Refuted(name + " has a value above the run's largest", heap);
   }
 
@@ -204,7 +206,7 @@ void RangeChecker::settle(Heap heap, const Value* at) {
     if (marks.has(*at)) ++right;
   }
   if (*at == bound_ && right >= bound_) throw Refuted(name + " has a value above the run's largest", heap);
-  if (right != *at) throw Refuted::wrong_value(heap, stated, right);
+  if (right != *at) throw wrong_value(heap, stated, right);
   if (classes_ && !common && heap > (rare_.empty() ? 0 : rare_.back().heap)) {
     throw Refuted(name + " is a rare heap that the run's histogram does not count", heap);
   }

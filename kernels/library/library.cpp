@@ -18,27 +18,9 @@ namespace {
 constexpr Heap kPeriodSearchHeaps = Heap{1} << 23;
 constexpr auto kPeriodSearchTime = std::chrono::seconds(5);
 
-struct Computation {
-  Computation(const Game& game, const ComputeOptions& given, const Settings& settings)
-      : options(given), sequence(game, settings), search(game) {}
-
-  void advance(Heap end, const std::function<bool()>& go_on = {}) {
-    const auto report = [&] {
-      if (options.progress) options.progress(sequence.size() - 1);
-    };
-    advance_and_search(sequence, &search, end, report, go_on);
-  }
-
-  void finish_search() { search.finish(sequence, sequence.state()); }
-
-  const ComputeOptions& options;
-  Sequence sequence;
-  PeriodSearch search;
-};
-
 // Throws InputError unless it proves one.
-void require_period(Computation& computation, Heap heap) {
-  const Game& game = computation.sequence.game();
+void require_period(Sequence& sequence, PeriodSearch& search, Heap heap, const std::function<void()>& after_batch) {
+  const Game& game = sequence.game();
   const std::string past_limit = "heap " + with_commas(heap) + " is past the limit of 2^27, and ";
   if (!coverage_of(game)) {
     throw InputError(past_limit + "no theorem here proves a period of " + quoted(game.name()) +
@@ -46,9 +28,10 @@ void require_period(Computation& computation, Heap heap) {
   }
 
   const auto deadline = std::chrono::steady_clock::now() + kPeriodSearchTime;
-  computation.advance(kPeriodSearchHeaps, [&] { return std::chrono::steady_clock::now() < deadline; });
-  computation.finish_search();
-  if (computation.search.proof()) return;
+  advance_and_search(sequence, &search, kPeriodSearchHeaps, after_batch,
+                     [&] { return std::chrono::steady_clock::now() < deadline; });
+  search.finish(sequence, sequence.state());
+  if (search.proof()) return;
   throw InputError(past_limit + "a short search proved no period of " + quoted(game.name()) +
                    "; make a run that reaches the heap or a period, and play from its folder");
 }
@@ -87,36 +70,45 @@ Summary summary_of(const Game& game, const Statistics& statistics, const std::op
   return summary;
 }
 
+void stream_values(const Game& game, Range heaps, const Settings& settings, const std::function<void(Heap)>& progress,
+                   const std::function<void(std::span<const Value>)>& take) {
+  const auto take_until = [&](ValueSource& source, Heap end) {
+    read_in_pieces(
+        source, {heaps.first, end}, [&](Heap, std::span<const Value> values) { take(values); }, kBlockHeaps);
+    heaps.first = std::max(heaps.first, end);
+  };
+  Sequence sequence(game, settings);
+  PeriodSearch search(game);
+  advance_and_search(sequence, &search, heaps.end, [&] {
+    progress(sequence.size());
+    take_until(sequence, sequence.size());
+  });
+  if (const auto& proof = search.proof()) {
+    PeriodicSource periodic(sequence, proof->period, proof->preperiod);
+    take_until(periodic, heaps.end);
+  }
+}
+
 void for_each_value(const Game& game, Heap last, const std::function<void(Heap, Value)>& visit,
                     const ComputeOptions& options) {
   require_heap(last);
-  Computation computation(game, options, settings_of(options));
   Heap next = 0;
-  const auto visit_until = [&](ValueSource& source, Heap end) {
-    read_in_pieces(source, {next, end}, [&](Heap, std::span<const Value> values) {
-      for (const Value value : values) visit(next++, value);
-    });
-    return true;
-  };
-  Sequence& sequence = computation.sequence;
-  computation.advance(last + 1, [&] { return visit_until(sequence, sequence.size()); });
-  visit_until(sequence, sequence.size());
-  if (const auto& proof = computation.search.proof()) {
-    PeriodicSource periodic(sequence, proof->period, proof->preperiod);
-    visit_until(periodic, last + 1);
-  }
+  stream_values(game, {0, last + 1}, settings_of(options), progress_of(options), [&](std::span<const Value> values) {
+    for (const Value value : values) visit(next++, value);
+  });
 }
 
 Summary summarize(const Game& game, Heap last, const ComputeOptions& options) {
   require_heap(last);
   Statistics statistics;
   StatisticsSink sink(statistics);
-  Computation computation(game, options, settings_of(options));
-  computation.sequence.add_sink(sink);
-  computation.advance(last + 1);
-  computation.sequence.flush();
-  computation.finish_search();
-  return summary_of(game, statistics, computation.search.proof());
+  Sequence sequence(game, settings_of(options));
+  PeriodSearch search(game);
+  sequence.add_sink(sink);
+  advance_and_search(sequence, &search, last + 1, [&] { progress_of(options)(sequence.size()); });
+  sequence.flush();
+  search.finish(sequence, sequence.state());
+  return summary_of(game, statistics, search.proof());
 }
 
 Solution solve(const Game& game, const std::vector<Heap>& heaps, std::size_t max_moves, const ComputeOptions& options) {
@@ -130,14 +122,16 @@ Solution solve(const Game& game, const std::vector<Heap>& heaps, std::size_t max
 
   Settings settings = settings_of(options);
   settings.thresholds.whole_history = kMaxComputedHeap + 1;
-  Computation computation(game, options, settings);
-  if (largest > kMaxComputedHeap) require_period(computation, largest);
-  if (largest <= kMaxComputedHeap) computation.advance(largest + 1);
-  if (const auto& proof = computation.search.proof()) {
-    PeriodicSource periodic(computation.sequence, proof->period, proof->preperiod);
+  Sequence sequence(game, settings);
+  PeriodSearch search(game);
+  const auto report = [&] { progress_of(options)(sequence.size()); };
+  if (largest > kMaxComputedHeap) require_period(sequence, search, largest, report);
+  if (largest <= kMaxComputedHeap) advance_and_search(sequence, &search, largest + 1, report);
+  if (const auto& proof = search.proof()) {
+    PeriodicSource periodic(sequence, proof->period, proof->preperiod);
     return solve_from(game, periodic, {proof->period, proof->preperiod}, heaps, max_moves);
   }
-  return solve_from(game, computation.sequence, {}, heaps, max_moves);
+  return solve_from(game, sequence, {}, heaps, max_moves);
 }
 
 }  // namespace grundy

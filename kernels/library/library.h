@@ -1,4 +1,4 @@
-// Between the public types and the library's own.
+// What the public functions are made of.
 #pragma once
 
 #include "grundy/values.h"
@@ -11,6 +11,18 @@ namespace grundy {
 // These two throw InputError.
 void require_heap(Heap heap);
 Settings settings_of(const ComputeOptions& options);
+
+// Takes the number of heaps that are proved. `options` must outlive it.
+inline std::function<void(Heap)> progress_of(const ComputeOptions& options) {
+  return [&options](Heap proved) {
+    if (options.progress && proved > 0) options.progress(proved - 1);
+  };
+}
+
+// Computes the range, by its period once one is proved, and hands it to `take` in pieces.
+// `progress` gets the number of heaps that are proved, after each batch.
+void stream_values(const Game& game, Range heaps, const Settings& settings, const std::function<void(Heap)>& progress,
+                   const std::function<void(std::span<const Value>)>& take);
 
 Summary summary_of(const Game& game, const Statistics& statistics, const std::optional<Certificate>& proof);
 

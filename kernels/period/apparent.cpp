@@ -11,19 +11,6 @@ namespace {
 constexpr Heap kMostHeaps = Heap{1} << 22;
 constexpr Heap kShortestMatch = 16;
 
-// The differences of neighbouring values, which an arithmetic period makes periodic.
-class Steps : public ValueSource {
- public:
-  explicit Steps(std::span<const Value> values) : values_(values) {}
-
-  void read(Heap first, std::span<Value> values) override {
-    for (Heap i = 0; i < std::ssize(values); ++i) values[i] = values_[first + i + 1] - values_[first + i];
-  }
-
- private:
-  std::span<const Value> values_;
-};
-
 }  // namespace
 
 std::optional<ApparentPeriod> apparent_period(ValueSource& values, Range heaps) {
@@ -31,7 +18,10 @@ std::optional<ApparentPeriod> apparent_period(ValueSource& values, Range heaps) 
   if (heaps.size() <= kShortestMatch) return std::nullopt;
   std::vector<Value> last(heaps.size());
   values.read(heaps.first, last);
-  Steps steps(last);
+  // The differences of neighbouring values, which an arithmetic period makes periodic.
+  SourceOf steps([&](Heap first, std::span<Value> differences) {
+    for (Heap i = 0; i < std::ssize(differences); ++i) differences[i] = last[first + i + 1] - last[first + i];
+  });
   const Heap end = heaps.size() - 1;
 
   // The longest match comes first, so that a short period inside a long one does not hide it.

@@ -41,15 +41,15 @@ void PeriodicSource::read_cycle(Heap first, std::span<Value> values) {
 
 Heap PeriodicSource::count_exceptions() {
   Heap exceptions = 0;
-  std::vector<Value> actual;
   std::vector<Value> expected;
-  for (Heap first = 0; first < preperiod_; first += kCountedAtOnce) {
-    actual.resize(std::min(kCountedAtOnce, preperiod_ - first));
-    expected.resize(actual.size());
-    base_.read(first, actual);
-    read_cycle(first, expected);
-    for (std::size_t i = 0; i < actual.size(); ++i) exceptions += actual[i] != expected[i] ? 1 : 0;
-  }
+  read_in_pieces(
+      base_, {0, preperiod_},
+      [&](Heap first, std::span<const Value> actual) {
+        expected.resize(actual.size());
+        read_cycle(first, expected);
+        for (std::size_t i = 0; i < actual.size(); ++i) exceptions += actual[i] != expected[i] ? 1 : 0;
+      },
+      kCountedAtOnce);
   return exceptions;
 }
 

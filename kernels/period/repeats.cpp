@@ -58,11 +58,7 @@ std::vector<Heap> GramIndex::offsets(std::uint64_t wanted) const {
   return found;
 }
 
-Spot spot_at(ValueSource& values, Heap end, Heap depth) {
-  Spot spot{depth, 0};
-  values.read(end - depth, {&spot.value, 1});
-  return spot;
-}
+Spot spot_at(ValueSource& values, Heap end, Heap depth) { return {depth, value_at(values, end - depth)}; }
 
 void keep_matching(ValueSource& values, const Spot& spot, std::vector<Heap>& ends) {
   if (ends.empty()) return;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include <fmt/format.h>
+
 #include "grundy/impartial.h"
 #include "kernels/rules/numbers.h"
 #include "kernels/rules/scanner.h"
@@ -102,7 +104,7 @@ std::string upper_case(std::string text) {
 
 Words spell(const Numbers& numbers) {
   Words words;
-  for (const char16_t number : numbers) words.push_back(std::to_string(number));
+  for (const char16_t number : numbers) words.push_back(fmt::to_string(int{number}));
   return words;
 }
 
@@ -140,7 +142,7 @@ class Puzzle {
         Words to = solution_.position;
         to[stick].resize(cut - first);
         to.insert(to.begin() + stick + 1, cells.substr(cut, end - cut));
-        std::string words = "break " + solution_.position[stick] + " after cell " + std::to_string(cut - first);
+        std::string words = fmt::format("break {} after cell {}", solution_.position[stick], cut - first);
         solution_.winning_moves.push_back({std::move(words), std::move(to)});
       });
     }
@@ -166,7 +168,7 @@ class Puzzle {
         for (const int coin : {third, second, head}) {
           if (coin == 0) continue;
           move.to[0][coin - 1] = row[coin - 1] == 'H' ? 'T' : 'H';
-          move.words += std::to_string(coin) + (coin == head ? "" : coin == second ? " and " : ", ");
+          move.words += fmt::to_string(coin) + (coin == head ? "" : coin == second ? " and " : ", ");
         }
         solution_.winning_moves.push_back(std::move(move));
       });
@@ -260,7 +262,7 @@ class Puzzle {
     for (std::size_t i = 0; i < from.size(); ++i) {
       if (from[i] == to[i]) continue;
       if (!move.words.empty()) move.words += " and ";
-      move.words += std::to_string(from[i]) + " -> " + move.to[i];
+      move.words += fmt::format("{} -> {}", int{from[i]}, move.to[i]);
     }
     solution_.winning_moves.push_back(std::move(move));
   }
@@ -282,7 +284,7 @@ std::optional<PuzzleSolution> solve_puzzle(std::string_view game, const std::vec
   if (name == "moore") {
     const Heap most = in.take(":") ? parse_count(in.rest(), "the K of moore:K") : 0;
     if (most < 1) in.fail("write moore:K, where a move takes from at most K >= 1 heaps");
-    return Puzzle("moore:" + std::to_string(most), position, max_moves).moore(most);
+    return Puzzle(fmt::format("moore:{}", most), position, max_moves).moore(most);
   }
   if (!in.done()) return std::nullopt;
   if (name == "sticks") return Puzzle(name, position, max_moves).sticks();

@@ -5,6 +5,8 @@
 #include <array>
 #include <charconv>
 
+#include <fmt/ranges.h>
+
 #include "kernels/rules/numbers.h"
 #include "kernels/rules/rules.h"
 #include "kernels/rules/scanner.h"
@@ -54,7 +56,7 @@ std::uint64_t take_decimal(Scanner& in, std::uint64_t largest, const std::string
   if (digits.empty()) in.fail(form);
   std::uint64_t number = 0;
   if (std::from_chars(digits.begin(), digits.end(), number).ec != std::errc() || number > largest) {
-    in.fail("a digit may name at most " + std::to_string(kManyParts - 1) + " heaps; write {2+} for any number from 2");
+    in.fail(fmt::format("a digit may name at most {} heaps; write {{2+}} for any number from 2", kManyParts - 1));
   }
   in.skip_spaces();
   return number;
@@ -171,14 +173,14 @@ std::string spell(const Digit& digit) {
   } else if (digit.part_counts == kAnyCount) {
     text += '*';
   } else if (!digit.allows(kManyParts)) {
-    text.append("&").append(std::to_string(digit.part_counts)).append(";");
+    text += fmt::format("&{};", digit.part_counts);
   } else {
     const int open_from = 64 - std::countl_one(digit.part_counts);
     text += '{';
     for (int count = 0; count < open_from; ++count) {
-      if (digit.allows(count)) text += std::to_string(count) + ',';
+      if (digit.allows(count)) text += fmt::format("{},", count);
     }
-    text += std::to_string(open_from) + "+}";
+    text += fmt::format("{}+}}", open_from);
   }
   if (digit.condition != Condition::kNone) text += " !?="[static_cast<int>(digit.condition)];
   return text;
@@ -234,10 +236,8 @@ Rules read_subtraction_set(Scanner in) {
   std::sort(members.begin(), members.end());
   members.erase(std::unique(members.begin(), members.end()), members.end());
   Rules rules;
-  for (const Heap member : members) {
-    rules.name += (rules.removals.empty() ? "sub:" : ",") + std::to_string(member);
-    rules.removals.push_back({member, Digit{3}});
-  }
+  for (const Heap member : members) rules.removals.push_back({member, Digit{3}});
+  rules.name = fmt::format("sub:{}", fmt::join(members, ","));
   return rules;
 }
 

@@ -67,7 +67,7 @@ class CountParser {
   }
 
   Wide power(int depth) {
-    if (depth > kDeepest) in_.fail("it is nested more than " + std::to_string(kDeepest) + " deep");
+    if (depth > kDeepest) in_.fail("it is nested more than " + with_commas(kDeepest) + " deep");
     in_.skip_spaces();
     const Wide base = atom(depth);
     in_.skip_spaces();

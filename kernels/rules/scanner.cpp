@@ -1,7 +1,6 @@
 #include "kernels/rules/scanner.h"
 
 #include "grundy/errors.h"
-#include "kernels/support/messages.h"
 
 namespace grundy {
 

@@ -37,9 +37,7 @@ Run run_game(const Game& game, Heap last, const Path& folder, const RunOptions& 
   request.settings = settings_of(options.compute);
   request.settings.interrupted = options.stop;
   request.notice = options.notice;
-  request.progress = [&](Heap proved) {
-    if (options.compute.progress && proved > 0) options.compute.progress(proved - 1);
-  };
+  request.progress = progress_of(options.compute);
   extend_run(game, folder, request);
   return Run(folder, options.compute.threads);
 }

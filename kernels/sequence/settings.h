@@ -5,8 +5,7 @@
 #include <functional>
 #include <string_view>
 
-#include "grundy/errors.h"
-#include "grundy/types.h"
+#include "kernels/support/errors.h"
 
 namespace grundy {
 
@@ -51,11 +50,5 @@ struct Settings {
 
 // How many threads to start: more than there are processors would only wait for each other.
 int team_size(const Settings& settings);
-
-// Nothing is lost: the same call may be made again.
-class Interrupted : public Error {
- public:
-  Interrupted() : Error("interrupted") {}
-};
 
 }  // namespace grundy

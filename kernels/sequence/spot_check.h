@@ -4,22 +4,11 @@
 
 #include <chrono>
 #include <functional>
-#include <string>
 
 #include "kernels/sequence/settings.h"
 #include "kernels/support/ranges.h"
 
 namespace grundy {
-
-// Two ways to one heap's value disagree.
-class WrongValue : public Error {
- public:
-  WrongValue(const std::string& message, Heap heap) : Error(message), heap_(heap) {}
-  Heap heap() const { return heap_; }
-
- private:
-  Heap heap_;
-};
 
 class SpotCheck {
  public:

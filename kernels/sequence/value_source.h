@@ -17,6 +17,23 @@ class ValueSource {
   virtual void read(Heap first, std::span<Value> values) = 0;
 };
 
+// A source that calls read(first, values).
+template <class Read>
+class SourceOf : public ValueSource {
+ public:
+  explicit SourceOf(Read read) : read_(std::move(read)) {}
+  void read(Heap first, std::span<Value> values) override { read_(first, values); }
+
+ private:
+  Read read_;
+};
+
+inline Value value_at(ValueSource& source, Heap heap) {
+  Value value = 0;
+  source.read(heap, {&value, 1});
+  return value;
+}
+
 // Calls take(first, values) for each piece of the range in turn.
 template <class Take>
 void read_in_pieces(ValueSource& source, Range heaps, Take&& take, Heap piece = Heap{1} << 18) {

@@ -42,8 +42,7 @@ Witnesser witnesser_for(SteadyState& game, Heap first) {
 }
 
 void definition(benchmark::State& state, SteadyState& game) {
-  const std::vector<Value> values(game.values.begin(), game.values.end());
-  while (state.KeepRunning()) benchmark::DoNotOptimize(next_by_definition(game.rules, values));
+  while (state.KeepRunning()) benchmark::DoNotOptimize(next_by_definition(game.rules, game.values));
   count_heaps(state, 1);
 }
 

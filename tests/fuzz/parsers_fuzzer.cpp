@@ -3,6 +3,7 @@
 //       tests/fuzz/parsers_fuzzer.cpp kernels/rules/{game,numbers,rules,scanner}.cpp -o parsers_fuzzer
 //   ./parsers_fuzzer -max_total_time=60 -max_len=64
 #include <cstdlib>
+#include <optional>
 
 #include "grundy/errors.h"
 #include "kernels/rules/folder_name.h"

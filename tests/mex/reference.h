@@ -3,12 +3,20 @@
 
 #include <string_view>
 
+#include "kernels/mex/space/definition.h"
 #include "kernels/mex/space/sparse_space.h"
 #include "kernels/support/simd_target.h"
 
 namespace grundy {
 
 inline OctalRules rules_of(std::string_view code) { return as_octal(Game::parse(code)).value(); }
+
+// G(0)..G(last).
+inline std::vector<Value> values_by_definition(const OctalRules& rules, Heap last) {
+  std::vector<ShortValue> values;
+  while (std::ssize(values) <= last) values.push_back(next_by_definition(rules, values));
+  return {values.begin(), values.end()};
+}
 
 struct SparseRun {
   std::vector<ShortValue> values;

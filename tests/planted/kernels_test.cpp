@@ -76,7 +76,7 @@ class PlantedFault : public testing::Test {
       extend_run(game, folder, options);
       ADD_FAILURE() << "the fault went unnoticed";
     } catch (const WrongValue& error) {
-      heap = error.heap();
+      heap = error.heap().value_or(-1);
       EXPECT_TRUE(
           std::string(error.what()).starts_with("heap " + std::to_string(heap) + " fails its spot check: " + named))
           << error.what();

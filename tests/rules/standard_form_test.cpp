@@ -5,7 +5,7 @@
 #include <random>
 #include <set>
 
-#include "kernels/mex/space/definition.h"
+#include "tests/mex/reference.h"
 
 namespace grundy {
 namespace {

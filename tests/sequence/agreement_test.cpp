@@ -27,7 +27,8 @@ class Sweep {
     Settings late = eager_planes();
     late.thresholds.propose_from = kPivotsFrom;
     const Computed with_pivots = compute(code, kPivotsFrom + kPivotHeaps, late);
-    const std::span values(with_pivots.values);
+    const std::vector<ShortValue> narrow(with_pivots.values.begin(), with_pivots.values.end());
+    const std::span values(narrow);
     Heap heap = kPivotsFrom;
     while (heap < std::ssize(values) && values[heap] == next_by_definition(rules, values.first(heap))) ++heap;
     EXPECT_EQ(heap, std::ssize(values)) << code;

@@ -27,7 +27,7 @@ class Waypoints : public testing::Test {
       Replay(game, run.state, archive, {}).read(heaps.first, values);
       return -1;
     } catch (const WrongValue& error) {
-      return error.heap();
+      return error.heap().value_or(-1);
     }
   }
 

@@ -178,46 +178,25 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace grundy {
 
-HWY_EXPORT(mark_block);
-HWY_EXPORT(mark_step);
-HWY_EXPORT(write_planes);
-HWY_EXPORT(mark_indices);
-HWY_EXPORT(merge_marks);
-HWY_EXPORT(clear_block);
-HWY_EXPORT(index_values);
-HWY_EXPORT(spell_indices);
-HWY_EXPORT(heaps_per_load);
-
-void mark_block(const TermTable& terms, PlaneRows planes, PlaneRows marks, int first_mark, int end_mark) {
-  HWY_DYNAMIC_DISPATCH(mark_block)(terms, planes, marks, first_mark, end_mark);
-}
-
-void mark_step(const TermTable& terms, PlaneRows planes, PlaneRows marks) {
-  HWY_DYNAMIC_DISPATCH(mark_step)(terms, planes, marks);
-}
-
-void write_planes(const std::uint8_t* indices, Heap count, PlaneRows planes) {
-  HWY_DYNAMIC_DISPATCH(write_planes)(indices, count, planes);
-}
-
-void mark_indices(const std::uint8_t* indices, Heap count, PlaneRows marks, int first_mark, int end_mark) {
-  HWY_DYNAMIC_DISPATCH(mark_indices)(indices, count, marks, first_mark, end_mark);
-}
-
-void merge_marks(PlaneRows from, Heap count, PlaneRows into) { HWY_DYNAMIC_DISPATCH(merge_marks)(from, count, into); }
-
-void index_values(const DenseIndex& dense, const ShortValue* values, ShortValue other, Heap first, Heap count,
-                  std::uint8_t* indices) {
-  HWY_DYNAMIC_DISPATCH(index_values)(dense, values, other, first, count, indices);
-}
-
-void spell_indices(const DenseIndex& dense, const std::uint8_t* indices, Heap first, Heap count, ShortValue* values) {
-  HWY_DYNAMIC_DISPATCH(spell_indices)(dense, indices, first, count, values);
-}
-
-void clear_block(PlaneRows rows) { HWY_DYNAMIC_DISPATCH(clear_block)(rows); }
-
-int heaps_per_load() { return HWY_DYNAMIC_DISPATCH(heaps_per_load)(); }
+GRUNDY_DISPATCH(void, mark_block,
+                (const TermTable& terms, PlaneRows planes, PlaneRows marks, int first_mark, int end_mark),
+                (terms, planes, marks, first_mark, end_mark))
+GRUNDY_DISPATCH(void, mark_step, (const TermTable& terms, PlaneRows planes, PlaneRows marks), (terms, planes, marks))
+GRUNDY_DISPATCH(void, write_planes, (const std::uint8_t* indices, Heap count, PlaneRows planes),
+                (indices, count, planes))
+GRUNDY_DISPATCH(void, mark_indices,
+                (const std::uint8_t* indices, Heap count, PlaneRows marks, int first_mark, int end_mark),
+                (indices, count, marks, first_mark, end_mark))
+GRUNDY_DISPATCH(void, merge_marks, (PlaneRows from, Heap count, PlaneRows into), (from, count, into))
+GRUNDY_DISPATCH(void, index_values,
+                (const DenseIndex& dense, const ShortValue* values, ShortValue other, Heap first, Heap count,
+                 std::uint8_t* indices),
+                (dense, values, other, first, count, indices))
+GRUNDY_DISPATCH(void, spell_indices,
+                (const DenseIndex& dense, const std::uint8_t* indices, Heap first, Heap count, ShortValue* values),
+                (dense, indices, first, count, values))
+GRUNDY_DISPATCH(void, clear_block, (PlaneRows rows), (rows))
+GRUNDY_DISPATCH(int, heaps_per_load, (), ())
 
 }  // namespace grundy
 #endif

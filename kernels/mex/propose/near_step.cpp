@@ -136,11 +136,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace grundy {
 
-HWY_EXPORT(propose_step);
-
-std::uint64_t propose_step(const NearTables& tables, PlaneRows marks, std::uint8_t* indices) {
-  return HWY_DYNAMIC_DISPATCH(propose_step)(tables, marks, indices);
-}
+GRUNDY_DISPATCH(std::uint64_t, propose_step, (const NearTables& tables, PlaneRows marks, std::uint8_t* indices),
+                (tables, marks, indices))
 
 }  // namespace grundy
 #endif

@@ -102,9 +102,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace grundy {
 
-HWY_EXPORT(strike_splits);
-HWY_EXPORT(add_flags);
-
 void SplitBytes::extend(const ShortValue* values, Heap size, Heap ahead) {
   if (mirror < (size + ahead) / 2 + kPadding) {
     mirror = round_up((size + ahead) * 5 / 8 + kPadding, kPadding);
@@ -123,13 +120,10 @@ void SplitBytes::extend(const ShortValue* values, Heap size, Heap ahead) {
   }
 }
 
-void strike_splits(const SplitBytes& bytes, Heap rest, Heap from, Heap to, Value band, BandSet& wanted) {
-  HWY_DYNAMIC_DISPATCH(strike_splits)(bytes, rest, from, to, band, wanted);
-}
-
-void add_flags(const std::uint8_t* flags, Value count, std::uint64_t* set) {
-  HWY_DYNAMIC_DISPATCH(add_flags)(flags, count, set);
-}
+GRUNDY_DISPATCH(void, strike_splits,
+                (const SplitBytes& bytes, Heap rest, Heap from, Heap to, Value band, BandSet& wanted),
+                (bytes, rest, from, to, band, wanted))
+GRUNDY_DISPATCH(void, add_flags, (const std::uint8_t* flags, Value count, std::uint64_t* set), (flags, count, set))
 
 }  // namespace grundy
 #endif

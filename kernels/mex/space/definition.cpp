@@ -5,10 +5,8 @@
 #include <boost/dynamic_bitset.hpp>
 
 namespace grundy {
-namespace {
 
-template <class Element>
-Value mex_of_all_moves(const OctalRules& rules, std::span<const Element> earlier) {
+Value next_by_definition(const OctalRules& rules, std::span<const ShortValue> earlier) {
   const Heap heap = std::ssize(earlier);
   boost::dynamic_bitset<> options(1);  // its last bit is always clear
   const auto add = [&](Value option) {
@@ -27,22 +25,6 @@ Value mex_of_all_moves(const OctalRules& rules, std::span<const Element> earlier
     for (Heap part = 1; 2 * part + (rules.unequal ? 1 : 0) <= rest; ++part) add(earlier[part] ^ earlier[rest - part]);
   }
   return static_cast<Value>(options.flip().find_first());
-}
-
-}  // namespace
-
-Value next_by_definition(const OctalRules& rules, std::span<const Value> earlier) {
-  return mex_of_all_moves(rules, earlier);
-}
-
-Value next_by_definition(const OctalRules& rules, std::span<const ShortValue> earlier) {
-  return mex_of_all_moves(rules, earlier);
-}
-
-std::vector<Value> values_by_definition(const OctalRules& rules, Heap last) {
-  std::vector<Value> values;
-  while (std::ssize(values) <= last) values.push_back(next_by_definition(rules, values));
-  return values;
 }
 
 }  // namespace grundy

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "kernels/mex/space/history_view.h"
 #include "kernels/rules/octal_rules.h"
@@ -11,10 +10,6 @@
 namespace grundy {
 
 // The value of the heap that follows `earlier`, which holds G(0), G(1), ...
-Value next_by_definition(const OctalRules& rules, std::span<const Value> earlier);
 Value next_by_definition(const OctalRules& rules, std::span<const ShortValue> earlier);
-
-// G(0)..G(last).
-std::vector<Value> values_by_definition(const OctalRules& rules, Heap last);
 
 }  // namespace grundy

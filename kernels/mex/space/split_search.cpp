@@ -78,29 +78,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace grundy {
 
-HWY_EXPORT(find_split);
-HWY_EXPORT(find_byte_split);
-HWY_EXPORT(copy_low_bytes);
-HWY_EXPORT(find_value);
-HWY_EXPORT(largest_of);
-
-Heap find_split(const ShortValue* small, const ShortValue* large, Heap count, ShortValue option) {
-  return HWY_DYNAMIC_DISPATCH(find_split)(small, large, count, option);
-}
-
-Heap find_byte_split(const std::uint8_t* small, const std::uint8_t* large, Heap count, std::uint8_t option) {
-  return HWY_DYNAMIC_DISPATCH(find_byte_split)(small, large, count, option);
-}
-
-void copy_low_bytes(const ShortValue* values, Heap count, std::uint8_t* bytes) {
-  HWY_DYNAMIC_DISPATCH(copy_low_bytes)(values, count, bytes);
-}
-
-Heap find_value(const ShortValue* values, Heap count, ShortValue value) {
-  return HWY_DYNAMIC_DISPATCH(find_value)(values, count, value);
-}
-
-ShortValue largest_of(const ShortValue* values, Heap count) { return HWY_DYNAMIC_DISPATCH(largest_of)(values, count); }
+GRUNDY_DISPATCH(Heap, find_split, (const ShortValue* small, const ShortValue* large, Heap count, ShortValue option),
+                (small, large, count, option))
+GRUNDY_DISPATCH(Heap, find_byte_split,
+                (const std::uint8_t* small, const std::uint8_t* large, Heap count, std::uint8_t option),
+                (small, large, count, option))
+GRUNDY_DISPATCH(void, copy_low_bytes, (const ShortValue* values, Heap count, std::uint8_t* bytes),
+                (values, count, bytes))
+GRUNDY_DISPATCH(Heap, find_value, (const ShortValue* values, Heap count, ShortValue value), (values, count, value))
+GRUNDY_DISPATCH(ShortValue, largest_of, (const ShortValue* values, Heap count), (values, count))
 
 }  // namespace grundy
 #endif

@@ -1,7 +1,6 @@
 #include "kernels/mex/witness/bit_planes.h"
 
 #include <bit>
-#include <cstring>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/mex/witness/bit_planes.cpp"
@@ -162,33 +161,19 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace grundy {
 
-HWY_EXPORT(slice_values);
-HWY_EXPORT(cut_plane);
-HWY_EXPORT(find_unwitnessed);
-HWY_EXPORT(keep_common_bits);
-HWY_EXPORT(count_matches);
-
-Heap keep_common_bits(const std::uint64_t* other, std::uint64_t* open) {
-  return HWY_DYNAMIC_DISPATCH(keep_common_bits)(other, open);
-}
-
-void slice_values(std::span<const ShortValue> values, Heap heaps, BitRows& slices) {
-  HWY_DYNAMIC_DISPATCH(slice_values)(values, heaps, slices);
-}
-
-void cut_plane(const BitRows& slices, Heap heaps, ValuePair value, std::uint8_t* plane) {
-  HWY_DYNAMIC_DISPATCH(cut_plane)(slices, heaps, value, plane);
-}
-
-bool find_unwitnessed(const BitRows& slices, Heap position, ValuePair option, const BitRows& planes,
-                      std::span<const std::int32_t> offsets, int few, std::uint64_t* open) {
-  return HWY_DYNAMIC_DISPATCH(find_unwitnessed)(slices, position, option, planes, offsets, few, open);
-}
-
-void count_matches(std::span<const std::uint8_t* const> rows, const std::uint8_t* wanted, Heap size, int sign,
-                   std::uint16_t* counts) {
-  HWY_DYNAMIC_DISPATCH(count_matches)(rows, wanted, size, sign, counts);
-}
+GRUNDY_DISPATCH(Heap, keep_common_bits, (const std::uint64_t* other, std::uint64_t* open), (other, open))
+GRUNDY_DISPATCH(void, slice_values, (std::span<const ShortValue> values, Heap heaps, BitRows& slices),
+                (values, heaps, slices))
+GRUNDY_DISPATCH(void, cut_plane, (const BitRows& slices, Heap heaps, ValuePair value, std::uint8_t* plane),
+                (slices, heaps, value, plane))
+GRUNDY_DISPATCH(bool, find_unwitnessed,
+                (const BitRows& slices, Heap position, ValuePair option, const BitRows& planes,
+                 std::span<const std::int32_t> offsets, int few, std::uint64_t* open),
+                (slices, position, option, planes, offsets, few, open))
+GRUNDY_DISPATCH(void, count_matches,
+                (std::span<const std::uint8_t* const> rows, const std::uint8_t* wanted, Heap size, int sign,
+                 std::uint16_t* counts),
+                (rows, wanted, size, sign, counts))
 
 }  // namespace grundy
 #endif

@@ -54,10 +54,8 @@ std::string outcome_of(const std::function<void()>& step) {
     return kStepBadInput + std::string(error.what());
   } catch (const Interrupted&) {
     return {kStepInterrupted};
-  } catch (const std::bad_alloc&) {
-    return kStepFailed + out_of_memory_text();
   } catch (const std::exception& error) {
-    return kStepFailed + std::string(error.what());
+    return kStepFailed + failure_text(error);
   }
 }
 
@@ -87,7 +85,7 @@ struct Team::State {
     std::int64_t amount = 0;
     std::istringstream(request.substr(1)) >> key >> amount;
     std::int64_t& counter = counters[key];
-    return std::to_string(std::exchange(counter, counter + amount));
+    return fmt::to_string(std::exchange(counter, counter + amount));
   }
 
   void serve(const std::stop_token& stop) {

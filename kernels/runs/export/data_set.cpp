@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include <fmt/ranges.h>
+#include <openssl/evp.h>
+#include <openssl/sha.h>
+
 #include "kernels/runs/export/description.h"
-#include "kernels/runs/export/sha256.h"
 #include "kernels/runs/store/certificate_file.h"
 
 namespace grundy {
@@ -46,8 +49,22 @@ class NewFolder {
   bool finished_ = false;
 };
 
+// The size and the SHA-256 are of the file as it is on disk.
 DataFile measured(const Path& path, const Settings& settings, std::optional<Table> table = {}, Heap last_heap = 0) {
-  return {path.filename(), table, last_heap, fs::file_size(path), sha256_of_file(path, settings)};
+  const auto check = [&](bool succeeded) {
+    if (!succeeded) throw Error("cannot compute the SHA-256 of " + shown(path));
+  };
+  const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+  check(context && EVP_DigestInit_ex(context.get(), EVP_sha256(), nullptr) == 1);
+  const std::uint64_t size = fs::file_size(path);
+  Heap done = 0;
+  check(read_file_in_pieces(path, [&](std::string_view piece) {
+    settings.go_on({"SHA-256"}, done += std::ssize(piece), static_cast<Heap>(size));
+    check(EVP_DigestUpdate(context.get(), piece.data(), piece.size()) == 1);
+  }));
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  check(EVP_DigestFinal_ex(context.get(), digest.data(), nullptr) == 1);
+  return {path.filename(), table, last_heap, size, fmt::format("{:02x}", fmt::join(digest, ""))};
 }
 
 }  // namespace

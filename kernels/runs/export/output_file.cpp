@@ -3,6 +3,8 @@
 #include <cmath>
 #include <random>
 
+#include <fmt/format.h>
+
 #include "kernels/support/messages.h"
 
 namespace grundy {
@@ -21,7 +23,7 @@ OutputFile::OutputFile(const Path& path, double least_bytes) : name_(path), file
                   with_commas(std::llround(least_bytes / 1e6)) + " MB, and the disk has " +
                   with_commas(static_cast<std::int64_t>(*room / 1'000'000)) + " MB free");
     }
-    temporary_ = temporary_name(target_.parent_path() / (".grundy-" + std::to_string(std::random_device()())));
+    temporary_ = temporary_name(target_.parent_path() / fmt::format(".grundy-{}", std::random_device()()));
     file_.reset(std::fopen(temporary_.c_str(), "wbx"));
   }
   if (!file_) throw_file_error("write", path);

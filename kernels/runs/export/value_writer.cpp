@@ -89,10 +89,6 @@ void ValueWriter::write_piece(std::span<const Value> values) {
   out_({buffer_.data(), at});
 }
 
-void ValueWriter::write_rest(ValueSource& source) {
-  read_in_pieces(source, {next_, heaps_.end}, [this](Heap, std::span<const Value> values) { write(values); });
-}
-
 void ValueWriter::finish() {
   if (next_ != heaps_.end) throw Error("internal error: fewer values than the range holds");
   write({});

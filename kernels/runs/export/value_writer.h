@@ -29,9 +29,6 @@ class ValueWriter {
   // The next values of the range. They have reached the sink when this returns.
   void write(std::span<const Value> values);
 
-  // Writes all that is left of the range, from `source`.
-  void write_rest(ValueSource& source);
-
   // Ends the output. The whole range must have been written.
   void finish();
 

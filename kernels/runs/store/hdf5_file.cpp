@@ -7,6 +7,7 @@
 #include <system_error>
 #include <utility>
 
+#include <fmt/format.h>
 #include <hdf5.h>
 
 namespace grundy {
@@ -136,7 +137,7 @@ Hdf5File Hdf5File::open_image(const Path& path, std::string_view content) {
   file.check(H5Pset_file_image(list, const_cast<char*>(content.data()), content.size()));
   // The library wants a name that no file and no other open image has.
   static std::uint64_t images = 0;
-  const std::string name = "/dev/null/" + std::to_string(++images);
+  const std::string name = fmt::format("/dev/null/{}", ++images);
   file.check(file.id_ = H5Fopen(name.c_str(), H5F_ACC_RDONLY, list));
   return file;
 }
@@ -254,12 +255,6 @@ std::vector<std::int64_t> Hdf5File::shape_of(const std::string& name) const {
   const int rank = H5Sget_simple_extent_dims(space, sizes.data(), nullptr);
   check(rank == 1 || rank == 2 ? 0 : -1);
   return {sizes.begin(), sizes.begin() + rank};
-}
-
-std::size_t Hdf5File::columns(const std::string& name) const {
-  const Library library;
-  const std::vector<std::int64_t> shape = shape_of(name);
-  return shape.size() == 2 ? shape[1] : 0;
 }
 
 std::vector<std::int64_t> Hdf5File::read_table(const std::string& name, std::size_t columns) const {

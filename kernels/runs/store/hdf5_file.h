@@ -45,7 +45,6 @@ class Hdf5File {
   // Whole datasets of int64: a list if `columns` is 0, else a table, row by row.
   void write_table(const std::string& name, std::span<const std::int64_t> cells, std::size_t columns = 0);
   std::vector<std::int64_t> read_table(const std::string& name, std::size_t columns = 0) const;
-  std::size_t columns(const std::string& name) const;
 
   // A list that is written a chunk at a time. It starts empty.
   void create_chunked(const std::string& name, Element element, std::int64_t chunk_elements);

@@ -4,7 +4,6 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "kernels/period/period_search.h"
 #include "kernels/runs/store/segments.h"

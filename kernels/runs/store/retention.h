@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "kernels/sequence/sequence_state.h"
 #include "kernels/support/ranges.h"

@@ -6,7 +6,6 @@
 #include "kernels/rules/folder_name.h"
 #include "kernels/rules/rules.h"
 #include "kernels/runs/store/certificate_file.h"
-#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

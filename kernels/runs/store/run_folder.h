@@ -1,7 +1,6 @@
 // A run's folder, as its one writer sees it: locked, at its last sound checkpoint, and cleared of what a crash left.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <set>
 #include <string>

@@ -83,8 +83,7 @@ RunReader::RunReader(const Path& folder, Settings settings) {
     Parts::Snapshot& snapshot = *parts_->snapshot;
     try {
       for (const Segment& segment : snapshot.layout.segments) snapshot.segments.check_size(segment);
-      Value last = 0;
-      snapshot.segments.read(snapshot.layout.pieces.back().heaps.end - 1, {&last, 1});
+      value_at(snapshot.segments, snapshot.layout.pieces.back().heaps.end - 1);
     } catch (const DamagedFile& damage) {
       throw DamagedFile(folder / kIndexFile, std::string("does not match its values: ") + damage.what());
     }

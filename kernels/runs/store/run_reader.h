@@ -2,7 +2,6 @@
 // It never writes. Each file is checked before it is used. One thread at a time may use a reader; open more for more.
 #pragma once
 
-#include <functional>
 #include <memory>
 
 #include "kernels/runs/store/summary.h"

@@ -11,7 +11,6 @@
 #include "kernels/runs/store/value_store.h"
 #include "kernels/runs/system/host.h"
 #include "kernels/runs/system/limits.h"
-#include "kernels/sequence/spot_check.h"
 #include "kernels/support/messages.h"
 #include "kernels/support/simd_target.h"
 

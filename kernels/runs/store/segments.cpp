@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <fstream>
 
 #include <fmt/format.h>
 #include <libdeflate.h>
@@ -18,16 +17,13 @@ constexpr std::size_t kMostOpenFiles = 4;
 
 // Sets the size and the checksum from the file.
 void measure(const Path& path, Segment& segment, const std::function<bool()>& interrupted) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw_file_error("read", path);
-  std::vector<char> buffer(std::clamp<std::uint64_t>(segment.bytes, 1 << 14, 1 << 20));
   segment.bytes = segment.checksum = 0;
-  while (file.read(buffer.data(), std::ssize(buffer)).gcount() > 0) {
-    segment.checksum = libdeflate_crc32(segment.checksum, buffer.data(), file.gcount());
-    segment.bytes += file.gcount();
-    if (file && interrupted && interrupted()) throw Interrupted();
-  }
-  if (file.bad()) throw_file_error("read", path);
+  const auto take = [&](std::string_view piece) {
+    if (segment.bytes > 0 && interrupted && interrupted()) throw Interrupted();
+    segment.checksum = libdeflate_crc32(segment.checksum, piece.data(), piece.size());
+    segment.bytes += piece.size();
+  };
+  if (!read_file_in_pieces(path, take)) throw FileError("cannot read " + shown(path) + ": it was removed");
 }
 
 auto first_after(auto& pieces, Heap heap) {

@@ -1,7 +1,6 @@
 #include "kernels/runs/survey/figures.h"
 
 #include <algorithm>
-#include <vector>
 
 namespace grundy {
 namespace {
@@ -65,28 +64,6 @@ Statistics extended(Statistics statistics, ValueSource& source, Heap period, Hea
   return joined(statistics, remainder);
 }
 
-// The values of a game: some zeros, then those of its standard form.
-class ShiftedSource : public ValueSource {
- public:
-  ShiftedSource(ValueSource& form, Heap shift) : form_(form), shift_(shift) {}
-
-  void read(Heap first, std::span<Value> values) override {
-    const Heap zeros = std::clamp<Heap>(shift_ - first, 0, std::ssize(values));
-    std::ranges::fill(values.first(zeros), 0);
-    if (zeros < std::ssize(values)) form_.read(first + zeros - shift_, values.subspan(zeros));
-  }
-
-  Value at(Heap heap) {
-    Value value = 0;
-    read(heap, {&value, 1});
-    return value;
-  }
-
- private:
-  ValueSource& form_;
-  Heap shift_;
-};
-
 // Steps back in growing strides, since each step back may cost a recomputation from a waypoint.
 Heap last_rare_before(Heap end, const Mask& mask, ValueSource& source) {
   for (Heap stride = 1024; end > 0; end -= stride, stride *= 2) {
@@ -116,7 +93,11 @@ FormFigures::FormFigures(const RunSummary& run, ValueSource& values, Heap to) : 
 }
 
 Figures FormFigures::of(const Game& game, Heap shift) const {
-  ShiftedSource source(values_, shift);
+  SourceOf source([&](Heap first, std::span<Value> values) {
+    const Heap zeros = std::clamp<Heap>(shift - first, 0, std::ssize(values));
+    std::ranges::fill(values.first(zeros), 0);
+    if (zeros < std::ssize(values)) values_.read(first + zeros - shift, values.subspan(zeros));
+  });
   Statistics zeros;
   read_on(zeros, source, 0, std::min(shift, to_ + 1));
   const Statistics all =
@@ -130,7 +111,7 @@ Figures FormFigures::of(const Game& game, Heap shift) const {
     // The form's last exception, if it has one, is the game's too. Otherwise the zeros may fit the period.
     const Heap period = figures.period->period;
     Heap& preperiod = figures.period->preperiod;
-    for (preperiod += shift; preperiod > 0 && preperiod <= shift && source.at(preperiod - 1 + period) == 0;) {
+    for (preperiod += shift; preperiod > 0 && preperiod <= shift && value_at(source, preperiod - 1 + period) == 0;) {
       --preperiod;
     }
   }

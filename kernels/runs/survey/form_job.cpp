@@ -12,23 +12,6 @@
 namespace grundy {
 namespace {
 
-// Opens the run at the first read, which most rows never need.
-class RunValues : public ValueSource {
- public:
-  RunValues(Path folder, Settings settings) : folder_(std::move(folder)), settings_(std::move(settings)) {}
-
-  void read(Heap first, std::span<Value> values) override {
-    if (values.size() >= kBlockHeaps && settings_.interrupted()) throw Interrupted();
-    if (!reader_) reader_.emplace(folder_, settings_);
-    reader_->read(first, values);
-  }
-
- private:
-  Path folder_;
-  Settings settings_;
-  std::optional<RunReader> reader_;
-};
-
 // Nothing for a damaged run, which the runner may yet mend, or for another game's, which it will refuse.
 std::optional<RunSummary> saved_run(const Game& game, const Path& folder) {
   try {
@@ -90,7 +73,12 @@ void fill_rows(FormJob& job, const SurveyOptions& options, const Directions& dir
   Settings settings;
   settings.memory_bytes = options.memory_bytes;
   settings.interrupted = [&] { return directions.stop.load(); };
-  RunValues values(folder, settings);
+  std::optional<RunReader> reader;  // most rows need no read
+  SourceOf values([&](Heap first, std::span<Value> wanted) {
+    if (wanted.size() >= kBlockHeaps && directions.stop) throw Interrupted();
+    if (!reader) reader.emplace(folder, settings);
+    reader->read(first, wanted);
+  });
   const FormFigures figures(run, values, options.to);
   for (SurveyRow& row : job) {
     row.figures = figures.of(Game::parse(row.game), row.shift);
@@ -129,10 +117,8 @@ void run_job(FormJob& job, const SurveyOptions& options, const Directions& direc
     fill_rows(job, options, directions);
   } catch (const Interrupted&) {
     give_up(Status::kSignal, "");
-  } catch (const std::bad_alloc&) {
-    give_up(Status::kFailed, out_of_memory_text());
   } catch (const std::exception& error) {
-    give_up(Status::kFailed, error.what());
+    give_up(Status::kFailed, failure_text(error));
   }
 }
 

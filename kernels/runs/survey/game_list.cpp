@@ -13,7 +13,6 @@
 #include "kernels/rules/numbers.h"
 #include "kernels/rules/scanner.h"
 #include "kernels/runs/text/table_reader.h"
-#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

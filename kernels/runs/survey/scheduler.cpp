@@ -6,6 +6,8 @@
 #include <chrono>
 #include <future>
 
+#include <fmt/format.h>
+
 #include "kernels/runs/system/limits.h"
 
 namespace grundy {
@@ -17,7 +19,7 @@ constexpr std::chrono::milliseconds kSupervisionInterval(200);
 class CorePool {
  public:
   CorePool(Team& team, Cores cores) : size_(cores.count), shared_(team.node_counter()) {
-    const std::vector<std::string> counts = team.gather(std::to_string(cores.count));
+    const std::vector<std::string> counts = team.gather(fmt::to_string(cores.count));
     for (const int rank : team.neighbours()) on_node_ += std::stoi(counts[rank]);
     if (cores.pooled) size_ = on_node_;
     borrows_ = size_ > cores.count;

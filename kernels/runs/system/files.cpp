@@ -8,6 +8,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <memory>
 #include <system_error>
 
 #include "kernels/runs/system/descriptor.h"
@@ -45,16 +46,21 @@ void throw_file_error(const std::string& verb, const Path& path) {
   throw FileError("cannot " + verb + " " + shown(path) + ": " + std::generic_category().message(cause));
 }
 
-std::optional<std::string> read_file(const Path& path) {
+bool read_file_in_pieces(const Path& path, const std::function<void(std::string_view)>& take) {
   const Descriptor file(path, O_RDONLY);
-  if (file.get() < 0 && (errno == ENOENT || errno == ENOTDIR)) return std::nullopt;
+  if (file.get() < 0 && (errno == ENOENT || errno == ENOTDIR)) return false;
   if (file.get() < 0) throw_file_error("read", path);
-  std::string content;
-  std::array<char, 1 << 16> buffer;
-  while (const ssize_t count = ::read(file.get(), buffer.data(), buffer.size())) {
+  const auto buffer = std::make_unique_for_overwrite<std::array<char, 1 << 20>>();
+  while (const ssize_t count = ::read(file.get(), buffer->data(), buffer->size())) {
     if (count < 0 && errno != EINTR) throw_file_error("read", path);
-    content.append(buffer.data(), std::max<ssize_t>(count, 0));
+    if (count > 0) take({buffer->data(), static_cast<std::size_t>(count)});
   }
+  return true;
+}
+
+std::optional<std::string> read_file(const Path& path) {
+  std::string content;
+  if (!read_file_in_pieces(path, [&](std::string_view piece) { content += piece; })) return std::nullopt;
   return content;
 }
 

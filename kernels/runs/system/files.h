@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -31,6 +32,9 @@ std::string shown(const Path& path);
 
 // Throws the FileError "cannot VERB PATH: cause", the cause from errno.
 [[noreturn]] void throw_file_error(const std::string& verb, const Path& path);
+
+// Calls `take` for each megabyte of a file in turn. False if there is no such file.
+bool read_file_in_pieces(const Path& path, const std::function<void(std::string_view)>& take);
 
 // Nothing if there is no such file.
 std::optional<std::string> read_file(const Path& path);

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cerrno>
 
+#include <fmt/format.h>
+
 #include "kernels/runs/system/host.h"
 
 namespace grundy {
@@ -27,7 +29,7 @@ Error in_use(const Path& file) {
 }  // namespace
 
 LockFile::LockFile(Path path)
-    : path_(std::move(path)), holder_("process " + std::to_string(::getpid()) + " on " + printable(host_name())) {
+    : path_(std::move(path)), holder_(fmt::format("process {} on {}", ::getpid(), printable(host_name()))) {
   take();
 }
 

@@ -1,7 +1,6 @@
 // Keeps other writers, in this process or another, out. The system releases a lock if its process dies.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string>
 

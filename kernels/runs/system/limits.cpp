@@ -17,7 +17,6 @@
 
 #include "kernels/runs/system/host.h"
 #include "kernels/sequence/settings.h"
-#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {
@@ -140,6 +139,10 @@ std::uint64_t default_memory_cap(MemoryUsers users) {
 std::string out_of_memory_text() {
   const auto limit = process_memory();
   return "out of memory (" + (limit ? text_of(*limit) : text_of(node_memory())) + ")";
+}
+
+std::string failure_text(const std::exception& error) {
+  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? out_of_memory_text() : error.what();
 }
 
 void fit_allocator_to_limits() {

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <optional>
 #include <string>
 
@@ -39,6 +38,9 @@ std::uint64_t default_memory_cap(MemoryUsers users);
 
 // "out of memory", and the tightest limit.
 std::string out_of_memory_text();
+
+// The exception's own message, or that one for bad_alloc.
+std::string failure_text(const std::exception& error);
 
 // Call before any thread starts. Each would reserve 64 MB of a limited address space for an arena of its own.
 void fit_allocator_to_limits();

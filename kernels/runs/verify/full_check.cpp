@@ -5,7 +5,6 @@
 
 #include "kernels/runs/cluster/packing.h"
 #include "kernels/runs/system/folder_lock.h"
-#include "kernels/sequence/spot_check.h"
 #include "kernels/support/messages.h"
 
 namespace grundy {
@@ -296,8 +295,6 @@ void check_fully(const VerifyRequest& request, Team& team, RunReader* run, const
     } catch (const Interrupted&) {
       return;  // the gap in the ledger says so
     } catch (const Refuted& error) {
-      fail(error, error.heap());
-    } catch (const WrongValue& error) {
       fail(error, error.heap());
     } catch (const Error& error) {
       fail(error, std::nullopt);

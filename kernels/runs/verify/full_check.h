@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include "kernels/runs/store/run_reader.h"
 #include "kernels/runs/verify/ledger.h"

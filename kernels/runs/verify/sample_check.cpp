@@ -113,11 +113,7 @@ class Sampler {
     const StopTest stop = [this] { return should_stop(); };
     if (stop()) throw Interrupted();
     ValueSource& values = source_of_thread();
-    const auto stated = [&] {
-      Value value = 0;
-      values.read(heap, {&value, 1});
-      return value;
-    };
+    const auto stated = [&] { return value_at(values, heap); };
     // Unless the values are held, reading that one may cost a recomputation, which only the last piece pays.
     const Value largest = run_.statistics().max_value();
     const Value enough = (holding_ ? std::min(stated(), largest) : largest) + 1;
@@ -126,7 +122,7 @@ class Sampler {
                                            : value_by_all_moves(run_.game().rules(), held_.below(heap), enough, stop);
     work_ += static_cast<double>(heap) / static_cast<double>(pieces_);
     if (!right || *right == stated()) return;
-    const std::string finding = Refuted::wrong_value(heap, stated(), *right).what();
+    const std::string finding = wrong_value(heap, stated(), *right).what();
     throw Refuted(finding + "; " + setting_text("full") + " finds whether an earlier heap is the cause", heap);
   }
 
@@ -163,8 +159,7 @@ void read_to_next_stored(RunReader& run, Heap heap) {
   const Ranges stored = run.stored();
   const auto next = std::ranges::upper_bound(stored, heap, {}, &Range::end);
   if (next == stored.end() || next->contains(heap) || next->first - heap > std::max(heap, kMostHeld)) return;
-  Value value = 0;
-  run.read(next->first - 1, {&value, 1});
+  value_at(run, next->first - 1);
 }
 
 }  // namespace

@@ -9,8 +9,6 @@
 #include "kernels/runs/store/json_fields.h"
 #include "kernels/runs/verify/full_check.h"
 #include "kernels/runs/verify/sample_check.h"
-#include "kernels/sequence/spot_check.h"
-#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {
@@ -29,8 +27,6 @@ bool attempt(Verdict& verdict, const std::function<void()>& step) {
   } catch (const Interrupted&) {
     verdict.stopped = true;
   } catch (const Refuted& error) {
-    refute(error, error.heap());
-  } catch (const WrongValue& error) {
     refute(error, error.heap());
   } catch (const Error& error) {
     refute(error, std::nullopt);

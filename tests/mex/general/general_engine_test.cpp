@@ -5,10 +5,10 @@
 #include <gtest/gtest.h>
 
 #include "kernels/mex/general/split_sets.h"
-#include "kernels/mex/space/definition.h"
 #include "kernels/rules/rules.h"
 #include "kernels/sequence/engine.h"
 #include "kernels/sequence/sequence.h"
+#include "tests/mex/reference.h"
 #include "tests/period/held_values.h"
 #include "tests/rules/random_codes.h"
 
