@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t kShownMoves = 20;
 
-std::optional<Game> game_spelt(const std::string& text) {
+std::optional<Game> game_named(const std::string& text) {
   try {
     return Game::parse(text);
   } catch (const InputError&) {
@@ -62,7 +62,7 @@ ExitCode play_command(const Given& given) {
   StageProgress stages;
   stages.watch(settings);
   std::optional<RunReader> run;
-  std::optional<Game> game = game_spelt(name);
+  std::optional<Game> game = game_named(name);
   std::error_code ignored;
   const bool is_path = name.find('/') != std::string::npos || std::filesystem::exists(name, ignored);
   if (game ? is_path && is_run_folder(name) : is_path) run.emplace(name, settings);
@@ -74,7 +74,7 @@ ExitCode play_command(const Given& given) {
   const Heap largest = *std::max_element(heaps.begin(), heaps.end());
 
   // A name such as "grundy" means the game. A folder of that name helps only if it has what is asked.
-  if (run && game_spelt(name) && (run->game() != *game || run->last_known() < largest)) run.reset();
+  if (run && game_named(name) && (run->game() != *game || run->last_known() < largest)) run.reset();
   if (run) run->require(largest);
   const Solution solution =
       run ? solve_by_run(*run, heaps, max_moves) : solve_by_computing(*game, heaps, largest, max_moves, threads);

@@ -19,7 +19,7 @@ RunRequest request_of(const Given& given) {
   request.checkpoint_seconds = given.seconds("--checkpoint-every").value_or(request.checkpoint_seconds);
   request.max_seconds = given.seconds("--max-time");
   request.settings.threads = given.threads();
-  request.settings.memory_bytes = given.memory().value_or(default_memory_cap({team_size(request.settings)}));
+  request.settings.memory_bytes = given.memory().value_or(default_memory_cap({crew_size(request.settings)}));
   return request;
 }
 
@@ -40,7 +40,7 @@ ExitCode run_command(const Given& given) {
   };
   catch_stop_signals();
   request.settings.interrupted = stop_requested;
-  require_threads(team_size(request.settings) - 1);
+  require_threads(crew_size(request.settings) - 1);
   const RunSummary summary = extend_run(game, folder, request);
   progress.clear();
   stages.clear();

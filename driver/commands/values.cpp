@@ -51,7 +51,7 @@ ExitCode values_command(const Given& given) {
   refuse_binary_on_terminal(format);
   Settings settings;
   settings.threads = given.threads();
-  settings.memory_bytes = default_memory_cap({team_size(settings)});
+  settings.memory_bytes = default_memory_cap({crew_size(settings)});
   StageProgress stages;
   if (isatty(STDOUT_FILENO) == 0) stages.watch(settings);
 

@@ -50,7 +50,7 @@ ExitCode report(const Given& given, const Verdict& verdict) {
     return kFailed;
   }
   if (!verdict.stopped) return kDone;
-  // Unlike --max-time, the warning of a batch system would be answered by a requeue.
+  // After a batch system's warning, exit code 75 would requeue a job that can never advance.
   if (full && !verdict.advanced && time_limit_signalled()) {
     return report_no_progress("nothing is wrong so far, but no new heap was checked", true);
   }

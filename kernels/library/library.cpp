@@ -74,7 +74,7 @@ void stream_values(const Game& game, Range heaps, const Settings& settings, cons
                    const std::function<void(std::span<const Value>)>& take) {
   const auto take_until = [&](ValueSource& source, Heap end) {
     read_in_pieces(
-        source, {heaps.first, end}, [&](Heap, std::span<const Value> values) { take(values); }, kBlockHeaps);
+        source, {heaps.first, end}, [&](Heap, std::span<const Value> values) { take(values); }, kChunkHeaps);
     heaps.first = std::max(heaps.first, end);
   };
   Sequence sequence(game, settings);

@@ -20,10 +20,11 @@ std::optional<Heap> break_in_window(ValueSource& values, Heap end, Heap depth) {
 }
 
 // The depth of the first value before `end` to differ from the probe's commonest short period, carried back; else 1.
-Heap break_from_probe(ValueSource& values, Heap end, Heap depth, std::span<const Value> probe, const GramIndex& index) {
+Heap break_from_probe(ValueSource& values, Heap end, Heap depth, std::span<const Value> probe,
+                      const SubstringIndex& index) {
   std::vector<Heap> commonest;
   for (Heap offset = 0; offset < Anchor::kStride; offset += Anchor::kStride / 16) {
-    std::vector<Heap> offsets = index.offsets(GramIndex::hash(probe.subspan(offset, kGram)));
+    std::vector<Heap> offsets = index.offsets(SubstringIndex::hash(probe.subspan(offset, kSubstringHeaps)));
     if (offsets.size() > commonest.size()) commonest = std::move(offsets);
   }
   if (commonest.size() < 2) return 1;
@@ -47,7 +48,7 @@ Heap break_from_probe(ValueSource& values, Heap end, Heap depth, std::span<const
 std::vector<Range> pieces_before(Heap end, Heap depth) {
   std::vector<Range> pieces;
   for (Heap done = 0; done < depth; done += pieces.back().size()) {
-    pieces.push_back({end - done - std::min(done + kGram, depth - done), end - done});
+    pieces.push_back({end - done - std::min(done + kSubstringHeaps, depth - done), end - done});
   }
   return pieces;
 }
@@ -55,8 +56,8 @@ std::vector<Range> pieces_before(Heap end, Heap depth) {
 Anchor::Anchor(ValueSource& values, Heap heap, Heap depth)
     : Anchor({heap, depth, 0, {}, {}, read_probe(values, heap)}) {
   const std::optional<Heap> broken_at = break_in_window(values, heap, depth);
-  state_.spot =
-      spot_at(values, heap, broken_at ? *broken_at : break_from_probe(values, heap, depth, state_.probe, index_));
+  state_.known = known_value_at(values, heap,
+                                broken_at ? *broken_at : break_from_probe(values, heap, depth, state_.probe, index_));
   state_.signatures = signatures_of(values, pieces_before(heap, depth));
 }
 
@@ -65,7 +66,7 @@ void Anchor::look_at(ValueSource& values, Heap sample, std::uint64_t hash) {
   std::vector<Heap> ends = index_.offsets(hash);
   for (Heap& place : ends) place = sample - place;
   while (!ends.empty() && ends.back() <= state_.heap) ends.pop_back();
-  keep_matching(values, state_.spot, ends);
+  keep_matching(values, state_.known, ends);
   const auto found = std::find_if(ends.rbegin(), ends.rend(), [&](Heap end) { return window_ends_at(values, end); });
   if (found != ends.rend()) state_.shift = *found - state_.heap;
 }

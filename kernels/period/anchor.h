@@ -1,5 +1,5 @@
 // A place in the sequence that is watched for in all that follows. Once the window before it comes again, so does
-// everything after it. The window is kept as signatures, and the heaps after it as grams.
+// everything after it. The window is kept as signatures, and the heaps after it as substrings.
 // Memory: 250 kB, whatever the length of the window.
 #pragma once
 
@@ -16,7 +16,7 @@ struct AnchorState {
   Heap heap = 0;
   Heap depth = 0;
   Heap shift = 0;  // how much later the window came again; 0 until it has
-  Spot spot;
+  KnownValue known;
   std::vector<std::uint32_t> signatures;  // of its pieces
   std::vector<Value> probe;               // the values from `heap` on
 
@@ -32,12 +32,12 @@ class Anchor {
   static constexpr Heap kStride = 8192;
 
   // How many heaps from its own on an anchor reads.
-  static constexpr Heap kProbe = kStride + kGram - 1;
+  static constexpr Heap kProbe = kStride + kSubstringHeaps - 1;
 
   Anchor(ValueSource& values, Heap heap, Heap depth);
-  explicit Anchor(AnchorState state) : state_(std::move(state)), index_(state_.probe, kGram) {}
+  explicit Anchor(AnchorState state) : state_(std::move(state)), index_(state_.probe, kSubstringHeaps) {}
 
-  // `hash` is of the gram that starts at heap `sample`.
+  // `hash` is of the substring that starts at heap `sample`.
   void look_at(ValueSource& values, Heap sample, std::uint64_t hash);
 
   const AnchorState& state() const { return state_; }
@@ -51,7 +51,7 @@ class Anchor {
   bool window_ends_at(ValueSource& values, Heap end) const;
 
   AnchorState state_;
-  GramIndex index_;
+  SubstringIndex index_;
 };
 
 }  // namespace grundy

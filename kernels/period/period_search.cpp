@@ -12,7 +12,7 @@ namespace {
 constexpr Heap kFirstStop = 16;
 constexpr Heap kFirstAnchor = Heap{1} << 16;
 
-// Stops in each doubling of the size. The coarse ones search the history and drop an anchor; all try the candidates.
+// Stops in each doubling of the size. The coarse ones search the history and set an anchor; all try the candidates.
 constexpr Heap kCoarse = 4;
 constexpr Heap kFine = 32;
 
@@ -45,25 +45,26 @@ void PeriodSearch::follow(ValueSource& values, const SequenceState& state) {
   // Heaps that went by unsearched are not recomputed. A period will come round again.
   const Heap in_memory = anchors_.empty() ? state.size : state.window().first;
   next_sample_ = std::max(next_sample_, (in_memory + Anchor::kStride - 1) / Anchor::kStride * Anchor::kStride);
-  std::array<Value, kGram> gram{};
-  for (; next_sample_ + kGram <= state.size; next_sample_ += Anchor::kStride) {
-    values.read(next_sample_, gram);
-    const std::uint64_t hash = GramIndex::hash(gram);
+  std::array<Value, kSubstringHeaps> substring{};
+  for (; next_sample_ + kSubstringHeaps <= state.size; next_sample_ += Anchor::kStride) {
+    values.read(next_sample_, substring);
+    const std::uint64_t hash = SubstringIndex::hash(substring);
     for (Anchor& anchor : anchors_) anchor.look_at(values, next_sample_, hash);
   }
 }
 
-std::optional<Certificate> PeriodSearch::prove_candidates(Heap reach, ValueSource& values, const SequenceState& state) {
+std::optional<Certificate> PeriodSearch::prove_candidates(Heap most_removed, ValueSource& values,
+                                                          const SequenceState& state) {
   if (!state.space) return std::nullopt;
-  const Heap length = window_length(*state.space, reach);
+  const Heap length = window_length(*state.space, most_removed);
   for (auto anchor = anchors_.begin(); anchor != anchors_.end();) {
     const auto shift = anchor->shift();
-    if (!shift || !window_theorem_applies(state, reach, *shift) ||
+    if (!shift || !window_theorem_applies(state, most_removed, *shift) ||
         state.size - *shift - length < anchor->heap() - anchor->depth()) {
       ++anchor;
       continue;
     }
-    if (auto found = prove_by_window(values, state, reach, *shift, progress_)) return found;
+    if (auto found = prove_by_window(values, state, most_removed, *shift, progress_)) return found;
     progress_ = {};
     anchor = anchors_.erase(anchor);
   }
@@ -74,7 +75,7 @@ void PeriodSearch::prove(const Coverage& covered, ValueSource& values, const Seq
                          bool search_history) {
   std::optional<Certificate> found;
   if (search_history && state.whole()) found = prove_by_history(covered, values, state.size);
-  if (!found) found = prove_candidates(covered.reach, values, state);
+  if (!found) found = prove_candidates(covered.most_removed, values, state);
   if (found && state.whole()) {
     found->exceptions = PeriodicSource(values, found->period, found->preperiod).count_exceptions();
   }
@@ -82,15 +83,16 @@ void PeriodSearch::prove(const Coverage& covered, ValueSource& values, const Seq
   if (proof_) anchors_.clear();
 }
 
-void PeriodSearch::renew_anchors(Heap reach, ValueSource& values, const SequenceState& state) {
+void PeriodSearch::renew_anchors(Heap most_removed, ValueSource& values, const SequenceState& state) {
   std::erase_if(anchors_, [&](const Anchor& anchor) {
     if (!state.space || anchor.heap() <= state.space->last_rare) return true;
     return !anchor.shift() && anchor.heap() * kAnchorLife < state.size;
   });
   if (!state.space || state.size < kFirstAnchor) return;
-  // A long window uses up part of the allowance for the overshoot, so anchors then come twice as often.
+  // An anchor works only if its whole window lies past the preperiod. While windows are long beside the run, anchors
+  // come twice as often, so that the first one that works is not late.
   const Heap heap = state.size - Anchor::kProbe;
-  const Heap deciding = deciding_length(*state.space, reach);
+  const Heap deciding = deciding_length(*state.space, most_removed);
   if (heap <= deciding || !on_grid(state.size, heap < 8 * deciding ? 2 * kCoarse : kCoarse)) return;
   const Heap depth = state.whole() ? deciding : std::clamp<Heap>(heap - state.window_first, 1, deciding);
   // Candidates that wait for their hypotheses all have the same period, and two are enough.
@@ -110,7 +112,7 @@ void PeriodSearch::update(ValueSource& values, const SequenceState& state) {
   follow(values, state);
   if (state.size <= last_stop_ || next_stop(state.size - 1) != state.size) return;
   prove(coverage, values, state, on_grid(state.size, kCoarse));
-  if (!proof_) renew_anchors(coverage.reach, values, state);
+  if (!proof_) renew_anchors(coverage.most_removed, values, state);
   last_stop_ = state.size;
 }
 

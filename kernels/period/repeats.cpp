@@ -13,27 +13,28 @@ namespace {
 constexpr std::uint64_t kHashBase = 0x9e3779b97f4a7c15;
 
 constexpr auto kPowers = [] {
-  std::array<std::uint64_t, kGram + 1> powers{1};
+  std::array<std::uint64_t, kSubstringHeaps + 1> powers{1};
   for (std::size_t i = 1; i < powers.size(); ++i) powers[i] = powers[i - 1] * kHashBase;
   return powers;
 }();
 
-// The first spots mark the break in the pattern's own short period, and stay. The others give way to newer ones.
-void remember(const Spot& spot, std::vector<Spot>& spots) {
+// Keeps a few values at which matches have failed. The first two show where the pattern breaks its own short period,
+// and stay; the others give way to newer ones.
+void remember(const KnownValue& known, std::vector<KnownValue>& all_known) {
   constexpr std::size_t kLasting = 2;
   constexpr std::size_t kMost = 8;
-  if (spots.size() == kMost) spots.erase(spots.begin() + kLasting);
-  spots.push_back(spot);
+  if (all_known.size() == kMost) all_known.erase(all_known.begin() + kLasting);
+  all_known.push_back(known);
 }
 
 }  // namespace
 
-GramIndex::GramIndex(std::span<const Value> values, Heap gram)
-    : hashes_(values.size() - gram + 1), next_(hashes_.size()), heads_(std::bit_ceil(2 * hashes_.size()), -1) {
-  hashes_[0] = hash(values.first(gram));
+SubstringIndex::SubstringIndex(std::span<const Value> values, Heap substring)
+    : hashes_(values.size() - substring + 1), next_(hashes_.size()), heads_(std::bit_ceil(2 * hashes_.size()), -1) {
+  hashes_[0] = hash(values.first(substring));
   for (std::size_t offset = 1; offset < hashes_.size(); ++offset) {
-    const std::uint64_t kept = hashes_[offset - 1] - values[offset - 1] * kPowers[gram];
-    hashes_[offset] = (kept + values[offset + gram - 1]) * kHashBase;
+    const std::uint64_t kept = hashes_[offset - 1] - values[offset - 1] * kPowers[substring];
+    hashes_[offset] = (kept + values[offset + substring - 1]) * kHashBase;
   }
   for (auto offset = static_cast<std::int32_t>(hashes_.size()) - 1; offset >= 0; --offset) {
     std::int32_t& head = heads_[bucket(hashes_[offset])];
@@ -42,15 +43,15 @@ GramIndex::GramIndex(std::span<const Value> values, Heap gram)
   }
 }
 
-std::uint64_t GramIndex::hash(std::span<const Value> gram) {
+std::uint64_t SubstringIndex::hash(std::span<const Value> substring) {
   std::uint64_t sum = 0;
-  for (std::size_t i = 0; i < gram.size(); ++i) sum += gram[i] * kPowers[gram.size() - i];
+  for (std::size_t i = 0; i < substring.size(); ++i) sum += substring[i] * kPowers[substring.size() - i];
   return sum;
 }
 
-std::size_t GramIndex::bucket(std::uint64_t hashed) const { return (hashed >> 32) & (heads_.size() - 1); }
+std::size_t SubstringIndex::bucket(std::uint64_t hashed) const { return (hashed >> 32) & (heads_.size() - 1); }
 
-std::vector<Heap> GramIndex::offsets(std::uint64_t wanted) const {
+std::vector<Heap> SubstringIndex::offsets(std::uint64_t wanted) const {
   std::vector<Heap> found;
   for (std::int32_t offset = heads_[bucket(wanted)]; offset >= 0; offset = next_[offset]) {
     if (hashes_[offset] == wanted) found.push_back(offset);
@@ -58,14 +59,14 @@ std::vector<Heap> GramIndex::offsets(std::uint64_t wanted) const {
   return found;
 }
 
-Spot spot_at(ValueSource& values, Heap end, Heap depth) { return {depth, value_at(values, end - depth)}; }
+KnownValue known_value_at(ValueSource& values, Heap end, Heap depth) { return {depth, value_at(values, end - depth)}; }
 
-void keep_matching(ValueSource& values, const Spot& spot, std::vector<Heap>& ends) {
+void keep_matching(ValueSource& values, const KnownValue& known, std::vector<Heap>& ends) {
   if (ends.empty()) return;
   const Heap lowest = ends.back();
   std::vector<Value> found(ends.front() - lowest + 1);
-  values.read(lowest - spot.depth, found);
-  std::erase_if(ends, [&](Heap end) { return found[end - lowest] != spot.value; });
+  values.read(lowest - known.depth, found);
+  std::erase_if(ends, [&](Heap end) { return found[end - lowest] != known.value; });
 }
 
 Heap match_length(ValueSource& values, Heap end, Heap shift, Heap limit, Heap first_read) {
@@ -88,21 +89,22 @@ Heap match_length(ValueSource& values, Heap end, Heap shift, Heap limit, Heap fi
 
 std::optional<Heap> smallest_shift(ValueSource& values, Heap end, Heap length, Heap max_shift) {
   if (max_shift < 1) return std::nullopt;
-  const Heap gram = std::min(kGram, (length + 1) / 2);
-  const Heap stride = std::min(length - gram + 1, static_cast<Heap>(3 * std::sqrt(static_cast<double>(max_shift))));
-  std::vector<Value> buffer(stride + gram - 1);
+  const Heap substring = std::min(kSubstringHeaps, (length + 1) / 2);
+  const Heap stride =
+      std::min(length - substring + 1, static_cast<Heap>(3 * std::sqrt(static_cast<double>(max_shift))));
+  std::vector<Value> buffer(stride + substring - 1);
   const Heap indexed_from = end - std::ssize(buffer);
   values.read(indexed_from, buffer);
-  const GramIndex index(buffer, gram);
-  buffer.resize(gram);
+  const SubstringIndex index(buffer, substring);
+  buffer.resize(substring);
 
-  std::vector<Spot> spots;
+  std::vector<KnownValue> all_known;
   for (Heap least = 1; least <= max_shift;) {
     values.read(indexed_from - least, buffer);
-    std::vector<Heap> ends = index.offsets(GramIndex::hash(buffer));
+    std::vector<Heap> ends = index.offsets(SubstringIndex::hash(buffer));
     for (Heap& place : ends) place = end - least - place;
     while (!ends.empty() && ends.back() < end - max_shift) ends.pop_back();
-    for (const Spot& spot : spots) keep_matching(values, spot, ends);
+    for (const KnownValue& known : all_known) keep_matching(values, known, ends);
     if (ends.empty()) {
       least += stride;
       continue;
@@ -110,8 +112,8 @@ std::optional<Heap> smallest_shift(ValueSource& values, Heap end, Heap length, H
     const Heap shift = end - ends.front();
     const Heap matched = match_length(values, end, shift, length);
     if (matched == length) return shift;
-    remember(spot_at(values, end, matched + 1), spots);
-    if (matched + 1 + shift <= length) remember(spot_at(values, end, matched + 1 + shift), spots);
+    remember(known_value_at(values, end, matched + 1), all_known);
+    if (matched + 1 + shift <= length) remember(known_value_at(values, end, matched + 1 + shift), all_known);
     // By Fine and Wilf's theorem, every larger shift up to `matched` fails at the same heap.
     least = std::max(shift, matched) + 1;
   }
@@ -128,7 +130,7 @@ std::vector<std::uint32_t> signatures_of(ValueSource& values, std::span<const Ra
   Heap next = 0;
   for (const Range& range : ascending) {
     for (next = std::max(next, range.first); next < range.end; next += std::ssize(buffer)) {
-      buffer.resize(std::min(kBlockHeaps, range.end - next));
+      buffer.resize(std::min(kChunkHeaps, range.end - next));
       values.read(next, buffer);
       for (std::size_t i = 0; i < ranges.size(); ++i) {
         const Heap from = std::max(ranges[i].first, next);

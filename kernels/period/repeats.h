@@ -1,6 +1,6 @@
 // Exact string matching on a sequence that is read a piece at a time. It knows nothing of games.
-// A search indexes the grams, runs of a few values, at every offset in one stride of the pattern. It then needs to look
-// at only one gram in each stride of the text.
+// A search indexes the short substrings at every offset in one stride of the pattern. It then needs to look at only
+// one substring in each stride of the text.
 #pragma once
 
 #include <cstdint>
@@ -12,15 +12,15 @@
 
 namespace grundy {
 
-inline constexpr Heap kGram = 32;
+inline constexpr Heap kSubstringHeaps = 32;
 inline constexpr Heap kLongestRead = Heap{1} << 20;
 
-// The offsets at which each gram starts in some values. Memory: 28 bytes a value at most.
-class GramIndex {
+// The offsets at which each substring starts in some values. Memory: 28 bytes a value at most.
+class SubstringIndex {
  public:
-  GramIndex(std::span<const Value> values, Heap gram);
+  SubstringIndex(std::span<const Value> values, Heap substring);
 
-  static std::uint64_t hash(std::span<const Value> gram);
+  static std::uint64_t hash(std::span<const Value> substring);
 
   // Ascending. An offset is never missed, but may be wrong.
   std::vector<Heap> offsets(std::uint64_t wanted) const;
@@ -33,23 +33,23 @@ class GramIndex {
   std::vector<std::int32_t> heads_;
 };
 
-// One value of a pattern, `depth` heaps before its end. Where a pattern is nearly periodic, its grams occur all over,
-// and the value that breaks the period tells the places apart.
-struct Spot {
+// One value of a pattern, `depth` heaps before its end. Where a pattern is nearly periodic, its substrings occur all
+// over, and the value that breaks the period tells the places apart.
+struct KnownValue {
   Heap depth = 1;
   Value value = 0;
 
-  friend bool operator==(const Spot&, const Spot&) = default;
+  friend bool operator==(const KnownValue&, const KnownValue&) = default;
 };
 
-Spot spot_at(ValueSource& values, Heap end, Heap depth);
+KnownValue known_value_at(ValueSource& values, Heap end, Heap depth);
 
-// Keeps those `ends` that have the spot before them. They must be in descending order.
-void keep_matching(ValueSource& values, const Spot& spot, std::vector<Heap>& ends);
+// Keeps those `ends` that have the known value at its depth before them. They must be in descending order.
+void keep_matching(ValueSource& values, const KnownValue& known, std::vector<Heap>& ends);
 
 // How many of the heaps just before `end`, at most `limit`, have the value of the heap `shift` before them.
 // Reads double in length. Where a step back is costly, start with a long one.
-Heap match_length(ValueSource& values, Heap end, Heap shift, Heap limit, Heap first_read = kGram);
+Heap match_length(ValueSource& values, Heap end, Heap shift, Heap limit, Heap first_read = kSubstringHeaps);
 
 // The smallest shift from 1 to `max_shift` at which all `length` heaps before `end` match.
 // Needs length >= 1 and length + max_shift <= end. Time: about sqrt(max_shift), or linear on nearly periodic values.

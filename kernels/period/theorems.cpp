@@ -10,8 +10,8 @@ namespace grundy {
 
 Range Coverage::compared(Heap period, Heap preperiod) const {
   const Heap first = std::max<Heap>(preperiod, 1);
-  if (theorem == Theorem::kUnequalParts) return {first, 2 * first + 2 * period + reach};
-  return {first, parts * first + (parts - 1) * period + reach};
+  if (theorem == Theorem::kUnequalParts) return {first, 2 * first + 2 * period + most_removed};
+  return {first, parts * first + (parts - 1) * period + most_removed};
 }
 
 std::optional<Coverage> coverage_of(const Game& game) {
@@ -20,19 +20,20 @@ std::optional<Coverage> coverage_of(const Game& game) {
   coverage.parts = std::max(rules.most_parts(), 1);
   if (const auto octal = as_octal(game)) {
     if (octal->unequal) coverage.theorem = Theorem::kUnequalParts;
-    coverage.reach = std::max(octal->last_digit + octal->smallest_split - 2, octal->leave_none_from.value_or(0));
-    if (rules.removals.empty()) coverage.reach = std::max<Heap>(coverage.reach, 1);  // or no heap would be compared
+    coverage.most_removed = std::max(octal->last_digit + octal->smallest_split - 2, octal->leave_none_from.value_or(0));
+    if (rules.removals.empty())
+      coverage.most_removed = std::max<Heap>(coverage.most_removed, 1);  // or no heap would be compared
     return coverage;
   }
   if (!rules.finite() || rules.has_conditions() || coverage.parts >= kManyParts) return std::nullopt;
-  coverage.reach = rules.last_digit();
+  coverage.most_removed = rules.last_digit();
   return coverage;
 }
 
 std::optional<Certificate> prove_by_history(const Coverage& coverage, ValueSource& values, Heap size) {
   // If the theorem applies, preperiod + period is at most `middle`, so the heaps from there on have occurred before.
   // The nearest occurrence is then the smallest period.
-  const Heap middle = (size - coverage.reach) / coverage.parts;
+  const Heap middle = (size - coverage.most_removed) / coverage.parts;
   const auto period = smallest_shift(values, size, size - middle, middle - 1);
   if (!period) return std::nullopt;
 

@@ -10,8 +10,8 @@ namespace grundy {
 
 struct Coverage {
   Theorem theorem = Theorem::kGuySmith;
-  Heap parts = 1;  // h
-  Heap reach = 0;  // t
+  Heap parts = 1;         // h
+  Heap most_removed = 0;  // t
 
   // The heaps n for which G(n + period) = G(n) proves the period.
   Range compared(Heap period, Heap preperiod) const;

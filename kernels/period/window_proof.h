@@ -9,13 +9,13 @@
 namespace grundy {
 
 // V: so many values decide the next one, as long as it is common.
-Heap deciding_length(const SparseSpace& space, Heap reach);
+Heap deciding_length(const SparseSpace& space, Heap most_removed);
 
 // W: so many values also hold its witnesses.
-Heap window_length(const SparseSpace& space, Heap reach);
+Heap window_length(const SparseSpace& space, Heap most_removed);
 
 // Whether the engine has shown the hypotheses for the last `shift` heaps.
-bool window_theorem_applies(const SequenceState& state, Heap reach, Heap shift);
+bool window_theorem_applies(const SequenceState& state, Heap most_removed, Heap shift);
 
 // How far a proof has come. Its reads may be recomputed, and take longer than a call may last.
 struct WindowProgress {
@@ -31,7 +31,7 @@ struct WindowProgress {
 
 // Compares the last window with the one `shift` before it. If they are equal, finds the smallest period and the exact
 // preperiod. Needs window_theorem_applies. If a read throws, the same call with the same `progress` carries on.
-std::optional<Certificate> prove_by_window(ValueSource& values, const SequenceState& state, Heap reach, Heap shift,
-                                           WindowProgress& progress);
+std::optional<Certificate> prove_by_window(ValueSource& values, const SequenceState& state, Heap most_removed,
+                                           Heap shift, WindowProgress& progress);
 
 }  // namespace grundy

@@ -102,7 +102,7 @@ std::string upper_case(std::string text) {
   return text;
 }
 
-Words spell(const Numbers& numbers) {
+Words words_of(const Numbers& numbers) {
   Words words;
   for (const char16_t number : numbers) words.push_back(fmt::to_string(int{number}));
   return words;
@@ -230,7 +230,7 @@ class Puzzle {
       if (number > largest) fail(what + " " + with_commas(number) + " is past the limit of " + with_commas(largest));
       numbers += static_cast<char16_t>(number);
     }
-    solution_.position = spell(numbers);
+    solution_.position = words_of(numbers);
     solution_.numeric = true;
     return numbers;
   }
@@ -258,7 +258,7 @@ class Puzzle {
   }
 
   void list(const Numbers& from, const Numbers& to) {
-    PuzzleMove move{"", spell(to)};
+    PuzzleMove move{"", words_of(to)};
     for (std::size_t i = 0; i < from.size(); ++i) {
       if (from[i] == to[i]) continue;
       if (!move.words.empty()) move.words += " and ";

@@ -1,5 +1,5 @@
 // Values for a search over splits, whose small parts ascend while its last part descends.
-// Each side is read in blocks that grow while the search goes on, since a read that steps back may have to recompute
+// Each side is read in pieces that grow while the search goes on, since a read that steps back may have to recompute
 // from a waypoint. Memory: at most 256 MB, and a few kB for a short search.
 #pragma once
 

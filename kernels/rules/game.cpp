@@ -166,7 +166,7 @@ void shorten(Code& code) {
   }
 }
 
-std::string spell(const Digit& digit) {
+std::string text_of(const Digit& digit) {
   std::string text;
   if (digit.part_counts < kDigitSymbols.size()) {
     text += kDigitSymbols[digit.part_counts];
@@ -186,12 +186,12 @@ std::string spell(const Digit& digit) {
   return text;
 }
 
-std::string spell(const Code& code) {
-  std::string text = spell(code.digits[0]) + '.';
-  for (std::size_t k = 1; k < code.digits.size(); ++k) text += spell(code.digits[k]);
+std::string text_of(const Code& code) {
+  std::string text = text_of(code.digits[0]) + '.';
+  for (std::size_t k = 1; k < code.digits.size(); ++k) text += text_of(code.digits[k]);
   if (code.cycle.empty()) return code.digits.size() > 1 ? text : text + '0';
   text += '[';
-  for (const Digit& digit : code.cycle) text += spell(digit);
+  for (const Digit& digit : code.cycle) text += text_of(digit);
   return text + ']';
 }
 
@@ -199,7 +199,7 @@ Rules read_code(Scanner in) {
   Code code = take_code(in);
   shorten(code);
   Rules rules;
-  rules.name = spell(code);
+  rules.name = text_of(code);
   if (rules.name == kGrundyCode) rules.name = std::string("grundy");
   for (Heap k = 0; k < std::ssize(code.digits); ++k) {
     if (code.digits[k] != Digit{}) rules.removals.push_back({k, code.digits[k]});

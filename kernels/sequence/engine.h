@@ -39,7 +39,7 @@ class Engine {
   // Copies proved values that are in memory. Any number of threads may call it at once.
   virtual void copy(Heap first, std::span<Value> values) const = 0;
 
-  // True once the game has left this engine's reach. A general engine then takes over.
+  // True once the game's values are too large for this engine. A general engine then takes over.
   virtual bool outgrown() const { return false; }
 };
 

@@ -18,14 +18,14 @@ void HistoryPolicy::require(std::uint64_t bytes, Heap heap) const {
                     bytes);
 }
 
-Heap HistoryPolicy::length(Reach reach) const {
-  const Heap shown = std::max(reach.least, reach.shown);
-  return std::max(reach.least, std::min(std::max(thresholds_.shortest_window, shown + shown / 4), capacity_ / 3));
+Heap HistoryPolicy::length(HistoryNeed need) const {
+  const Heap deepest = std::max(need.least, need.deepest);
+  return std::max(need.least, std::min(std::max(thresholds_.shortest_window, deepest + deepest / 4), capacity_ / 3));
 }
 
-Heap HistoryPolicy::make_room(History& history, Reach reach, Heap keep_from, Heap end) const {
+Heap HistoryPolicy::make_room(History& history, HistoryNeed need, Heap keep_from, Heap end) const {
   const Heap size = history.size();
-  const Heap kept = length(reach);
+  const Heap kept = length(need);
 
   // The sinks lag by a batch, which stays in memory too.
   end = std::min(end, size + std::max(kShortestBatch, (capacity_ - 2 * kept) / 4));
@@ -41,7 +41,7 @@ Heap HistoryPolicy::make_room(History& history, Reach reach, Heap keep_from, Hea
     history.forget(prefix_end, window_first);
   }
   if (held_after() > capacity_) {
-    require(History::bytes_for(std::max(held_after(), 2 * reach.least + reach.least / 2 + 4 * kBlockHeaps)), size);
+    require(History::bytes_for(std::max(held_after(), 2 * need.least + need.least / 2 + 4 * kChunkHeaps)), size);
   }
   history.reserve(end);
   return end;

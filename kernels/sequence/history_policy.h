@@ -9,9 +9,9 @@ namespace grundy {
 inline constexpr Heap kShortestBatch = 512;
 
 // Lengths for the prefix and for the window alike.
-struct Reach {
-  Heap least = 0;  // what proposals and pivots cannot do without
-  Heap shown = 0;  // what witnesses have needed so far
+struct HistoryNeed {
+  Heap least = 0;    // what proposals and pivots cannot do without
+  Heap deepest = 0;  // what witnesses have needed so far
 };
 
 class HistoryPolicy {
@@ -24,10 +24,10 @@ class HistoryPolicy {
   // Throws MemoryError if so many bytes are not allowed.
   void require(std::uint64_t bytes, Heap heap) const;
 
-  Heap length(Reach reach) const;
+  Heap length(HistoryNeed need) const;
 
   // Forgets heaps if it is time to, and reserves room. Returns the end of the batch that fits, at most `end`.
-  Heap make_room(History& history, Reach reach, Heap keep_from, Heap end) const;
+  Heap make_room(History& history, HistoryNeed need, Heap keep_from, Heap end) const;
 
  private:
   Thresholds thresholds_;

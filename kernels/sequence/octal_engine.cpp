@@ -24,7 +24,7 @@ OctalEngine::OctalEngine(const Game& game, OctalRules rules, const Settings& set
     : game_(game),
       rules_(std::move(rules)),
       settings_(settings),
-      threads_(team_size(settings)),
+      threads_(crew_size(settings)),
       policy_(settings),
       archive_(*this, store) {
   if (resume.size == 0) return;
@@ -51,7 +51,7 @@ void OctalEngine::restore(const SequenceState& resume) {
   }
   const bool can_go_on =
       history_.whole() ||
-      (rare_ && can_propose(rare_->mask) && std::min(history_.prefix_end(), history_.window_length()) >= reach().least);
+      (rare_ && can_propose(rare_->mask) && std::min(history_.prefix_end(), history_.window_length()) >= need().least);
   if (!can_go_on || (resume.space && resume.space->last_rare != rare_->last())) {
     throw Error("the saved state does not match the saved values");
   }
@@ -155,7 +155,7 @@ bool OctalEngine::proposing_pays() {
   return (scan - cost::kProposingMargin * proving) * gap_between_rare_heaps() > proposing.rare_heap;
 }
 
-Reach OctalEngine::reach() const {
+HistoryNeed OctalEngine::need() const {
   return {std::max(history_needed(rules_, rare_->last()), witnesser_ ? witnesser_->depth() : 0),
           deepest_witness_ + rules_.last_digit + 1};
 }
@@ -191,11 +191,11 @@ void OctalEngine::propose_and_witness(Heap end, Heap keep_from, JobQueue& side_j
   const Heap first = history_.size();
   const auto started = SpotCheck::Clock::now();
   if (!witnesser_ || witnesser_->stale(first)) renew_witnesser();
-  end = policy_.make_room(history_, reach(), keep_from, std::min(end, first + batch_heaps_));
+  end = policy_.make_room(history_, need(), keep_from, std::min(end, first + batch_heaps_));
 
-  const Heap chunk = Witnesser::chunk_for(end - first, threads_, gap_between_rare_heaps());
+  const Heap section = Witnesser::section_for(end - first, threads_, gap_between_rare_heaps());
   Witnesser::Result result =
-      prove_batch({history_.view(), {first, end}, largest_, threads_}, proposer(), *witnesser_, chunk, side_jobs);
+      prove_batch({history_.view(), {first, end}, largest_, threads_}, proposer(), *witnesser_, section, side_jobs);
   if (result.largest >= settings_.thresholds.tuned_values) {
     // Later proposals may have overflowed.
     result.proved_end = first;

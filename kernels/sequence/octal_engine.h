@@ -34,7 +34,7 @@ class OctalEngine : public Engine {
   std::uint64_t scan_bytes() const;
   bool scan_fits() const { return scan_bytes() <= History::bytes_for(policy_.capacity()); }
   bool proposing_pays();
-  Reach reach() const;
+  HistoryNeed need() const;
 
   void scan(Heap end, Crew& crew);
   void propose_and_witness(Heap end, Heap keep_from, JobQueue& side_jobs);

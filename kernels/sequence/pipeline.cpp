@@ -5,24 +5,24 @@ namespace {
 
 class Pipeline {
  public:
-  Pipeline(const Batch& batch, Proposer& proposer, const Witnesser* witnesser, Heap chunk)
+  Pipeline(const Batch& batch, Proposer& proposer, const Witnesser* witnesser, Heap section)
       : history_(batch.history),
         heaps_(batch.heaps),
-        chunk_(chunk),
+        section_(section),
         proposer_(proposer),
         witnesser_(witnesser),
         schedule_(proposer.start(history_, heaps_.first, batch.largest)),
         blocks_(round_up(heaps_.end - schedule_.first, schedule_.block_heaps) / schedule_.block_heaps),
-        results_(witnesser != nullptr ? round_up(heaps_.size(), chunk) / chunk : 0),
+        results_(witnesser != nullptr ? round_up(heaps_.size(), section) / section : 0),
         tasks_done_(schedule_.lookahead + 1),
         wrong_from_(heaps_.end) {
     assert(heaps_.size() > 0 && heaps_.first <= schedule_.first);
-    offer_chunks(0);
+    offer_sections(0);
   }
 
   Witnesser::Result run(int threads, JobQueue& side_jobs) {
     const auto lead = [this](Crew& crew) { propose(crew); };
-    const auto help = [&] { return !refused() && (prepare_task() || witness_chunk() || side_jobs.run_one()); };
+    const auto help = [&] { return !refused() && (prepare_task() || witness_section() || side_jobs.run_one()); };
     try {
       Crew::lead(witnesser_ != nullptr || schedule_.lookahead > 0 ? threads : 1, lead, help);
     } catch (...) {
@@ -32,8 +32,8 @@ class Pipeline {
     if (refused()) proposer_.withdraw();
 
     Witnesser::Result total{heaps_.first};
-    for (std::int64_t chunk = 0; chunk < next_chunk_ && total.proved_end == chunk_start(chunk); ++chunk) {
-      const Witnesser::Result& result = results_[chunk];
+    for (std::int64_t section = 0; section < next_section_ && total.proved_end == section_start(section); ++section) {
+      const Witnesser::Result& result = results_[section];
       total.proved_end = result.proved_end;
       total.deepest = std::max(total.deepest, result.deepest);
       total.searches += result.searches;
@@ -44,15 +44,17 @@ class Pipeline {
   }
 
  private:
-  Heap chunk_start(std::int64_t chunk) const { return std::min(heaps_.first + chunk * chunk_, heaps_.end); }
+  Heap section_start(std::int64_t section) const { return std::min(heaps_.first + section * section_, heaps_.end); }
   bool refused() const { return wrong_from_.load(std::memory_order_relaxed) < heaps_.end; }
   Counter& tasks_done(std::int64_t block) { return tasks_done_[block % (schedule_.lookahead + 1)]; }
 
-  void offer_chunks(std::int64_t blocks_done) {
+  void offer_sections(std::int64_t blocks_done) {
     const Heap proposed = schedule_.first + blocks_done * schedule_.block_heaps;
-    const std::int64_t chunks = std::ssize(results_);
-    const std::int64_t ready = proposed >= heaps_.end ? chunks : std::min(chunks, (proposed - heaps_.first) / chunk_);
-    if (ready != chunks_ready_.load(std::memory_order_relaxed)) chunks_ready_.store(ready, std::memory_order_release);
+    const std::int64_t sections = std::ssize(results_);
+    const std::int64_t ready =
+        proposed >= heaps_.end ? sections : std::min(sections, (proposed - heaps_.first) / section_);
+    if (ready != sections_ready_.load(std::memory_order_relaxed))
+      sections_ready_.store(ready, std::memory_order_release);
   }
 
   void propose(const Crew& crew) {
@@ -64,11 +66,12 @@ class Pipeline {
       }
       proposer_.propose_block(history_);
       if (schedule_.lookahead > 0) blocks_done_.store(block + 1, std::memory_order_release);
-      offer_chunks(block + 1);
+      offer_sections(block + 1);
 
       // Proposals far ahead of their witnesses would leave the cache, and be wasted if one fails.
-      const auto waiting = chunks_ready_.load(std::memory_order_relaxed) - next_chunk_.load(std::memory_order_relaxed);
-      if (waiting > 4 * (crew.size() - 1)) witness_chunk();
+      const auto waiting =
+          sections_ready_.load(std::memory_order_relaxed) - next_section_.load(std::memory_order_relaxed);
+      if (waiting > 4 * (crew.size() - 1)) witness_section();
     }
   }
 
@@ -93,12 +96,12 @@ class Pipeline {
     return true;
   }
 
-  bool witness_chunk() {
-    const auto chunk = next_chunk_.claim(chunks_ready_.load(std::memory_order_acquire));
-    if (!chunk) return false;
-    const Heap end = chunk_start(*chunk + 1);
-    results_[*chunk] = witnesser_->witness(history_, chunk_start(*chunk), end, wrong_from_);
-    const Heap proved_end = results_[*chunk].proved_end;
+  bool witness_section() {
+    const auto section = next_section_.claim(sections_ready_.load(std::memory_order_acquire));
+    if (!section) return false;
+    const Heap end = section_start(*section + 1);
+    results_[*section] = witnesser_->witness(history_, section_start(*section), end, wrong_from_);
+    const Heap proved_end = results_[*section].proved_end;
     for (Heap wrong = wrong_from_; proved_end < std::min(end, wrong);)
       wrong_from_.compare_exchange_weak(wrong, proved_end);
     return true;
@@ -106,25 +109,25 @@ class Pipeline {
 
   const HistoryView history_;
   const Range heaps_;
-  const Heap chunk_;
+  const Heap section_;
   Proposer& proposer_;
   const Witnesser* const witnesser_;
   const Proposer::Schedule schedule_;
   const std::int64_t blocks_;
-  std::vector<Witnesser::Result> results_;  // by chunk
+  std::vector<Witnesser::Result> results_;  // by section
   std::vector<Counter> tasks_done_;         // by block, in a ring
   Counter blocks_done_;
   Counter next_task_;
-  Counter chunks_ready_;
-  Counter next_chunk_;
+  Counter sections_ready_;
+  Counter next_section_;
   Counter wrong_from_;
 };
 
 }  // namespace
 
-Witnesser::Result prove_batch(const Batch& batch, Proposer& proposer, const Witnesser& witnesser, Heap chunk,
+Witnesser::Result prove_batch(const Batch& batch, Proposer& proposer, const Witnesser& witnesser, Heap section,
                               JobQueue& side_jobs) {
-  return Pipeline(batch, proposer, &witnesser, chunk).run(batch.threads, side_jobs);
+  return Pipeline(batch, proposer, &witnesser, section).run(batch.threads, side_jobs);
 }
 
 void propose_batch(const Batch& batch, Proposer& proposer) {

@@ -1,7 +1,7 @@
 // Runs one batch of proposing and witnessing on a crew of threads.
 //
 // The first thread proposes. Everything else is a task that any thread may take: the proposer's own, since it is
-// waiting for them; then chunks to witness; then side jobs. No thread owns a task before it starts it, so a thread
+// waiting for them; then sections to witness; then side jobs. No thread owns a task before it starts it, so a thread
 // that loses its core holds up the others by one task at most.
 #pragma once
 
@@ -19,9 +19,9 @@ struct Batch {
   int threads = 1;
 };
 
-// Proposes the batch, and witnesses it `chunk` heaps at a time. If proved_end falls short of the batch's end, that heap
-// lacks a witness in memory, and the proposals from there on are withdrawn.
-Witnesser::Result prove_batch(const Batch& batch, Proposer& proposer, const Witnesser& witnesser, Heap chunk,
+// Proposes the batch, and witnesses it `section` heaps at a time. If proved_end falls short of the batch's end, that
+// heap lacks a witness in memory, and the proposals from there on are withdrawn.
+Witnesser::Result prove_batch(const Batch& batch, Proposer& proposer, const Witnesser& witnesser, Heap section,
                               JobQueue& side_jobs);
 
 // Proposes only: for heaps that a run has already proved not to be rare.

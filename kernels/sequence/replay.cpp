@@ -43,10 +43,11 @@ class Replay::Cursor {
     return history_.size() > 0 && history_.view().oldest_recent() <= heap && history_.size() >= waypoint.end;
   }
 
-  // It starts short of the waypoint's end where it can, so that the values that matter most are compared.
+  // Recomputing starts before the waypoint's end where it can. The last stored values, on which all later ones depend,
+  // are then recomputed too, and compared.
   void load(Range waypoint) {
     start_ = waypoint.end -
-             std::min(waypoint.size() - waypoint_length_, std::clamp<Heap>(waypoint_length_, 4096, kBlockHeaps));
+             std::min(waypoint.size() - waypoint_length_, std::clamp<Heap>(waypoint_length_, 4096, kChunkHeaps));
     proposer_->withdraw();
     history_ = History();
     history_ = History(archive_, 0, std::max(waypoint.first, start_ - length_), start_);
@@ -67,7 +68,7 @@ class Replay::Cursor {
 
   // Goes on into a stored range, for the length of a waypoint: those heaps decide all later ones.
   void run_into(Range stored) {
-    const Heap end = std::min(stored.end, stored.first + round_up(waypoint_length_, kBlockHeaps));
+    const Heap end = std::min(stored.end, stored.first + round_up(waypoint_length_, kChunkHeaps));
     while (history_.size() < end) advance(end);
   }
 
@@ -89,7 +90,7 @@ class Replay::Cursor {
     const Heap longest = std::ssize(sample) < kSampleHeaps ? kSampleHeaps : kLongestStretch;
     const Heap end = size + std::min(round_up(wanted_end - size, kShortestStretch), longest);
     history_.reserve(end);
-    propose_batch({history_.view(), {size, end}, largest_, team_size(settings_)}, *proposer_);
+    propose_batch({history_.view(), {size, end}, largest_, crew_size(settings_)}, *proposer_);
     largest_ = std::max<Value>(largest_, largest_of(history_.view().at(size), end - size));
     spot_check({size, end}, started);
     compare_with_stored({size, end});
@@ -129,7 +130,7 @@ class Replay::Cursor {
   History history_;
   Heap start_ = 0;  // the first heap that was recomputed
   Value largest_ = 0;
-  std::unique_ptr<Proposer> proposer_ = make_proposer(rules_, rare_, team_size(settings_));
+  std::unique_ptr<Proposer> proposer_ = make_proposer(rules_, rare_, crew_size(settings_));
   Heap adapted_at_ = 0;
 };
 

@@ -38,8 +38,8 @@ void Sequence::advance(Heap end) {
   past_.reset();
   if (successor) engine_ = std::move(successor);
 
-  const Heap whole_blocks_end = std::max(delivered_, size() / kBlockHeaps * kBlockHeaps);
-  deliver(whole_blocks_end, [&](JobQueue& jobs) { engine_->advance(end, delivered_, jobs); });
+  const Heap whole_chunks_end = std::max(delivered_, size() / kChunkHeaps * kChunkHeaps);
+  deliver(whole_chunks_end, [&](JobQueue& jobs) { engine_->advance(end, delivered_, jobs); });
 }
 
 void Sequence::flush() {
@@ -64,26 +64,26 @@ void Sequence::read(Heap first, std::span<Value> values) {
 void Sequence::deliver(Heap end, const std::function<void(JobQueue&)>& meanwhile) {
   if (sinks_out_of_step_) throw Error("some proved values were lost on their way to be counted and stored");
   const Heap first = delivered_;
-  const Heap first_block = first / kBlockHeaps;
-  const Heap blocks = first < end && !sinks_.empty() ? (end - 1) / kBlockHeaps + 1 - first_block : 0;
-  std::vector<Sink::Step> steps(blocks * sinks_.size());
+  const Heap first_chunk = first / kChunkHeaps;
+  const Heap chunks = first < end && !sinks_.empty() ? (end - 1) / kChunkHeaps + 1 - first_chunk : 0;
+  std::vector<Sink::Update> updates(chunks * sinks_.size());
   JobQueue jobs;
-  jobs.offer(blocks, [&](std::int64_t number) {
-    const Heap from = std::max(first, (first_block + number) * kBlockHeaps);
-    const Heap to = std::min(end, (first_block + number + 1) * kBlockHeaps);
-    thread_local std::vector<Value> buffer(kBlockHeaps);
+  jobs.offer(chunks, [&](std::int64_t number) {
+    const Heap from = std::max(first, (first_chunk + number) * kChunkHeaps);
+    const Heap to = std::min(end, (first_chunk + number + 1) * kChunkHeaps);
+    thread_local std::vector<Value> buffer(kChunkHeaps);
     const std::span<Value> values(buffer.data(), to - from);
     engine_->copy(from, values);
     for (std::size_t s = 0; s < sinks_.size(); ++s)
-      steps[number * sinks_.size() + s] = sinks_[s]->prepare({from, values});
+      updates[number * sinks_.size() + s] = sinks_[s]->prepare({from, values});
   });
 
-  // If this throws, the steps are dropped unrun, and the same blocks are prepared again later.
+  // If this throws, the updates are dropped unrun, and the same chunks are prepared again later.
   meanwhile(jobs);
-  jobs.finish(team_size(settings_));
+  jobs.finish(crew_size(settings_));
   sinks_out_of_step_ = true;
-  for (const Sink::Step& step : steps) {
-    if (step) step();
+  for (const Sink::Update& update : updates) {
+    if (update) update();
   }
   sinks_out_of_step_ = false;
   delivered_ = end;

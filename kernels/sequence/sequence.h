@@ -22,7 +22,7 @@ class Sequence : public ValueSource {
   void add_sink(Sink& sink) { sinks_.push_back(&sink); }
 
   // Proves one more batch of heaps below `end`, in about half a second at most. After MemoryError, bad_alloc or
-  // Interrupted, what was proved stands and can be flushed, unless it was a sink's step that threw.
+  // Interrupted, what was proved stands and can be flushed, unless it was a sink's update that threw.
   // After WrongValue nothing may be used.
   void advance(Heap end);
 

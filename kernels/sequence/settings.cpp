@@ -11,7 +11,7 @@ void Settings::go_on(Stage stage, Heap done, Heap total) const {
   if (interrupted && interrupted()) throw Interrupted();
 }
 
-int team_size(const Settings& settings) {
+int crew_size(const Settings& settings) {
   const int threads = std::max(settings.threads, 1);
   return settings.thresholds.oversubscribe ? threads : std::min(threads, omp_get_num_procs());
 }

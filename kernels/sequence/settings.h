@@ -49,6 +49,6 @@ struct Settings {
 };
 
 // How many threads to start: more than there are processors would only wait for each other.
-int team_size(const Settings& settings);
+int crew_size(const Settings& settings);
 
 }  // namespace grundy

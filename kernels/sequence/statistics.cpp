@@ -16,7 +16,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "signatures and stored values are little-endian");
 
-// One value in one block.
+// One value in one chunk.
 struct Found {
   Value value;
   Occurrences where;  // `first` is left out where an earlier batch has it
@@ -70,11 +70,11 @@ void mark_in_pairs(std::span<const Value> values, std::span<std::uint64_t> cells
   }
 }
 
-std::vector<Found> survey(const Block& block, const std::vector<Occurrences>& known) {
-  const std::span<const Value> values = block.values;
+std::vector<Found> survey(const Chunk& chunk, const std::vector<Occurrences>& known) {
+  const std::span<const Value> values = chunk.values;
   const auto [least, most] = bounds(values);
   std::vector<std::uint64_t> cells((std::size_t{most} - least + 1) * kLanes);
-  if (most < kPairedValues && std::ssize(values) == kBlockHeaps) {
+  if (most < kPairedValues && std::ssize(values) == kChunkHeaps) {
     mark_in_pairs(values, cells);
   } else {
     mark_singly(values, least, cells);
@@ -87,7 +87,7 @@ std::vector<Found> survey(const Block& block, const std::vector<Occurrences>& kn
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
       const std::uint64_t cell = cells[(value - least) * kLanes + lane];
       if (cell == 0) continue;
-      const Heap last = block.first + static_cast<Heap>(cell & kPlace);
+      const Heap last = chunk.first + static_cast<Heap>(cell & kPlace);
       where.count[last & 1] += cell >> kPlaceBits;
       where.last[last & 1] = std::max(where.last[last & 1], last);
       any_new |= value >= known.size() || known[value].count[last & 1] == 0;
@@ -96,8 +96,8 @@ std::vector<Found> survey(const Block& block, const std::vector<Occurrences>& kn
   }
   if (!any_new) return found;
 
-  for (Heap heap = block.first + std::ssize(values) - 1; heap >= block.first; --heap) {
-    cells[(values[heap - block.first] - least) * kLanes + (heap & 1)] = heap;
+  for (Heap heap = chunk.first + std::ssize(values) - 1; heap >= chunk.first; --heap) {
+    cells[(values[heap - chunk.first] - least) * kLanes + (heap & 1)] = heap;
   }
   for (auto& [value, where] : found) {
     for (const int parity : {0, 1}) {
@@ -143,18 +143,18 @@ void take_in(Statistics& statistics, Heap first, const std::vector<Found>& found
   }
 }
 
-// The signature of a stretch of a block. A stretch ends at each power of two.
+// The signature of a stretch of a chunk. A stretch ends at each power of two.
 struct Stretch {
   Heap size;
   std::uint32_t signature;
 };
 
-std::vector<Stretch> sign(const Block& block) {
+std::vector<Stretch> sign(const Chunk& chunk) {
   std::vector<Stretch> stretches;
-  for (Heap done = 0; done < std::ssize(block.values); done += stretches.back().size) {
-    const auto power = static_cast<Heap>(std::bit_ceil(static_cast<std::uint64_t>(block.first + done)));
-    const Heap size = std::min(power + 1 - block.first, std::ssize(block.values)) - done;
-    stretches.push_back({size, extend_signature(0, block.values.subspan(done, size))});
+  for (Heap done = 0; done < std::ssize(chunk.values); done += stretches.back().size) {
+    const auto power = static_cast<Heap>(std::bit_ceil(static_cast<std::uint64_t>(chunk.first + done)));
+    const Heap size = std::min(power + 1 - chunk.first, std::ssize(chunk.values)) - done;
+    stretches.push_back({size, extend_signature(0, chunk.values.subspan(done, size))});
   }
   return stretches;
 }
@@ -201,15 +201,15 @@ std::optional<RareHeaps> Statistics::rare(const Game& game) const {
 
 void Statistics::append(std::span<const Value> next) {
   while (!next.empty()) {
-    const Heap count = std::min(std::ssize(next), kBlockHeaps - size % kBlockHeaps);
+    const Heap count = std::min(std::ssize(next), kChunkHeaps - size % kChunkHeaps);
     StatisticsSink(*this).prepare({size, next.first(count)})();
     next = next.subspan(count);
   }
 }
 
-Sink::Step StatisticsSink::prepare(const Block& block) {
-  if (block.values.empty()) return {};
-  return [&all = statistics_, found = survey(block, statistics_.values), stretches = sign(block)] {
+Sink::Update StatisticsSink::prepare(const Chunk& chunk) {
+  if (chunk.values.empty()) return {};
+  return [&all = statistics_, found = survey(chunk, statistics_.values), stretches = sign(chunk)] {
     take_in(all, all.size, found);
     for (const Stretch& stretch : stretches) {
       all.signature = join_signatures(all.signature, stretch.signature, stretch.size);

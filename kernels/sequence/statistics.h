@@ -33,7 +33,7 @@ struct RangeHistograms {
   static constexpr std::size_t kMaxRows = 1024;
   static constexpr std::size_t kMaxBins = 1024;
 
-  int heap_shift = std::countr_zero(std::uint64_t{kBlockHeaps});
+  int heap_shift = std::countr_zero(std::uint64_t{kChunkHeaps});
   int value_shift = 0;
   std::vector<std::vector<std::uint64_t>> rows;
 
@@ -70,7 +70,7 @@ struct Statistics {
 class StatisticsSink : public Sink {
  public:
   explicit StatisticsSink(Statistics& statistics) : statistics_(statistics) {}
-  Step prepare(const Block& block) override;
+  Update prepare(const Chunk& chunk) override;
 
  private:
   Statistics& statistics_;

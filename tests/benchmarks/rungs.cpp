@@ -85,7 +85,7 @@ void planes(benchmark::State& state, SteadyState& game) {
     state.ResumeTiming();
     if (!kWitness) {
       propose_batch(batch, *proposer);
-    } else if (prove_batch(batch, *proposer, witnesser, Witnesser::kLongestChunk, none).proved_end != game.size()) {
+    } else if (prove_batch(batch, *proposer, witnesser, Witnesser::kLongestSection, none).proved_end != game.size()) {
       state.SkipWithError("a rare heap lies in the range");
     }
   }
@@ -97,8 +97,8 @@ void witnessing(benchmark::State& state, SteadyState& game) {
   const Witnesser witnesser = witnesser_for(game, game.size() - kPlaneRun);
   const std::atomic<Heap> none = game.size();
   while (state.KeepRunning()) {
-    for (Heap from = game.size() - kPlaneRun; from < game.size(); from += Witnesser::kLongestChunk) {
-      witnesser.witness(game.view(), from, from + Witnesser::kLongestChunk, none);
+    for (Heap from = game.size() - kPlaneRun; from < game.size(); from += Witnesser::kLongestSection) {
+      witnesser.witness(game.view(), from, from + Witnesser::kLongestSection, none);
     }
   }
   count_cycles(state, kPlaneRun, cost::witnessing(game.largest));
@@ -143,16 +143,15 @@ void serial_share(benchmark::State& state, SteadyState& game) {
   };
   while (state.KeepRunning()) {
     PlaneProposer proposer(game.rules, game.rare, plan, game.view(), first, game.largest);
-    for (Heap chunk = first; chunk < game.size(); chunk += Witnesser::kLongestChunk) {
-      const Heap end = chunk + Witnesser::kLongestChunk;
+    for (Heap section = first; section < game.size(); section += Witnesser::kLongestSection) {
+      const Heap end = section + Witnesser::kLongestSection;
       while (proposer.proposed_end() < end) {
         time(plan.lookahead > 0 ? shared : serial, [&] {
-          for (int slice = 0; slice < plan.slices; ++slice)
-            proposer.mark_far(game.view(), proposer.blocks_done(), slice);
+          for (int task = 0; task < plan.tasks; ++task) proposer.mark_far(game.view(), proposer.blocks_done(), task);
         });
         time(serial, [&] { proposer.propose_block(game.view()); });
       }
-      time(shared, [&] { witnesser.witness(game.view(), chunk, end, none); });
+      time(shared, [&] { witnesser.witness(game.view(), section, end, none); });
     }
   }
   count_heaps(state, kPlaneRun);

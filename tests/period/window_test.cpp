@@ -75,13 +75,13 @@ bool theorems_agree(const std::string& code) {
   const SequenceState state = run.sequence->state();
   if (!state.space) return false;
   const Coverage coverage = coverage_of(run.game).value_or(Coverage{});
-  const Heap length = window_length(*state.space, coverage.reach);
+  const Heap length = window_length(*state.space, coverage.most_removed);
   const auto shift = smallest_shift(run.values, kSize, length, kSize - length);
-  if (!shift || !window_theorem_applies(state, coverage.reach, *shift)) return false;
+  if (!shift || !window_theorem_applies(state, coverage.most_removed, *shift)) return false;
 
   WindowProgress progress;
   const Certificate by_window =
-      prove_by_window(run.values, state, coverage.reach, *shift, progress).value_or(Certificate{});
+      prove_by_window(run.values, state, coverage.most_removed, *shift, progress).value_or(Certificate{});
   EXPECT_NO_THROW(run.check(by_window));
   while (run.values.size() < 2 * kSize) run.advance(2 * kSize);
   const Certificate by_history = prove_by_history(coverage, run.values, 2 * kSize).value_or(Certificate{});

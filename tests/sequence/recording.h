@@ -13,9 +13,9 @@ class Recording : public Sink, public Archive {
   std::vector<Value> values;
   std::optional<std::vector<Range>> kept;  // all, if unset
 
-  Step prepare(const Block& block) override {
-    return [this, first = block.first, copy = std::vector(block.values.begin(), block.values.end())] {
-      if (first != std::ssize(values)) throw std::logic_error("a block came out of order");
+  Update prepare(const Chunk& chunk) override {
+    return [this, first = chunk.first, copy = std::vector(chunk.values.begin(), chunk.values.end())] {
+      if (first != std::ssize(values)) throw std::logic_error("a chunk came out of order");
       values.insert(values.end(), copy.begin(), copy.end());
     };
   }

@@ -12,12 +12,12 @@ namespace {
 
 class Waypoints : public testing::Test {
  protected:
-  static constexpr Range kWaypoint{2 * kBlockHeaps, 3 * kBlockHeaps};
-  static constexpr Range kLast{5 * kBlockHeaps, 6 * kBlockHeaps};
+  static constexpr Range kWaypoint{2 * kChunkHeaps, 3 * kChunkHeaps};
+  static constexpr Range kLast{5 * kChunkHeaps, 6 * kChunkHeaps};
 
   Waypoints() {
     archive.values = run.values;
-    archive.kept = Ranges{{0, kBlockHeaps}, kWaypoint, kLast};
+    archive.kept = Ranges{{0, kChunkHeaps}, kWaypoint, kLast};
   }
 
   // The heap that reading refutes, or -1.
@@ -48,7 +48,7 @@ TEST_F(Waypoints, AChangeAnywhereIsFoundByTheReplayThatReachesIt) {
 }
 
 TEST_F(Waypoints, AnotherWaypointsValuesAreFoundAtTheNextStoredRange) {
-  std::copy_n(run.values.begin() + kLast.first, kBlockHeaps, archive.values.begin() + kWaypoint.first);
+  std::copy_n(run.values.begin() + kLast.first, kChunkHeaps, archive.values.begin() + kWaypoint.first);
   EXPECT_TRUE(kLast.contains(refuted({kWaypoint.end, kLast.first})));
 }
 

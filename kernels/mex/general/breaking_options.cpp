@@ -11,7 +11,7 @@ ValueSet& slot(std::vector<ValueSet>& ring, Heap heap) { return ring[heap % std:
 
 BreakingOptions::BreakingOptions(const Rules& rules, int threads, const Pause& pause)
     : smallest_split_(rules.smallest_split), pause_(pause), sets_(threads, pause) {
-  Heap reach = 0;
+  Heap most_removed = 0;
   const Heap written = rules.finite() ? rules.last_digit() + 1 : rules.cycle_from + std::ssize(rules.cycle);
   for (Heap removed = 0; removed < written; ++removed) {
     Digit digit = rules.digit(removed);
@@ -23,10 +23,10 @@ BreakingOptions::BreakingOptions(const Rules& rules, int threads, const Pause& p
     (repeats ? use->repeated : use->removals).push_back(removed);
     if (repeats) repeated_.resize(rules.cycle.size());
     sets_.expect(digit);
-    reach = removed;
+    most_removed = removed;
   }
-  pending_.resize(reach + 2);
-  if (!repeated_.empty()) entering_.resize(reach + 2);
+  pending_.resize(most_removed + 2);
+  if (!repeated_.empty()) entering_.resize(most_removed + 2);
 }
 
 const ValueSet& BreakingOptions::of(std::span<const Value> earlier) {

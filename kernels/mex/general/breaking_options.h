@@ -15,7 +15,7 @@ class BreakingOptions {
   BreakingOptions(const Rules& rules, int threads, const Pause& pause);
 
   // The options of the heap that follows `earlier`, which holds G(0), G(1), ... and may only grow between calls.
-  // After a leap it splits only the rests within reach of that heap: all of them if a repeating digit splits.
+  // If many values have been added, it splits only the rests that a move from that heap can leave.
   const ValueSet& of(std::span<const Value> earlier);
 
   std::uint64_t bytes() const;

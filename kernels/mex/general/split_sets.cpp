@@ -33,11 +33,11 @@ Word take_marks(std::uint8_t* marks) {
   return word;
 }
 
-// Shares the parts 1..last among a team, as work(member, first, last).
+// Shares the parts 1..last among a crew, as work(member, first, last).
 template <class Work>
-void share(int team, Heap last, Work work) {
-  if (team == 1) return work(0, 1, last);
-  parallel_for(team, team, [&](int member) { work(member, last * member / team + 1, last * (member + 1) / team); });
+void share(int crew, Heap last, Work work) {
+  if (crew == 1) return work(0, 1, last);
+  parallel_for(crew, crew, [&](int member) { work(member, last * member / crew + 1, last * (member + 1) / crew); });
 }
 
 // The number of parts from which a digit allows every number; past kManyParts if there is none.
@@ -126,10 +126,10 @@ SplitSets::Row SplitSets::compute(Level& level, Heap rest) {
 }
 
 ValueSet SplitSets::pairs(Heap rest, Heap last_part) {
-  const int team = team_for(last_part);
-  marks_.resize(std::max<std::size_t>(marks_.size(), team * bound_));
+  const int crew = crew_for(last_part);
+  marks_.resize(std::max<std::size_t>(marks_.size(), crew * bound_));
   std::vector<Word> words(bound_ / 64);
-  share(team, last_part, [&](int member, Heap first, Heap last) {
+  share(crew, last_part, [&](int member, Heap first, Heap last) {
     // Locals, since a byte store could alias any member.
     std::uint8_t* const marks = &marks_[member * bound_];
     const Value* const low = values_.data();
@@ -137,7 +137,7 @@ ValueSet SplitSets::pairs(Heap rest, Heap last_part) {
 #pragma GCC unroll 4
     for (Heap part = first; part <= last; ++part) marks[low[part] ^ high[-part]] = 1;
   });
-  for (int member = 0; member < team; ++member) {
+  for (int member = 0; member < crew; ++member) {
     for (std::size_t w = 0; w < words.size(); ++w) words[w] |= take_marks(&marks_[member * bound_ + 64 * w]);
   }
   return ValueSet(words);
@@ -147,10 +147,10 @@ ValueSet SplitSets::pairs(Heap rest, Heap last_part) {
 // the words are permuted once for each group, not for each set.
 ValueSet SplitSets::permuted_union(const Level& source, Heap rest, Heap last_part) {
   const std::size_t width = bound_ / 64;
-  const int team = team_for(last_part * width);
-  groups_.resize(std::max<std::size_t>(groups_.size(), team * bound_));
+  const int crew = crew_for(last_part * width);
+  groups_.resize(std::max<std::size_t>(groups_.size(), crew * bound_));
   std::vector<Word> words(width);
-  share(team, last_part, [&](int member, Heap first, Heap last) {
+  share(crew, last_part, [&](int member, Heap first, Heap last) {
     for (Heap part = first; part <= last; ++part) {
       const std::size_t high_bits = values_[part] / 64;
       Word* const group = &groups_[member * bound_ + values_[part] % 64 * width];
@@ -159,7 +159,7 @@ ValueSet SplitSets::permuted_union(const Level& source, Heap rest, Heap last_par
       for (std::size_t w = 0; w < set.size(); ++w) group[w ^ high_bits] |= set[w];
     }
   });
-  for (Value group = 0; group < 64U * team; ++group) {
+  for (Value group = 0; group < 64U * crew; ++group) {
     for (std::size_t w = 0; w < width; ++w) {
       const Word word = std::exchange(groups_[group * width + w], 0);
       if (word != 0) words[w] |= xor_permuted(word, group % 64);
@@ -202,7 +202,7 @@ SplitSets::Row SplitSets::different_parts(const Level& level, Heap rest) {
 }
 
 // A thread must have enough work to repay its start, and the gathering of its scratch.
-int SplitSets::team_for(std::uint64_t steps) const {
+int SplitSets::crew_for(std::uint64_t steps) const {
   const std::uint64_t least_steps = std::max<std::uint64_t>(1 << 16, 2 * bound_);
   return static_cast<int>(std::max<std::uint64_t>(1, std::min<std::uint64_t>(steps / least_steps, threads_)));
 }

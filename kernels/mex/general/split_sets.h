@@ -64,7 +64,7 @@ class SplitSets {
   ValueSet pairs(Heap rest, Heap last_part);
   ValueSet permuted_union(const Level& source, Heap rest, Heap last_part);
   Row different_parts(const Level& level, Heap rest);
-  int team_for(std::uint64_t steps) const;
+  int crew_for(std::uint64_t steps) const;
 
   int threads_;
   Pause pause_;

@@ -17,16 +17,16 @@ HWY_INLINE void swap_bits(Words (&sums)[kCount]) {
   for (Words& sum : sums) sum = select_bits(lower, hn::ShiftRight<kBit>(sum), hn::ShiftLeft<kBit>(sum));
 }
 
-// The inner loop: what one bundle reaches from kCount vectors, in rows of kInRow that lie `stride` bytes apart.
-// Of a single row, the next is fetched meanwhile.
+// The inner loop: what one group of terms reaches from kCount vectors, in rows of kInRow that lie `stride` bytes apart.
+// Where the vectors all lie in one row, the next row is prefetched.
 template <int kInRow, int kCount>
-HWY_INLINE void sum_bundle(const TermTable& terms, const TermTable::Bundle& bundle, const std::uint8_t* source,
-                           std::ptrdiff_t stride, Words (&sums)[kCount]) {
+HWY_INLINE void sum_plane_group(const TermTable& terms, const TermTable::PlaneGroup& plane_group,
+                                const std::uint8_t* source, std::ptrdiff_t stride, Words (&sums)[kCount]) {
   for (Words& sum : sums) sum = hn::Zero(WordTag());
-  const TermTable::Offsets* offset = terms.offsets.data() + bundle.first_offset;
-  for (std::uint32_t number = bundle.first_run; number < bundle.end_run; ++number) {
-    const TermTable::Run run = terms.runs[number];
-    const TermTable::Offsets* const end = terms.offsets.data() + run.end;
+  const TermTable::Offsets* offset = terms.offsets.data() + plane_group.first_offset;
+  for (std::uint32_t number = plane_group.first_group; number < plane_group.end_group; ++number) {
+    const TermTable::IndexGroup group = terms.index_groups[number];
+    const TermTable::Offsets* const end = terms.offsets.data() + group.end;
     do {
       const std::uint8_t* const even = source + offset->even;
       const std::uint8_t* const odd = kInRow > 2 ? source + offset->odd : even;
@@ -35,25 +35,25 @@ HWY_INLINE void sum_bundle(const TermTable& terms, const TermTable::Bundle& bund
         add_bits(sums[i], load_words((i % 2 == 0 ? even : odd) + i / kInRow * stride + i % kInRow * kWordsBytes));
       }
     } while (++offset != end);
-    if (run.permute & 1) swap_bits<1>(sums);
-    if (run.permute & 2) swap_bits<2>(sums);
-    if (run.permute & 4) swap_bits<4>(sums);
+    if (group.permute & 1) swap_bits<1>(sums);
+    if (group.permute & 2) swap_bits<2>(sums);
+    if (group.permute & 4) swap_bits<4>(sums);
   }
 }
 
 HWY_INLINE void or_into(Words words, std::uint8_t* bytes) { store_words(hn::Or(words, load_words(bytes)), bytes); }
 
 void mark_block(const TermTable& terms, PlaneRows planes, PlaneRows marks, int first_mark, int end_mark) {
-  // As many sums as there are registers, since the end of each run costs a mispredicted branch.
+  // The end of each group costs a mispredicted branch, so one pass covers as many vectors as there are registers.
   constexpr int kCount = std::min<int>(kPlaneHeaps / kWordsBytes, kWordsBytes > 8 ? 16 : 8);
   for (int plane = 0; plane < planes.count; ++plane) {
     const std::ptrdiff_t to_next = planes[(plane + 1) % planes.count] - planes[plane];
-    for (const TermTable::Bundle& bundle : terms.bundles) {
-      const int target = plane ^ bundle.plane_xor;
+    for (const TermTable::PlaneGroup& plane_group : terms.plane_groups) {
+      const int target = plane ^ plane_group.plane_xor;
       if (target < first_mark || target >= end_mark) continue;
       for (Heap heap = 0; heap < kPlaneHeaps; heap += kCount * kWordsBytes) {
         Words sums[kCount];
-        sum_bundle<kCount>(terms, bundle, planes[plane] + heap, to_next, sums);
+        sum_plane_group<kCount>(terms, plane_group, planes[plane] + heap, to_next, sums);
         for (int i = 0; i < kCount; ++i) or_into(sums[i], marks[target] + heap + i * kWordsBytes);
       }
     }
@@ -67,13 +67,13 @@ HWY_INLINE void mark_step_from(int first, int count, const TermTable& terms, Pla
     if (count < kPlanes) return mark_step_from<kPlanes - 1>(first, count, terms, planes, marks);
   }
   constexpr int kInRow = std::min<int>(kStepHeaps / kWordsBytes, 2);
-  for (const TermTable::Bundle& bundle : terms.bundles) {
+  for (const TermTable::PlaneGroup& plane_group : terms.plane_groups) {
     for (Heap heap = 0; heap < kStepHeaps; heap += kInRow * kWordsBytes) {
       Words sums[kPlanes * kInRow];
-      sum_bundle<kInRow>(terms, bundle, planes[first] + heap, planes.stride, sums);
+      sum_plane_group<kInRow>(terms, plane_group, planes[first] + heap, planes.stride, sums);
 #pragma GCC unroll 16
       for (int i = 0; i < kPlanes * kInRow; ++i) {
-        const int target = (first + i / kInRow) ^ bundle.plane_xor;
+        const int target = (first + i / kInRow) ^ plane_group.plane_xor;
         if (target < marks.count) or_into(sums[i], marks[target] + heap + i % kInRow * kWordsBytes);
       }
     }
@@ -156,7 +156,8 @@ void index_values(const DenseIndex& dense, const ShortValue* values, ShortValue 
   }
 }
 
-void spell_indices(const DenseIndex& dense, const std::uint8_t* indices, Heap first, Heap count, ShortValue* values) {
+void values_of_indices(const DenseIndex& dense, const std::uint8_t* indices, Heap first, Heap count,
+                       ShortValue* values) {
   const ShortTag tag;
   const hn::Rebind<std::uint8_t, ShortTag> byte_tag;
   const Mask mask = dense.mask();
@@ -192,7 +193,7 @@ GRUNDY_DISPATCH(void, index_values,
                 (const DenseIndex& dense, const ShortValue* values, ShortValue other, Heap first, Heap count,
                  std::uint8_t* indices),
                 (dense, values, other, first, count, indices))
-GRUNDY_DISPATCH(void, spell_indices,
+GRUNDY_DISPATCH(void, values_of_indices,
                 (const DenseIndex& dense, const std::uint8_t* indices, Heap first, Heap count, ShortValue* values),
                 (dense, indices, first, count, values))
 GRUNDY_DISPATCH(void, clear_block, (PlaneRows rows), (rows))

@@ -18,7 +18,7 @@ inline constexpr Heap kPlaneHeaps = 512;       // a block: what the far terms co
 inline constexpr int kMostPlanes = 31;         // so that an index fits a byte,
 inline constexpr std::uint8_t kNoIndex = 255;  // with this left over
 
-// Rows of bytes, one for each plane, seen from one heap.
+// Rows of bytes, one for each plane. rows[plane][0] belongs to one chosen heap, and earlier heaps lie before it.
 struct PlaneRows {
   std::uint8_t* first = nullptr;
   int stride = 0;  // small, so that the whole is passed in registers
@@ -39,31 +39,33 @@ struct Term {
   }
 };
 
-// A load that crosses two cache lines costs double, and at most distances every second load of half a line does.
-// In a copy of the plane that lies half a line on, the others do. So the two together serve a term with none.
+// A load that crosses two cache lines costs double. With 32-byte vectors, every second load of a term does, unless its
+// distance is a multiple of 32. In a copy of the plane that is shifted by half a line the other loads cross instead,
+// so a term that reads the plane and the copy in turn never crosses.
 struct ShiftedCopy {
   static constexpr Heap kShift = kLineBytes / 2;
-  static constexpr Heap kLongestReach = Heap{1} << 14;  // beyond this, terms are too few to keep its lines in the cache
+  static constexpr Heap kLongest = Heap{1} << 14;  // further back, terms are too few to keep its lines in the cache
 
   std::ptrdiff_t offset = 0;  // from a heap's byte in the plane
-  Heap reach = 0;             // of the terms that may read it
+  Heap length = 0;            // the newest heaps that it holds
 };
 
-// Terms in the order that the kernels want. Terms of one index form a run, and are ORed as they are; the bits of
-// each byte are permuted only between runs. Runs that map planes to planes alike form a bundle.
+// Terms in the order that the kernels want. Those of one index form a group: their bytes are ORed as they are, and the
+// bits of the sum are permuted only between groups. Indices that are equal above their low three bits send each plane
+// to the same plane, and form a larger group.
 struct TermTable {
-  // Of a term's bytes from those of the heaps that it marks, for the even and the odd vectors of a block.
+  // From the bytes that a term marks to those that it reads. A block's even and odd vectors may read different copies.
   struct Offsets {
     std::int32_t even = 0;
     std::int32_t odd = 0;
   };
-  struct Run {
+  struct IndexGroup {
     std::uint32_t end = 0;      // into `offsets`
     std::uint32_t permute = 0;  // afterwards, bit b moves to b xor this
   };
-  struct Bundle {
-    std::uint32_t first_run = 0;
-    std::uint32_t end_run = 0;
+  struct PlaneGroup {
+    std::uint32_t first_group = 0;
+    std::uint32_t end_group = 0;
     std::uint32_t first_offset = 0;
     int plane_xor = 0;
   };
@@ -72,8 +74,8 @@ struct TermTable {
   TermTable(std::vector<Term> terms, int planes, const ShiftedCopy& copy = {});
 
   std::vector<Offsets> offsets;
-  std::vector<Run> runs;
-  std::vector<Bundle> bundles;
+  std::vector<IndexGroup> index_groups;
+  std::vector<PlaneGroup> plane_groups;
 };
 
 // Marks what the terms reach for one block, in the rows first_mark..end_mark-1. Works one source plane at a time,
@@ -95,7 +97,8 @@ void index_values(const DenseIndex& dense, const ShortValue* values, ShortValue 
                   std::uint8_t* indices);
 
 // The reverse: the common value of heap first + i that has the index indices[i].
-void spell_indices(const DenseIndex& dense, const std::uint8_t* indices, Heap first, Heap count, ShortValue* values);
+void values_of_indices(const DenseIndex& dense, const std::uint8_t* indices, Heap first, Heap count,
+                       ShortValue* values);
 
 // How many heaps one load covers on the chosen target.
 int heaps_per_load();

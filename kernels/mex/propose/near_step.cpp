@@ -41,7 +41,7 @@ HWY_INLINE void transpose(PlaneRows marks, int plane, Word* sets) {
 
 HWY_INLINE std::size_t first_clear_bit(std::uint64_t word) { return std::countr_zero(~word); }
 
-// Terms nearer than kNearest do not exist, and so do not lengthen the chain from heap to heap.
+// No term is nearer than kNearest, so a heap need not wait for the kNearest - 1 heaps just before it.
 template <class Word, int kNearest>
 HWY_NOINLINE void step_one_word(const NearTables& tables, PlaneRows marks, std::uint8_t* HWY_RESTRICT indices) {
   const hn::CappedTag<Word, kGroup> tag;
@@ -92,14 +92,14 @@ HWY_NOINLINE void step_many_words(const NearTables& tables, PlaneRows marks, std
         for (int j = 0; j < i; ++j) set |= close[j][(i - j) * kWords + word];
         index = first_clear_bit(set) + (index & -static_cast<std::size_t>(set == ~Word{0}));
       }
-      // A row knows nothing of the last word's unused bits, and may have marked some.
+      // The last word's bits past the candidates may be marked too, and any index among them means an outlier.
       index = std::min(index, candidates);
       close[i] = close_rows + index * (kGroup * kWords);
       indices[first + i] = static_cast<std::uint8_t>(index);
 
       const Word* const row = rows + (index == candidates ? 64 : index % 64) * kStepHeaps - i;
-      Word* const own_sets =
-          sets[std::min<std::size_t>(index / 64, kWords - 1)] + first;  // an outlier's empty row may go anywhere
+      Word* const own_sets = sets[std::min<std::size_t>(index / 64, kWords - 1)] +
+                             first;  // an outlier's row is empty, so any word will do
       for (std::size_t ahead = kGroup; first + ahead < kStepHeaps; ahead += hn::Lanes(tag)) {
         hn::Store(hn::Or(hn::Load(tag, own_sets + ahead), hn::LoadU(tag, row + ahead)), tag, own_sets + ahead);
       }

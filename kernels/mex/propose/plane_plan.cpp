@@ -56,12 +56,12 @@ PlanePlan plan_planes(const OctalRules& rules, const RareList& rare, std::span<c
     }
   }
 
-  const Heap served = rare.count_below(ShiftedCopy::kLongestReach) - rare.count_below(kPlaneHeaps);
+  const Heap served = rare.count_below(ShiftedCopy::kLongest) - rare.count_below(kPlaneHeaps);
   best.shifted_copy = heaps_per_load() == ShiftedCopy::kShift && served >= cost::kTermsWorthACopy;
   if (threads > 1 && cost::kLoad * best_loads * far_share * kPlaneHeaps > cost::kSharedBlock) {
     // Few threads need slack, to fit their other work in. Many need a short serial part.
     best.lookahead = threads < 4 ? 2 : 1;
-    best.slices = threads < 4 ? 1 : std::min(threads - 1, best.planes);
+    best.tasks = threads < 4 ? 1 : std::min(threads - 1, best.planes);
   }
   return best;
 }

@@ -8,16 +8,16 @@ namespace grundy {
 struct PlanePlan {
   int planes = 1;  // the candidates are the first 8 * planes common values; a heap beyond them is an outlier
 
-  // Other threads mark the far terms this many blocks ahead, in this many slices of the planes. 0: none do.
+  // Other threads mark the far terms this many blocks ahead, each task for some of the planes. 0: none do.
   int lookahead = 0;
-  int slices = 1;
+  int tasks = 1;
 
   bool shifted_copy = false;  // of each plane; see ShiftedCopy
 
   double cycles = 0;  // a rough cost of one proposal
 
   bool same_layout(const PlanePlan& other) const {
-    return planes == other.planes && lookahead == other.lookahead && slices == other.slices &&
+    return planes == other.planes && lookahead == other.lookahead && tasks == other.tasks &&
            shifted_copy == other.shifted_copy;
   }
 };

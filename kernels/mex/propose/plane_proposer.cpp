@@ -57,7 +57,7 @@ PlaneProposer::PlaneProposer(const OctalRules& rules, const RareList& rare, cons
   load_planes(history);
   for (std::int64_t block = -early_ / kPlaneHeaps; block < 0; ++block) {
     const PlaneRows planes = window_.at(0) + block * kPlaneHeaps;
-    for (int slice = 0; slice < plan_.slices; ++slice) mark_shared(history, planes, block, slice);
+    for (int task = 0; task < plan_.tasks; ++task) mark_shared(history, planes, block, task);
     gather_marks(planes, block);
     carry_marks();
   }
@@ -84,10 +84,10 @@ std::vector<Term> PlaneProposer::all_terms(const OctalRules& rules, const RareLi
 }
 
 void PlaneProposer::sort_terms() {
-  const ShiftedCopy copy{window_.copy().offset, window_.copy().reach - early_};
+  const ShiftedCopy copy{window_.copy().offset, window_.copy().length - early_};
   const Heap first_removal = rules_.leave_two.front();
   const Heap far_from = (plan_.lookahead + 1) * kPlaneHeaps;
-  const Heap band = l1_bytes() * 2 / 3;
+  const Heap cached = l1_bytes() * 2 / 3;
   std::vector<Term> middle;
   std::vector<std::vector<Term>> far;
   RareList near{rare_.mask, {}, {}};
@@ -98,9 +98,9 @@ void PlaneProposer::sort_terms() {
     } else if (term.distance < far_from) {
       middle.push_back(term);
     } else {
-      // Each band repeats the runs, which pays only while many terms are left to share its lines.
-      const bool band_ends = !far.empty() && term.distance >= far.back().front().distance + band;
-      if (far.empty() || (band_ends && rare_.count() - first_distant_ > cost::kTermsWorthABand)) far.emplace_back();
+      // A table covers as many heaps as fit L1. Each permutes its sums anew, so a few last terms get none of their own.
+      const bool table_full = !far.empty() && term.distance >= far.back().front().distance + cached;
+      if (far.empty() || (table_full && rare_.count() - first_distant_ > cost::kTermsWorthATable)) far.emplace_back();
       far.back().push_back(term);
     }
   }
@@ -133,18 +133,19 @@ PlaneRows PlaneProposer::far_marks(std::int64_t block) {
 
 PlaneRows PlaneProposer::marks() { return {marks_.data(), marks_stride_, plan_.planes}; }
 
-void PlaneProposer::mark_far(HistoryView history, std::int64_t block, int slice) {
-  // Seen from the lap of the newest block that is sure to be there.
+void PlaneProposer::mark_far(HistoryView history, std::int64_t block, int task) {
+  // The window may move to the start of its buffer before `block` is proposed. So the address is counted on from an
+  // earlier block, all of whose history is already in place.
   const std::int64_t ready = std::max<std::int64_t>(block - plan_.lookahead, 0);
-  mark_shared(history, window_.at(ready) + (block - ready) * kPlaneHeaps, block, slice);
+  mark_shared(history, window_.at(ready) + (block - ready) * kPlaneHeaps, block, task);
 }
 
-void PlaneProposer::mark_shared(HistoryView history, PlaneRows planes, std::int64_t block, int slice) {
-  const int first = plan_.planes * slice / plan_.slices;
-  const int end = plan_.planes * (slice + 1) / plan_.slices;
+void PlaneProposer::mark_shared(HistoryView history, PlaneRows planes, std::int64_t block, int task) {
+  const int first = plan_.planes * task / plan_.tasks;
+  const int end = plan_.planes * (task + 1) / plan_.tasks;
   const PlaneRows into = far_marks(block);
   std::memset(into[first], 0, (end - first) * kFarStride);
-  for (const TermTable& band : far_terms_) mark_block(band, planes, into, first, end);
+  for (const TermTable& table : far_terms_) mark_block(table, planes, into, first, end);
   for (Heap i = first_distant_; i < rare_.count(); ++i) {
     const Heap distance = rare_.heaps[i] + rules_.leave_two.front();
     if (beyond_candidates(history, block_start(block) - distance, rare_.values[i])) continue;
@@ -154,7 +155,8 @@ void PlaneProposer::mark_shared(HistoryView history, PlaneRows planes, std::int6
   }
 }
 
-// Late rare heaps tend to have a bit that no candidate and few values have. Then so have all their options in a block.
+// A late rare heap often has a high bit that no candidate has. If none of the heaps that it is paired with has that
+// bit either, every one of these options has it, and so marks no candidate.
 bool PlaneProposer::beyond_candidates(HistoryView history, Heap first_source, ShortValue rare_value) const {
   const Value top_bit = std::bit_floor(rare_value);
   return dense_.of(top_bit) >= 8U * plan_.planes && first_source >= history.oldest_recent() &&
@@ -207,7 +209,7 @@ void PlaneProposer::propose_block(HistoryView history) {
       mark_from_outlier(outlier, 0);
     }
   }
-  // The oldest are spent first.
+  // An outlier is spent once all its terms are marked, and the oldest are spent first.
   outliers_.erase(outliers_.begin(), std::ranges::find_if_not(outliers_, is_spent));
 
   const PlaneRows planes = window_.at(blocks_done_);
@@ -216,7 +218,7 @@ void PlaneProposer::propose_block(HistoryView history) {
   window_.finish(blocks_done_++);
 }
 
-// After an outlier another is likely, and the attempt would be wasted.
+// A block with an outlier cannot be done by nibbles. Outliers come in bursts, so it is not tried while one is recent.
 bool PlaneProposer::propose_by_nibbles(HistoryView history, PlaneRows planes) {
   if (!nibbles_ || !outliers_.empty()) return false;
   if (nibbles_block_ != blocks_done_) {
@@ -231,7 +233,7 @@ bool PlaneProposer::propose_by_nibbles(HistoryView history, PlaneRows planes) {
   const std::span<const std::uint8_t> indices = nibbles_->propose(marks());
   if (indices.empty()) return false;
   nibbles_block_ = blocks_done_ + 1;
-  spell_indices(dense_, indices.data(), proposed_end(), kPlaneHeaps, history.at(proposed_end()));
+  values_of_indices(dense_, indices.data(), proposed_end(), kPlaneHeaps, history.at(proposed_end()));
   write_planes(indices.data(), kPlaneHeaps, planes);
   return true;
 }
@@ -249,7 +251,7 @@ void PlaneProposer::propose_step_at(const HistoryView& history, Heap offset, Pla
   const Heap first = proposed_end() + offset;
   alignas(kLineBytes) std::uint8_t indices[kStepHeaps];
   const std::uint64_t open = propose_step(near_tables_, marks() + offset, indices);
-  spell_indices(dense_, indices, first, kStepHeaps, history.at(first));
+  values_of_indices(dense_, indices, first, kStepHeaps, history.at(first));
   if (open != 0) settle_outliers(history, offset, open, indices);
   write_planes(indices, kStepHeaps, planes);
 }
@@ -268,7 +270,7 @@ void PlaneProposer::settle_outliers(HistoryView history, Heap offset, std::uint6
     outliers_.push_back({heap, dense_.of(value), 0});
     if (mark_from_outlier(outliers_.back(), first + kStepHeaps)) {
       open = propose_step(near_tables_, marks() + offset, indices);
-      spell_indices(dense_, indices, first, kStepHeaps, history.at(first));
+      values_of_indices(dense_, indices, first, kStepHeaps, history.at(first));
       for (const Outlier& outlier : std::span(outliers_).subspan(first_new)) {
         history[outlier.heap] = static_cast<ShortValue>(dense_.common_value(outlier.heap, outlier.index));
       }

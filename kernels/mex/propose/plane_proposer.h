@@ -25,9 +25,9 @@ class PlaneProposer {
   Heap proposed_end() const { return block_start(blocks_done_); }
 
   // May run on any thread, once blocks_done() has reached block - lookahead.
-  void mark_far(HistoryView history, std::int64_t block, int slice);
+  void mark_far(HistoryView history, std::int64_t block, int task);
 
-  // Writes the next block into the history. Every slice of its far terms must have been marked.
+  // Writes the next block into the history. Its far terms must have been marked, for every task.
   void propose_block(HistoryView history);
 
  private:
@@ -47,7 +47,7 @@ class PlaneProposer {
   void load_planes(HistoryView history);
   PlaneRows far_marks(std::int64_t block);
   PlaneRows marks();
-  void mark_shared(HistoryView history, PlaneRows planes, std::int64_t block, int slice);
+  void mark_shared(HistoryView history, PlaneRows planes, std::int64_t block, int task);
   bool beyond_candidates(HistoryView history, Heap first_source, ShortValue rare_value) const;
   void gather_marks(PlaneRows planes, std::int64_t block);
   void carry_marks();
@@ -69,14 +69,14 @@ class PlaneProposer {
   NearTables near_tables_;
   TermTable near_terms_;
   TermTable middle_terms_;
-  std::vector<TermTable> far_terms_;  // in bands that fit L1
+  std::vector<TermTable> far_terms_;  // by distance, in tables that fit L1
   Heap first_distant_ = 0;            // the rare heaps from this one on are read from the history instead
 
   PlaneWindow window_;
   AlignedVector<std::uint8_t> far_marks_;
   AlignedVector<std::uint8_t> marks_;
   int marks_stride_ = 0;
-  // By candidate. Any other option takes the last, in a spare row, which saves a branch that cannot be predicted.
+  // Where an outlier marks each candidate. Any other option goes to the last place, in a spare row, to save a branch.
   std::vector<MarkPlace> places_;
 
   // Only the proposing thread touches these.

@@ -1,4 +1,4 @@
-// The byte planes of the newest heaps. Blocks are written along a lap; at its end the window moves to the start.
+// The byte planes of the newest heaps. Blocks fill a buffer; when it is full, the newest heaps are copied to its start.
 // Memory: two or three times the window, a byte for each plane and heap.
 #pragma once
 
@@ -14,16 +14,16 @@ class PlaneWindow {
 
   Heap length() const { return length_; }
 
-  // It follows each plane in its row, and reaches no heap if the plan has none.
+  // Each plane's copy follows it in the same row. Its length is 0 if the plan has none.
   const ShiftedCopy& copy() const { return copy_; }
 
   // Blocks count from 0.
   PlaneRows at(std::int64_t block) {
-    return {bytes_.data() + length_ + block % lap_blocks_ * kPlaneHeaps, stride_, planes_};
+    return {bytes_.data() + length_ + block % buffer_blocks_ * kPlaneHeaps, stride_, planes_};
   }
 
-  // Call these once the heaps before block 0 are written, and each block.
-  void start() { update_copy(at(0), -copy_.reach, 0); }
+  // Call `start` once the heaps before block 0 are written, and `finish` after each block.
+  void start() { update_copy(at(0), -copy_.length, 0); }
   void finish(std::int64_t block);
 
  private:
@@ -31,7 +31,7 @@ class PlaneWindow {
 
   int planes_;
   Heap length_;
-  std::int64_t lap_blocks_;
+  std::int64_t buffer_blocks_;
   ShiftedCopy copy_;
   int stride_ = 0;
   AlignedVector<std::uint8_t> bytes_;

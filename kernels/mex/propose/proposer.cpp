@@ -31,7 +31,7 @@ class PlannedPlanes : public Proposer {
       planes_ = std::make_unique<PlaneProposer>(rules_, rare_, plan_, history, first, largest);
     }
     first_block_ = planes_->blocks_done();
-    return {planes_->proposed_end(), kPlaneHeaps, plan_.slices, plan_.lookahead};
+    return {planes_->proposed_end(), kPlaneHeaps, plan_.tasks, plan_.lookahead};
   }
 
   void prepare(HistoryView history, std::int64_t block, int task) override {

@@ -10,7 +10,7 @@ namespace {
 // Blocks start at the start of a line.
 TermTable::Offsets offsets_of(Heap distance, const ShiftedCopy& copy) {
   const auto plain = static_cast<std::int32_t>(-distance);
-  if (distance > copy.reach || distance % ShiftedCopy::kShift == 0) return {plain, plain};
+  if (distance > copy.length || distance % ShiftedCopy::kShift == 0) return {plain, plain};
   const auto shifted = static_cast<std::int32_t>(copy.offset - distance);
   if (distance % kLineBytes < ShiftedCopy::kShift) return {shifted, plain};
   return {plain, shifted};
@@ -31,15 +31,16 @@ TermTable::TermTable(std::vector<Term> terms, int planes, const ShiftedCopy& cop
 
   for (std::size_t i = 0; i < terms.size(); ++i) {
     const Value index = terms[i].index;
-    const auto run = static_cast<std::uint32_t>(runs.size());
+    const auto group = static_cast<std::uint32_t>(index_groups.size());
     if (i == 0 || terms[i - 1].index / 8 != index / 8) {
-      bundles.push_back({run, run, static_cast<std::uint32_t>(i), static_cast<int>(index / 8)});
+      plane_groups.push_back({group, group, static_cast<std::uint32_t>(i), static_cast<int>(index / 8)});
     }
     offsets.push_back(offsets_of(terms[i].distance, copy));
-    const bool bundle_goes_on = i + 1 < terms.size() && terms[i + 1].index / 8 == index / 8;
-    if (bundle_goes_on && terms[i + 1].index == index) continue;
-    runs.push_back({static_cast<std::uint32_t>(i + 1), (index ^ (bundle_goes_on ? terms[i + 1].index : 0)) % 8});
-    ++bundles.back().end_run;
+    const bool same_planes_next = i + 1 < terms.size() && terms[i + 1].index / 8 == index / 8;
+    if (same_planes_next && terms[i + 1].index == index) continue;
+    index_groups.push_back(
+        {static_cast<std::uint32_t>(i + 1), (index ^ (same_planes_next ? terms[i + 1].index : 0)) % 8});
+    ++plane_groups.back().end_group;
   }
 }
 

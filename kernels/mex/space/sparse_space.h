@@ -42,19 +42,20 @@ inline Heap last_part(const OctalRules& rules, Heap rest) {
   return rest < rules.smallest_split ? 0 : (rest - (rules.unequal ? 1 : 0)) / 2;
 }
 
-// Calls `reach` with the value of each move from `heap` that leaves one heap or none.
-template <class Reach>
-void for_each_unsplit_option(const OctalRules& rules, HistoryView history, Heap heap, Reach&& reach) {
+// Calls `visit` with the value of each move from `heap` that leaves one heap or none.
+template <class Visit>
+void for_each_unsplit_option(const OctalRules& rules, HistoryView history, Heap heap, Visit&& visit) {
   if ((heap <= rules.last_digit && std::ranges::binary_search(rules.leave_none, heap)) ||
       (rules.leave_none_from && heap >= *rules.leave_none_from)) {
-    reach(ShortValue{0});
+    visit(ShortValue{0});
   }
   for (const Heap removed : rules.leave_one) {
-    if (heap > removed) reach(history[heap - removed]);
+    if (heap > removed) visit(history[heap - removed]);
   }
 }
 
-// Sets flags[option(i)] for from <= i < to. Loads come in lots, since each waits for the addresses of earlier stores.
+// Sets flags[option(i)] for from <= i < to. A load waits for the addresses of earlier stores,
+// so eight loads come first, and then their eight stores.
 template <class Option>
 void mark_each(std::uint8_t* flags, Heap from, Heap to, Option option) {
   constexpr int kLot = 8;

@@ -192,7 +192,7 @@ void WitnessPlanes::load(HistoryView history, const DenseIndex& dense, const Piv
   }
 }
 
-Pivots choose_pivots(const OctalRules& rules, const DenseIndex& dense, HistoryView history, Heap size, Heap reach,
+Pivots choose_pivots(const OctalRules& rules, const DenseIndex& dense, HistoryView history, Heap size, Heap visible,
                      Heap sample, int threads) {
   // Under a third of the heap, so that a pivot is always the strictly smaller part.
   const Heap recent = size - std::max<Heap>(history.oldest_recent(), 1);
@@ -208,7 +208,7 @@ Pivots choose_pivots(const OctalRules& rules, const DenseIndex& dense, HistoryVi
   const Heap fitting = std::max<Heap>(l2_bytes() * 8 / std::ssize(pivots.plane_indices), 32768);
   const Heap pool = std::clamp<Heap>(12 * indices * indices, 4096, fitting);
   const Heap useful = round_up(pool / std::min(std::ssize(rules.leave_two), kMostRemovals), kDepthUnit);
-  pivots.depth = std::min({reach, recent / 4, useful}) / kDepthUnit * kDepthUnit;
+  pivots.depth = std::min({visible, recent / 4, useful}) / kDepthUnit * kDepthUnit;
   if (pivots.depth == 0) return {};
   sample = std::min(sample, recent - pivots.depth);
 

@@ -48,8 +48,8 @@ struct WitnessPlanes {
 };
 
 // Chooses pivots for the heaps after `size` by greedy set cover, on a sample of up to `sample` heaps before it.
-// `reach` is how far into the prefix and back into the window every later heap can see.
-Pivots choose_pivots(const OctalRules& rules, const DenseIndex& dense, HistoryView history, Heap size, Heap reach,
+// `visible` is how far into the prefix and back into the window every later heap can see.
+Pivots choose_pivots(const OctalRules& rules, const DenseIndex& dense, HistoryView history, Heap size, Heap visible,
                      Heap sample, int threads);
 
 }  // namespace grundy

@@ -32,22 +32,22 @@ bool has_unsplit_option(const OctalRules& rules, HistoryView history, Heap heap,
 
 Heap Witnesser::sample_for(Heap size) { return std::clamp<Heap>(size / 4, kTileHeaps, Heap{1} << 19); }
 
-// Long chunks are cheaper. Short ones waste less at a rare heap, and let the threads finish together.
-Heap Witnesser::chunk_for(Heap batch, int threads, Heap between_rare_heaps) {
+// Long sections are cheaper. Short ones waste less at a rare heap, and let the threads finish together.
+Heap Witnesser::section_for(Heap batch, int threads, Heap between_rare_heaps) {
   const Heap share = threads == 1 ? batch : std::max(batch / (16 * threads), 3 * kTileHeaps);
-  return std::min({round_up(between_rare_heaps / 4 + 1, kLineHeaps), round_up(share, kTileHeaps), kLongestChunk});
+  return std::min({round_up(between_rare_heaps / 4 + 1, kLineHeaps), round_up(share, kTileHeaps), kLongestSection});
 }
 
-Witnesser::Witnesser(const OctalRules& rules, const Mask& mask, HistoryView history, Heap size, Heap reach, Heap sample,
-                     int threads)
+Witnesser::Witnesser(const OctalRules& rules, const Mask& mask, HistoryView history, Heap size, Heap visible,
+                     Heap sample, int threads)
     : rules_(rules), dense_(mask), chosen_at_(size) {
-  reach = std::max<Heap>(std::min(reach, size / 3) - rules.last_digit - 1, 0);
-  pivots_ = choose_pivots(rules, dense_, history, size, reach, sample, threads);
-  stride_ = BitRows::stride_for(pivots_.depth + kLongestChunk);
+  visible = std::max<Heap>(std::min(visible, size / 3) - rules.last_digit - 1, 0);
+  pivots_ = choose_pivots(rules, dense_, history, size, visible, sample, threads);
+  stride_ = BitRows::stride_for(pivots_.depth + kLongestSection);
   for (Value option = 0; option < pivots_.by_option.size(); ++option)
     offsets_.push_back(pivots_.offsets(option, stride_));
 
-  byte_depth_ = std::min<Heap>(reach, 32768) / kByteSplits * kByteSplits;
+  byte_depth_ = std::min<Heap>(visible, 32768) / kByteSplits * kByteSplits;
   for (Heap part = byte_depth_; part >= 1; --part) reversed_prefix_.push_back(static_cast<std::uint8_t>(history[part]));
 }
 
@@ -58,7 +58,7 @@ void Witnesser::note_batch(std::span<const ShortValue> values, Heap searches) {
   best_search_rate_ = std::min(best_search_rate_, static_cast<double>(searches) / heaps);
   needless_searches_ += searches - best_search_rate_ * heaps;
 
-  // Pivots chosen on widely spread values leave narrower ones no more searches, but half as many would do.
+  // If the values have narrowed since the pivots were chosen, searches stay few, but about half the pivots are wasted.
   constexpr Heap kSample = Heap{1} << 14;
   if (heaps >= kSample && 3 * spread_of(dense_, values.last(kSample)) <= 2 * pivots_.spread) {
     needless_searches_ += static_cast<double>(heaps) * pivot_count() / 2 / cost::kHeapsPerSearchSaved;
@@ -99,12 +99,12 @@ bool Witnesser::has_shallow_witness(HistoryView history, Leftover leftover, cons
 
 Witnesser::Result Witnesser::witness(HistoryView history, Heap from, Heap to,
                                      const std::atomic<Heap>& wrong_from) const {
-  assert(to - from <= kLongestChunk && history.shows(0, byte_depth_ + 1) && history.shows(from - depth() + 1, to));
+  assert(to - from <= kLongestSection && history.shows(0, byte_depth_ + 1) && history.shows(from - depth() + 1, to));
   assert(2 * std::max(pivots_.depth, byte_depth_) < from);  // or a part could be the larger, or equal to the other
-  thread_local WitnessPlanes chunk;
+  thread_local WitnessPlanes section;
   thread_local std::vector<std::uint8_t> low_bytes;
   thread_local std::vector<Leftover> leftovers;
-  chunk.load(history, dense_, pivots_, from, to, stride_);
+  section.load(history, dense_, pivots_, from, to, stride_);
   const Heap first_byte = from - byte_depth_ - rules_.last_digit;
   low_bytes.resize(to - first_byte);
   copy_low_bytes(history.at(first_byte), to - first_byte, low_bytes.data());
@@ -113,14 +113,14 @@ Witnesser::Result Witnesser::witness(HistoryView history, Heap from, Heap to,
   for (Heap tile = from; tile < result.proved_end; tile += kTileHeaps) {
     leftovers.clear();
     const Value largest = largest_of(history.at(tile), std::min(kTileHeaps, to - tile));
-    for (Value index = 0; index < chunk.option_count(dense_); ++index) {
-      const ValuePair option = chunk.rare_pair(dense_, index);
+    for (Value index = 0; index < section.option_count(dense_); ++index) {
+      const ValuePair option = section.rare_pair(dense_, index);
       if (std::min(option[0], option[1]) >= largest) continue;
       if (index == 0 && rules_.leave_none_from && tile >= *rules_.leave_none_from) continue;  // taking all gives 0
       std::span<const std::int32_t> offsets;
       if (index < offsets_.size()) offsets = offsets_[index];
       std::uint64_t open[kTileHeaps / 64];
-      if (!find_unwitnessed(chunk.slices, tile - chunk.first, option, chunk.planes, offsets,
+      if (!find_unwitnessed(section.slices, tile - section.first, option, section.planes, offsets,
                             cost::kSearchesBeforePivots, open))
         continue;
       std::uint64_t words = 0;

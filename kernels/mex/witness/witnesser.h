@@ -1,6 +1,6 @@
 // The third rung's second half: proves proposals, by finding a move to every rare value below each.
 // Pivots witness most of them on value planes; each that is left over gets a search of its own.
-// Memory: for each thread, the planes and low bytes of one chunk.
+// Memory: for each thread, the planes and low bytes of one section.
 #pragma once
 
 #include <atomic>
@@ -19,10 +19,10 @@ bool has_unsplit_option(const OctalRules& rules, HistoryView history, Heap heap,
 
 class Witnesser {
  public:
-  static constexpr Heap kLongestChunk = Heap{1} << 16;
+  static constexpr Heap kLongestSection = Heap{1} << 16;
 
   struct Result {
-    Heap proved_end = 0;   // every heap of the chunk before this one has all its witnesses
+    Heap proved_end = 0;   // every heap of the section before this one has all its witnesses
     Heap deepest = 0;      // no witness has a larger smaller part
     Heap searches = 0;     // for what the pivots left open
     Heap deep_splits = 0;  // tried by the searches that went past the low bytes
@@ -33,10 +33,10 @@ class Witnesser {
   static Heap sample_for(Heap size);
 
   // How many heaps of a batch to witness at a time.
-  static Heap chunk_for(Heap batch, int threads, Heap between_rare_heaps);
+  static Heap section_for(Heap batch, int threads, Heap between_rare_heaps);
 
   // For the heaps from `size` on; see choose_pivots. `rules` must outlive this.
-  Witnesser(const OctalRules& rules, const Mask& mask, HistoryView history, Heap size, Heap reach, Heap sample,
+  Witnesser(const OctalRules& rules, const Mask& mask, HistoryView history, Heap size, Heap visible, Heap sample,
             int threads);
 
   // Takes note of a batch and its searches. Sequences drift, and pivots that once served may cease to.
@@ -51,7 +51,7 @@ class Witnesser {
   // What choosing them cost, by the model.
   Heap choice_cycles() const { return pivots_.cycles; }
 
-  // How far the history must reach, from either end.
+  // How far the history must go, from either end.
   Heap depth() const { return std::max(pivots_.depth, byte_depth_) + rules_.last_digit + 1; }
 
   // Checks the proposals from..to-1, which count only if all before them are right. Any number of threads may call

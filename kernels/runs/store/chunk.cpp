@@ -33,11 +33,12 @@ std::span<const Byte> shuffle(std::span<const Integer> elements, std::size_t wid
   return planes;
 }
 
-// Whether the last bytes occurred within deflate's reach, as they do in a period or in padding.
+// Whether the last bytes occurred before, near enough for deflate to refer to them, as they do in a period or in
+// padding.
 bool ends_in_repeat(std::span<const Byte> plane) {
-  constexpr std::size_t kReach = 1 << 15;
+  constexpr std::size_t kFarthest = 1 << 15;
   constexpr std::size_t kRepeat = 128;
-  return memmem(plane.last(kReach).data(), kReach - 1, plane.last(kRepeat).data(), kRepeat) != nullptr;
+  return memmem(plane.last(kFarthest).data(), kFarthest - 1, plane.last(kRepeat).data(), kRepeat) != nullptr;
 }
 
 // A zlib stream. `start`, if any, codes the first `started` bytes.
@@ -59,7 +60,7 @@ std::string deflate(std::span<const Byte> bytes, const HuffmanBlock* start = nul
 }
 
 std::string deflate_values(std::span<const Byte> planes, Effort effort) {
-  const std::span lowest = planes.first(kBlockHeaps);
+  const std::span lowest = planes.first(kChunkHeaps);
   if (ends_in_repeat(lowest)) return deflate(planes);
   const HuffmanBlock start(lowest);
   if (effort == Effort::kSmall && start.bits_a_byte() > kMostBitsOfAFastGame) return deflate(planes);
@@ -68,14 +69,14 @@ std::string deflate_values(std::span<const Byte> planes, Effort effort) {
 
 }  // namespace
 
-Chunk encode_chunk(const Block& block, Element narrowest, Effort effort) {
+PackedChunk encode_chunk(const Chunk& chunk, Element narrowest, Effort effort) {
   Value bits = 0;
-  for (const Value value : block.values) bits |= value;
+  for (const Value value : chunk.values) bits |= value;
   const Element needed = bits >> 16 ? Element::kUint32 : bits >> 8 ? Element::kUint16 : Element::kUint8;
   const Element element = std::max(narrowest, needed);
-  return {{block.first, block.first + std::ssize(block.values)},
+  return {{chunk.first, chunk.first + std::ssize(chunk.values)},
           element,
-          deflate_values(shuffle(block.values, size_of(element), block.first % kBlockHeaps, kBlockHeaps), effort)};
+          deflate_values(shuffle(chunk.values, size_of(element), chunk.first % kChunkHeaps, kChunkHeaps), effort)};
 }
 
 bool decode_chunk(std::string_view bytes, Element element, std::span<Value> values) {
@@ -84,15 +85,15 @@ bool decode_chunk(std::string_view bytes, Element element, std::span<Value> valu
   if (!decompressor) throw std::bad_alloc();
   thread_local std::vector<Byte> planes;
 
-  planes.resize(size_of(element) * kBlockHeaps);
+  planes.resize(size_of(element) * kChunkHeaps);
   if (libdeflate_zlib_decompress(decompressor.get(), bytes.data(), bytes.size(), planes.data(), planes.size(),
                                  nullptr) != LIBDEFLATE_SUCCESS) {
     return false;
   }
-  std::copy_n(planes.data(), kBlockHeaps, values.data());
+  std::copy_n(planes.data(), kChunkHeaps, values.data());
   for (std::size_t byte = 1; byte < size_of(element); ++byte) {
-    const Byte* plane = planes.data() + byte * kBlockHeaps;
-    for (Heap i = 0; i < kBlockHeaps; ++i) values[i] |= Value{plane[i]} << (8 * byte);
+    const Byte* plane = planes.data() + byte * kChunkHeaps;
+    for (Heap i = 0; i < kChunkHeaps; ++i) values[i] |= Value{plane[i]} << (8 * byte);
   }
   return true;
 }
@@ -101,8 +102,8 @@ std::string encode_cells(std::span<const std::int64_t> cells, std::size_t size) 
   return deflate(shuffle(cells, sizeof(std::int64_t), 0, size));
 }
 
-Range first_block_of(Range heaps) {
-  return {heaps.first, std::min(heaps.end, (heaps.first / kBlockHeaps + 1) * kBlockHeaps)};
+Range first_chunk_of(Range heaps) {
+  return {heaps.first, std::min(heaps.end, (heaps.first / kChunkHeaps + 1) * kChunkHeaps)};
 }
 
 }  // namespace grundy

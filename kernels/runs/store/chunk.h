@@ -1,4 +1,4 @@
-// A block of values as HDF5's shuffle and deflate filters would store it, but made faster, and on any thread.
+// A chunk of values as HDF5's shuffle and deflate filters would store it, but made faster, and on any thread.
 #pragma once
 
 #include <span>
@@ -15,8 +15,8 @@ enum class Element { kUint8 = 1, kUint16 = 2, kUint32 = 4, kInt64 = 8 };
 
 inline std::size_t size_of(Element element) { return static_cast<std::size_t>(element); }
 
-// Always kBlockHeaps elements: heap n is at n mod kBlockHeaps, and zeros pad what `heaps` leaves.
-struct Chunk {
+// Always kChunkHeaps elements: heap n is at n mod kChunkHeaps, and zeros pad what `heaps` leaves.
+struct PackedChunk {
   Range heaps;
   Element element = Element::kUint8;
   std::string bytes;
@@ -26,15 +26,15 @@ struct Chunk {
 enum class Effort { kFast, kSmall };
 
 // In the narrowest element, from `narrowest` on, that holds the values.
-Chunk encode_chunk(const Block& block, Element narrowest, Effort effort = Effort::kSmall);
+PackedChunk encode_chunk(const Chunk& chunk, Element narrowest, Effort effort = Effort::kSmall);
 
-// Fills kBlockHeaps values. False if the bytes are not such a chunk.
+// Fills kChunkHeaps values. False if the bytes are not such a chunk.
 bool decode_chunk(std::string_view bytes, Element element, std::span<Value> values);
 
 // A chunk of `size` int64 cells, of which those after `cells` are zero.
 std::string encode_cells(std::span<const std::int64_t> cells, std::size_t size);
 
-// The part of `heaps` that lies in the block of its first heap.
-Range first_block_of(Range heaps);
+// The part of `heaps` that lies in the chunk of its first heap.
+Range first_chunk_of(Range heaps);
 
 }  // namespace grundy

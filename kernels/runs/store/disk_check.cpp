@@ -20,7 +20,7 @@ std::string size_text(double bytes) {
   return fmt::format("{:.1f} {}", bytes, kUnits[unit]);
 }
 
-Range last_heaps(Range window) { return {std::max(window.first, window.end - kBlockHeaps), window.end}; }
+Range last_heaps(Range window) { return {std::max(window.first, window.end - kChunkHeaps), window.end}; }
 
 }  // namespace
 

@@ -49,7 +49,7 @@ class Hdf5File {
   // A list that is written a chunk at a time. It starts empty.
   void create_chunked(const std::string& name, Element element, std::int64_t chunk_elements);
 
-  // `chunk` holds the bytes of a Chunk. The list then has `new_size` elements.
+  // `chunk` holds the bytes of a PackedChunk. The list then has `new_size` elements.
   void write_chunk(const std::string& name, std::int64_t offset, std::string_view chunk, std::int64_t new_size);
   std::string read_chunk(const std::string& name, std::int64_t offset) const;
 

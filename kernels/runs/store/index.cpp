@@ -109,7 +109,7 @@ Layout IndexParser::layout() const {
   Heap end = 0;
   for (auto row = pieces.begin(); row != pieces.end(); row += 5) {
     expect(std::exchange(end, row[1]) <= row[0] && row[0] < row[1] && numbers.contains(row[2]) &&
-               (row[3] == 8 || row[3] == 16 || row[3] == 32) && (row[4] - row[0]) % kBlockHeaps == 0 &&
+               (row[3] == 8 || row[3] == 16 || row[3] == 32) && (row[4] - row[0]) % kChunkHeaps == 0 &&
                row[4] < kMaxHeap,
            "pieces");
     layout.pieces.push_back({{row[0], row[1]}, row[2], static_cast<Element>(row[3] / 8), row[4]});

@@ -18,7 +18,7 @@ SequenceState state_to_store(SequenceState state) {
 
 WaypointGrid::WaypointGrid(const SequenceState& state) {
   if (state.waypoint_length <= 0 || state.waypoint_length > kMaxHeap / 2 / kSparseness) return;
-  length_ = (state.waypoint_length + kBlockHeaps - 1) / kBlockHeaps * kBlockHeaps;
+  length_ = (state.waypoint_length + kChunkHeaps - 1) / kChunkHeaps * kChunkHeaps;
   spacing_ = length_ * kSparseness;
   while (state.size / spacing_ > kMostWaypoints) spacing_ *= 2;
 }

@@ -26,7 +26,7 @@ class WaypointGrid {
   WaypointGrid() = default;
   explicit WaypointGrid(const SequenceState& state);
 
-  // The answer is the same throughout a block.
+  // The answer is the same throughout a chunk.
   bool contains(Heap heap) const { return length_ > 0 && heap % spacing_ >= spacing_ - length_; }
   Ranges below(Heap end) const;
 

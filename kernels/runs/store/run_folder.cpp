@@ -187,7 +187,7 @@ void RunFolder::find_previous(const Notice& notice) {
 }
 
 void RunFolder::require_sole_writer() {
-  // One that has been and gone has left its index.
+  // A writer that came and went while the lock file was missing has left a different index.
   if (lock_ && !lock_->confirm() && read_file(folder_ / kIndexFile).value_or("") != loaded_->content) {
     throw Error("another process has written to " + shown(folder_) + "; the same command resumes from its checkpoint");
   }

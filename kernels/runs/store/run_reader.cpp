@@ -78,7 +78,7 @@ RunReader::RunReader(const Path& folder, Settings settings) {
   Index index = parse_index(folder / kIndexFile, content);
   parts_ = std::make_unique<Parts>(folder, std::move(content), std::move(index), std::move(settings));
 
-  // An index from another run is told by its files, and the last one serves.
+  // An index from another run would not match these files. Their sizes and the last value are enough to tell.
   parts_->persist([&] {
     Parts::Snapshot& snapshot = *parts_->snapshot;
     try {

@@ -213,7 +213,8 @@ void Runner::prepare_store(Sequence& sequence) {
   const SequenceState state = sequence.state();
   store_.plan(state);
   storing_ = true;
-  if (!state.whole()) store_.fill({{0, std::min(state.prefix_end, sequence.delivered())}}, sequence);  // for replays
+  if (!state.whole())
+    store_.fill({{0, std::min(state.prefix_end, sequence.delivered())}}, sequence);  // a Replay needs the prefix stored
   storing_ = false;
   spare_.hold();
 }
@@ -263,7 +264,7 @@ void Runner::take_proof(Sequence& sequence, const PeriodSearch& search) {
   if (!proof) return;
   summary_.period = proof;
   if (proof->exceptions) return;
-  // An interruption here costs only the count.
+  // The proof is already kept, so an interruption here loses only the count of exceptions.
   sequence.flush();
   if (difference({{0, proof->preperiod + proof->period}}, index_.layout.stored()).empty()) {
     WatchedArchive stored(folder_.reader(), [&](Heap heap) { watch_reading(heap, true); });

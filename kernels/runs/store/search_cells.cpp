@@ -30,7 +30,7 @@ AnchorState take_anchor(std::span<const std::int64_t>& cells) {
     anchor.probe.push_back(static_cast<Value>(cell & ((std::int64_t{1} << width) - 1)));
   }
   anchor.shift = take(cells, 0, kMaxHeap);
-  anchor.spot = {take(cells, 1, anchor.depth), static_cast<Value>(take(cells, 0, kMaxValue))};
+  anchor.known = {take(cells, 1, anchor.depth), static_cast<Value>(take(cells, 0, kMaxValue))};
   anchor.signatures.resize(pieces_before(anchor.heap, anchor.depth).size());
   for (std::uint32_t& signature : anchor.signatures) signature = static_cast<Value>(take(cells, 0, kMaxValue));
   return anchor;
@@ -48,7 +48,7 @@ std::vector<std::int64_t> search_cells(const SearchState& search) {
       if (lane == 0) cells.push_back(0);
       cells.back() |= std::int64_t{anchor.probe[i]} << (lane * width);
     }
-    cells.insert(cells.end(), {anchor.shift, anchor.spot.depth, anchor.spot.value});
+    cells.insert(cells.end(), {anchor.shift, anchor.known.depth, anchor.known.value});
     cells.insert(cells.end(), anchor.signatures.begin(), anchor.signatures.end());
   }
   if (const WindowProgress& progress = search.progress; progress.period > 0) {

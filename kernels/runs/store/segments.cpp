@@ -72,12 +72,12 @@ SegmentWriter::~SegmentWriter() {
   std::filesystem::remove(temporary_name(path_), ignored);
 }
 
-void SegmentWriter::add(const Chunk& chunk, std::vector<Piece>& pieces) {
+void SegmentWriter::add(const PackedChunk& chunk, std::vector<Piece>& pieces) {
   const std::string name = layout_.dataset_name(number(), chunk.element);
   std::int64_t& size = sizes_[size_of(chunk.element)];
-  if (size == 0) file_->create_chunked(name, chunk.element, kBlockHeaps);
-  const std::int64_t corner = (size + kBlockHeaps - 1) / kBlockHeaps * kBlockHeaps;
-  const Piece piece{chunk.heaps, number(), chunk.element, corner + chunk.heaps.first % kBlockHeaps};
+  if (size == 0) file_->create_chunked(name, chunk.element, kChunkHeaps);
+  const std::int64_t corner = (size + kChunkHeaps - 1) / kChunkHeaps * kChunkHeaps;
+  const Piece piece{chunk.heaps, number(), chunk.element, corner + chunk.heaps.first % kChunkHeaps};
   size = piece.offset + piece.heaps.size();
   file_->write_chunk(name, corner, chunk.bytes, size);
   segment_.bytes += chunk.bytes.size();
@@ -142,7 +142,7 @@ const Hdf5File& SegmentReader::file(std::int64_t number) {
 std::string SegmentReader::stored_bytes(const Piece& piece, Heap heap) {
   const std::int64_t offset = piece.offset + (heap - piece.heaps.first);
   return file(piece.segment)
-      .read_chunk(layout_.dataset_name(piece.segment, piece.element), offset / kBlockHeaps * kBlockHeaps);
+      .read_chunk(layout_.dataset_name(piece.segment, piece.element), offset / kChunkHeaps * kChunkHeaps);
 }
 
 void SegmentReader::decode(const Piece& piece, std::string_view bytes, std::span<Value> values) const {
@@ -156,18 +156,18 @@ void SegmentReader::read(Heap first, std::span<Value> values) {
     if (!decoded_heaps_.contains(first)) {
       const Piece& piece = layout_.piece_at(first);
       decoded_heaps_ = {};
-      decoded_.resize(kBlockHeaps);
+      decoded_.resize(kChunkHeaps);
       decode(piece, stored_bytes(piece, first), decoded_);
-      decoded_heaps_ = first_block_of({std::max(piece.heaps.first, first - first % kBlockHeaps), piece.heaps.end});
+      decoded_heaps_ = first_chunk_of({std::max(piece.heaps.first, first - first % kChunkHeaps), piece.heaps.end});
     }
     const Heap count = std::min(decoded_heaps_.end - first, std::ssize(values));
-    std::copy_n(decoded_.begin() + first % kBlockHeaps, count, values.begin());
+    std::copy_n(decoded_.begin() + first % kChunkHeaps, count, values.begin());
     values = values.subspan(count);
     first += count;
   }
 }
 
-Chunk SegmentReader::chunk(Range heaps) {
+PackedChunk SegmentReader::chunk(Range heaps) {
   const Piece& piece = layout_.piece_at(heaps.end - 1);
   if (piece.heaps.first <= heaps.first && checked_.contains(piece.segment)) {
     return {heaps, piece.element, stored_bytes(piece, heaps.first)};

@@ -25,7 +25,7 @@ struct Piece {
   Range heaps;
   std::int64_t segment = 0;
   Element element = Element::kUint8;
-  std::int64_t offset = 0;  // of the first heap; equal to it modulo kBlockHeaps
+  std::int64_t offset = 0;  // of the first heap; equal to it modulo kChunkHeaps
 };
 
 // Where a run's values lie.
@@ -56,7 +56,7 @@ class SegmentWriter {
   const Hdf5File& file() const { return *file_; }
 
   // Notes the chunk's place in `pieces`, which stay ascending.
-  void add(const Chunk& chunk, std::vector<Piece>& pieces);
+  void add(const PackedChunk& chunk, std::vector<Piece>& pieces);
 
   // Closes the file, and commits it under its name. Throws Interrupted.
   Segment finish(const std::function<bool()>& interrupted = {});
@@ -82,8 +82,8 @@ class SegmentReader : public Archive {
   Ranges stored() const override { return layout_.stored(); }
   void read(Heap first, std::span<Value> values) override;
 
-  // The stored form of some heaps of one block.
-  Chunk chunk(Range heaps);
+  // The stored form of some heaps of one chunk.
+  PackedChunk chunk(Range heaps);
 
   void check_size(const Segment& segment) const;
   void check_whole(const Segment& segment, const std::function<bool()>& interrupted = {});
@@ -105,7 +105,7 @@ class SegmentReader : public Archive {
   std::set<std::int64_t> checked_;
   std::deque<std::pair<std::int64_t, Hdf5File>> open_;
   Range decoded_heaps_;
-  std::vector<Value> decoded_;  // the block that holds them
+  std::vector<Value> decoded_;  // the chunk that holds them
 };
 
 }  // namespace grundy

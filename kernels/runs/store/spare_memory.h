@@ -15,14 +15,14 @@ class SpareMemory : public Sink {
  public:
   // Throws bad_alloc.
   void hold() {
-    if (block_) return;
-    void* const block = ::mmap(nullptr, kBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (block == MAP_FAILED) throw std::bad_alloc();
-    block_.reset(block);
+    if (memory_) return;
+    void* const memory = ::mmap(nullptr, kBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) throw std::bad_alloc();
+    memory_.reset(memory);
   }
-  void release() { block_.reset(); }
+  void release() { memory_.reset(); }
 
-  Step prepare(const Block& /*block*/) override {
+  Update prepare(const Chunk& /*chunk*/) override {
     return [this] { release(); };
   }
 
@@ -30,10 +30,10 @@ class SpareMemory : public Sink {
   static constexpr std::size_t kBytes = std::size_t{16} << 20;
 
   struct Unmap {
-    void operator()(void* block) const { ::munmap(block, kBytes); }
+    void operator()(void* memory) const { ::munmap(memory, kBytes); }
   };
 
-  std::unique_ptr<void, Unmap> block_;
+  std::unique_ptr<void, Unmap> memory_;
 };
 
 }  // namespace grundy

@@ -29,49 +29,50 @@ void ValueStore::plan(const SequenceState& state) {
   take_all_ = keep_ == Keep::kAll || moving > kMostHeapsAtCheckpoint;
 }
 
-Sink::Step ValueStore::prepare(const Block& block) {
-  if (!take_all_ && !grid_.contains(block.first)) return {};
-  return [this, chunk = encode(block)] { add(chunk); };
+Sink::Update ValueStore::prepare(const Chunk& chunk) {
+  if (!take_all_ && !grid_.contains(chunk.first)) return {};
+  return [this, packed = encode(chunk)] { add(packed); };
 }
 
-Chunk ValueStore::encode(const Block& block) const {
-  return encode_chunk(block, element_, keep_ == Keep::kAll ? Effort::kSmall : Effort::kFast);
+PackedChunk ValueStore::encode(const Chunk& chunk) const {
+  return encode_chunk(chunk, element_, keep_ == Keep::kAll ? Effort::kSmall : Effort::kFast);
 }
 
-void ValueStore::add(const Chunk& chunk) {
+void ValueStore::add(const PackedChunk& packed) {
   if (!writer_) {
     writer_ = std::make_unique<SegmentWriter>(folder_, layout_);
     reader_.set_writer(writer_.get());
   }
-  if (chunk.element >= element_) {
-    element_ = chunk.element;
-    writer_->add(chunk, layout_.pieces);
+  if (packed.element >= element_) {
+    element_ = packed.element;
+    writer_->add(packed, layout_.pieces);
     return;
   }
-  // An earlier block of the same batch was the first to need a wider element.
-  std::vector<Value> values(kBlockHeaps);
-  decode_chunk(chunk.bytes, chunk.element, values);
-  const Block block{chunk.heaps.first, std::span(values).subspan(chunk.heaps.first % kBlockHeaps, chunk.heaps.size())};
-  writer_->add(encode(block), layout_.pieces);
+  // An earlier chunk of the same batch was the first to need a wider element.
+  std::vector<Value> values(kChunkHeaps);
+  decode_chunk(packed.bytes, packed.element, values);
+  const Chunk chunk{packed.heaps.first,
+                    std::span(values).subspan(packed.heaps.first % kChunkHeaps, packed.heaps.size())};
+  writer_->add(encode(chunk), layout_.pieces);
 }
 
 void ValueStore::fill(const Ranges& wanted, ValueSource& source) {
-  const Heap batch = kBlockHeaps * std::clamp(4 * threads_, 8, 64);
+  const Heap batch = kChunkHeaps * std::clamp(4 * threads_, 8, 64);
   std::vector<Value> values;
   for (Range rest : difference(wanted, layout_.stored())) {
     while (rest.size() > 0) {
-      const Range part{rest.first, std::min(rest.end, rest.first - rest.first % kBlockHeaps + batch)};
+      const Range part{rest.first, std::min(rest.end, rest.first - rest.first % kChunkHeaps + batch)};
       values.resize(part.size());
       source.read(part.first, values);
-      std::vector<Chunk> chunks;
-      for (; rest.first < part.end; rest.first = chunks.back().heaps.end)
-        chunks.emplace_back().heaps = first_block_of(rest);
-      parallel_for(threads_, std::ssize(chunks), [&](std::int64_t number) {
-        const Range heaps = chunks[number].heaps;
-        const Block block{heaps.first, std::span(values).subspan(heaps.first - part.first, heaps.size())};
-        chunks[number] = encode(block);
+      std::vector<PackedChunk> all_packed;
+      for (; rest.first < part.end; rest.first = all_packed.back().heaps.end)
+        all_packed.emplace_back().heaps = first_chunk_of(rest);
+      parallel_for(threads_, std::ssize(all_packed), [&](std::int64_t number) {
+        const Range heaps = all_packed[number].heaps;
+        const Chunk chunk{heaps.first, std::span(values).subspan(heaps.first - part.first, heaps.size())};
+        all_packed[number] = encode(chunk);
       });
-      for (const Chunk& chunk : chunks) add(chunk);
+      for (const PackedChunk& packed : all_packed) add(packed);
     }
   }
 }
@@ -148,9 +149,9 @@ void ValueStore::rewrite(Range places, const std::function<bool()>& interrupted)
   SegmentWriter writer(folder_, layout_);
   std::uint64_t synced = 0;
   for (Range rest : joined(std::move(moved))) {
-    for (; rest.size() > 0; rest.first = first_block_of(rest).end) {
+    for (; rest.size() > 0; rest.first = first_chunk_of(rest).end) {
       if (interrupted()) throw Interrupted();
-      writer.add(reader_.chunk(first_block_of(rest)), pieces);
+      writer.add(reader_.chunk(first_chunk_of(rest)), pieces);
       if (writer.bytes() - synced < kSyncBytes) continue;
       sync_path(temporary_name(folder_ / segment_name(writer.number())));
       synced = writer.bytes();

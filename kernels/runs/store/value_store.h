@@ -16,9 +16,9 @@ class ValueStore : public Sink {
   ValueStore(Path folder, Layout& layout, SegmentReader& reader, Keep keep, int threads);
   ~ValueStore() override;
 
-  // Chooses which of the next blocks to keep. Not to be called during a `prepare`.
+  // Chooses which of the next chunks to keep. Not to be called during a `prepare`.
   void plan(const SequenceState& state);
-  Step prepare(const Block& block) override;
+  Update prepare(const Chunk& chunk) override;
 
   // Stores, from `source`, whatever is missing of `wanted`. The sink must be past those heaps.
   void fill(const Ranges& wanted, ValueSource& source);
@@ -35,8 +35,8 @@ class ValueStore : public Sink {
   bool tidy(std::size_t most_segments, Range window, const std::function<bool()>& interrupted);
 
  private:
-  Chunk encode(const Block& block) const;
-  void add(const Chunk& chunk);
+  PackedChunk encode(const Chunk& chunk) const;
+  void add(const PackedChunk& packed);
   Range wasteful_segment(Range window) const;
   void rewrite(Range places, const std::function<bool()>& interrupted);
 

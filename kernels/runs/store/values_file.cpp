@@ -14,13 +14,13 @@ ValuesFile::ValuesFile(const Path& path, const RunSummary& run, Range heaps) : f
     file_.set_integer("period", run.period->period);
     file_.set_integer("preperiod", run.period->preperiod);
   }
-  file_.create_chunked("values", Element::kUint32, kBlockHeaps);
+  file_.create_chunked("values", Element::kUint32, kChunkHeaps);
 }
 
 void ValuesFile::write(std::span<const Value> values) {
-  for (Heap done = 0; done < std::ssize(values); done += kBlockHeaps) {
-    const Heap count = std::min(kBlockHeaps, std::ssize(values) - done);
-    const Chunk chunk = encode_chunk({written_, values.subspan(done, count)}, Element::kUint32);
+  for (Heap done = 0; done < std::ssize(values); done += kChunkHeaps) {
+    const Heap count = std::min(kChunkHeaps, std::ssize(values) - done);
+    const PackedChunk chunk = encode_chunk({written_, values.subspan(done, count)}, Element::kUint32);
     file_.write_chunk("values", written_, chunk.bytes, written_ + count);
     written_ += count;
   }

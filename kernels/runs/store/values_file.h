@@ -13,7 +13,7 @@ class ValuesFile {
  public:
   ValuesFile(const Path& path, const RunSummary& run, Range heaps);
 
-  // The next values: a multiple of kBlockHeaps, or all that are left.
+  // The next values: a multiple of kChunkHeaps, or all that are left.
   void write(std::span<const Value> values);
 
   void finish();

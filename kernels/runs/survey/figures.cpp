@@ -31,7 +31,8 @@ Statistics joined(const Statistics& head, const Statistics& tail) {
   return both;
 }
 
-// A value's last heap is left as it was if it is cut off, and so lies past the end.
+// Takes off the heaps from `size` on. Where that removes a value's last heap, `last` is not found again, and so lies
+// past the end.
 Statistics shortened(Statistics statistics, ValueSource& source, Heap size) {
   Statistics tail;
   read_on(tail, source, size, statistics.size - size);

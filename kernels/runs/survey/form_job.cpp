@@ -66,7 +66,7 @@ void fill_rows(FormJob& job, const SurveyOptions& options, const Directions& dir
   const Path folder = options.folder / job.front().run;
   const RunSummary run = run_form(Game::parse(job.front().standard_form), folder, options, directions);
 
-  // Using up a game's own time brings the survey nearer its end.
+  // A game that used up its own time will not be tried again, so that counts as progress even with no new heap.
   const bool used_up = run.headway == Headway::kStalled && run.stopped == Stopped::kTime;
   for (SurveyRow& row : job) row.headway = used_up ? Headway::kMade : run.headway;
 
@@ -75,7 +75,7 @@ void fill_rows(FormJob& job, const SurveyOptions& options, const Directions& dir
   settings.interrupted = [&] { return directions.stop.load(); };
   std::optional<RunReader> reader;  // most rows need no read
   SourceOf values([&](Heap first, std::span<Value> wanted) {
-    if (wanted.size() >= kBlockHeaps && directions.stop) throw Interrupted();
+    if (wanted.size() >= kChunkHeaps && directions.stop) throw Interrupted();
     if (!reader) reader.emplace(folder, settings);
     reader->read(first, wanted);
   });

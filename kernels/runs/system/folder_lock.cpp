@@ -69,7 +69,8 @@ bool LockFile::is_ours() const {
 
 bool LockFile::confirm() {
   const bool ours = is_ours();
-  // Where locks do not reach, the name is all that tells of a later writer. Its file is not this one's to remove.
+  // Where locks do not work between hosts, only another name in the file shows that a second writer has come. The file
+  // is then that writer's, and must not be removed.
   if (const std::string named = ours ? holder_in(*file_) : holder_in(Descriptor(path_, O_RDONLY));
       !named.empty() && named != holder_) {
     file_.reset();

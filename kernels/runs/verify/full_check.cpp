@@ -17,9 +17,9 @@ constexpr auto kSaveEvery = 10s;
 constexpr auto kLeastWork = 100ms;
 constexpr Heap kPiecesPerRank = 16;
 
-// A message to the leader. If the slice failed, the reason follows.
+// A message to the leader. If the stretch failed, the reason follows.
 struct Report {
-  CheckedRange slice;
+  CheckedRange stretch;
   std::optional<Heap> wrong_heap;
 
   std::string packed() const {
@@ -77,11 +77,11 @@ class Recorder {
       Report report;
       take_field(message, report);
       if (!message.empty()) {
-        if (fail(std::string(message), report.wrong_heap)) failed_slice_ = report.slice.heaps.first;
+        if (fail(std::string(message), report.wrong_heap)) failed_stretch_ = report.stretch.heaps.first;
         continue;
       }
       try {
-        ledger_.add({report.slice, GRUNDY_VERSION, identify(basis_.hypotheses)}, stored_);
+        ledger_.add({report.stretch, GRUNDY_VERSION, identify(basis_.hypotheses)}, stored_);
       } catch (const Refuted& error) {
         distrust(error.what());
       }
@@ -100,7 +100,7 @@ class Recorder {
     save();
     const Heap left = total_size(ledger_.gaps(basis_.heaps));
     if (failure_) {
-      const bool first = !wrong_heap_ || ledger_.gaps({0, failed_slice_}).empty();
+      const bool first = !wrong_heap_ || ledger_.gaps({0, failed_stretch_}).empty();
       verdict.failure = *failure_ + (first ? "" : "; the heaps before it were not all checked");
       verdict.wrong_heap = wrong_heap_;
     } else if (left > 0) {
@@ -210,7 +210,7 @@ class Recorder {
   Clock::time_point saved_at_ = Clock::now();
   std::optional<std::string> failure_;
   std::optional<Heap> wrong_heap_;
-  Heap failed_slice_ = 0;  // its first heap; it passed as far as the wrong one
+  Heap failed_stretch_ = 0;  // its first heap; it passed as far as the wrong one
 };
 
 RangeChecker make_checker(RunReader& run, const FullCheckBasis& basis, const Settings& settings) {
@@ -219,7 +219,7 @@ RangeChecker make_checker(RunReader& run, const FullCheckBasis& basis, const Set
   return {run.game(), run, basis.heaps.end, counts, {settings.threads, settings.interrupted, basis.hypotheses}};
 }
 
-// Calls `report` for each slice that passes, until it returns false. Slices take about half a second, and
+// Calls `report` for each stretch that passes, until it returns false. Stretches take about half a second, and
 // end where a `stored` range begins or ends.
 void check_piece(RangeChecker& checker, Range piece, const Ranges& stored,
                  const std::function<bool(const CheckedRange&)>& report) {
@@ -229,12 +229,12 @@ void check_piece(RangeChecker& checker, Range piece, const Ranges& stored,
     if (const auto next = std::ranges::upper_bound(stored, piece.first, {}, &Range::end); next != stored.end()) {
       end = std::min(end, next->contains(piece.first) ? next->end : next->first);
     }
-    const CheckedRange slice = checker.check({piece.first, end});
-    piece.first = slice.heaps.end;
+    const CheckedRange stretch = checker.check({piece.first, end});
+    piece.first = stretch.heaps.end;
     const auto taken = Clock::now() - start;
     if (taken < 250ms) length = std::min(2 * length, RangeChecker::kLongestRange);
     if (taken > 1s) length = (length + 1) / 2;
-    if (!report(slice)) return;
+    if (!report(stretch)) return;
   }
 }
 
@@ -272,7 +272,7 @@ void check_fully(const VerifyRequest& request, Team& team, RunReader* run, const
     std::optional<RangeChecker> checker;
     std::int64_t piece = 0;
     CheckedRange reached;
-    std::optional<Clock::time_point> first_slice;
+    std::optional<Clock::time_point> first_stretch;
     const auto fail = [&](const Error& error, std::optional<Heap> heap) {
       team.send_to_leader(Report{reached, heap}.packed() + error.what());
       if (failures.add(1) == 0) dropped.add(std::ssize(pieces) - 1 - piece);
@@ -282,12 +282,12 @@ void check_fully(const VerifyRequest& request, Team& team, RunReader* run, const
         if (run == nullptr) run = &own_run.emplace(request.folder, request.settings);
         if (!checker) checker.emplace(make_checker(*run, shared_basis, request.settings));
         reached.heaps = pieces[piece];
-        check_piece(*checker, pieces[piece], run->stored(), [&](const CheckedRange& slice) {
-          reached.heaps.first = slice.heaps.end;
-          team.send_to_leader(Report{slice, std::nullopt}.packed());
+        check_piece(*checker, pieces[piece], run->stored(), [&](const CheckedRange& stretch) {
+          reached.heaps.first = stretch.heaps.end;
+          team.send_to_leader(Report{stretch, std::nullopt}.packed());
           receive();
-          if (!first_slice) first_slice = Clock::now();
-          if (request.time_is_up && request.time_is_up() && Clock::now() - *first_slice > kLeastWork)
+          if (!first_stretch) first_stretch = Clock::now();
+          if (request.time_is_up && request.time_is_up() && Clock::now() - *first_stretch > kLeastWork)
             throw Interrupted();
           return matters(piece);
         });

@@ -1,4 +1,4 @@
-// The full check: the ranks take pieces of the range in ascending order, and report each slice that passes.
+// The full check: the ranks take pieces of the range in ascending order, and report each stretch that passes.
 #pragma once
 
 #include <optional>

@@ -87,9 +87,9 @@ class Sampler {
   // A thread that streams holds a range of splits, and the window that it recomputes in.
   int thread_count() const {
     const Settings& settings = run_.settings();
-    if (holding_ || settings.memory_bytes == 0) return team_size(settings);
+    if (holding_ || settings.memory_bytes == 0) return crew_size(settings);
     const std::uint64_t bytes_each = 6 * (kLongestSplitRange + run_.summary().state.waypoint_length);
-    return static_cast<int>(std::clamp<std::uint64_t>(settings.memory_bytes / bytes_each, 1, team_size(settings)));
+    return static_cast<int>(std::clamp<std::uint64_t>(settings.memory_bytes / bytes_each, 1, crew_size(settings)));
   }
 
   ValueSource& source_of_thread() {

@@ -17,7 +17,7 @@ bool proposes(const OctalRules& rules, const SparseRun& expected, Heap first, co
   std::fill(values.begin() + first, values.end(), 0);
   PlaneProposer proposer(rules, expected.rare, plan, {values.data()}, first, expected.largest);
   while (proposer.proposed_end() < std::ssize(values)) {
-    for (int slice = 0; slice < plan.slices; ++slice) proposer.mark_far({values.data()}, proposer.blocks_done(), slice);
+    for (int task = 0; task < plan.tasks; ++task) proposer.mark_far({values.data()}, proposer.blocks_done(), task);
     proposer.propose_block({values.data()});
   }
   return values == expected.values;
@@ -46,19 +46,19 @@ TEST(PlaneProposer, AgreesWithTheSparseMethodForEveryLayout) {
     ASSERT_LE(history_needed(rules, expected.rare.last()), start) << code;
     on_every_target([&, &game = code, first = start](const std::string& target) {
       for (const int planes : {1, 2, 3, 4, 7, 8, 9, 17, kMostPlanes}) {
-        const PlanePlan plan{.planes = planes, .lookahead = planes % 3, .slices = planes % 3 == 1 ? planes : 1};
+        const PlanePlan plan{.planes = planes, .lookahead = planes % 3, .tasks = planes % 3 == 1 ? planes : 1};
         EXPECT_TRUE(proposes(rules, expected, first, plan)) << game << " with " << planes << " planes on " << target;
       }
     });
   }
 }
 
-TEST(PlaneProposer, ReadsTheShiftedCopyOverSeveralLaps) {
+TEST(PlaneProposer, ReadsTheShiftedCopyAsTheWindowMoves) {
   std::mt19937 random(1);
   const Heap proposed = round_up(2 * l1_bytes(), kPlaneHeaps) + 16 * kPlaneHeaps;
   for (const auto& [code, end] : {std::pair<std::string, Heap>("0.6", 2000),
-                                  {"0.67", ShiftedCopy::kLongestReach + 2000},
-                                  {"0.4" + std::string(600, '0') + "4", ShiftedCopy::kLongestReach}}) {
+                                  {"0.67", ShiftedCopy::kLongest + 2000},
+                                  {"0.4" + std::string(600, '0') + "4", ShiftedCopy::kLongest}}) {
     const OctalRules rules = rules_of(code);
     const Heap first = history_needed(rules, end);
     const SparseRun expected = invented_run(rules, random, 60, end, first + proposed);

@@ -50,9 +50,9 @@ struct Injector {
 Path path_of(int descriptor) { return std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(descriptor)); }
 
 // One call of extend_run, on the folder that the calls before it left.
-class Step {
+class Update {
  public:
-  Step(const Game& game, const RunRequest& options, const Path& before, const Path& folder)
+  Update(const Game& game, const RunRequest& options, const Path& before, const Path& folder)
       : game_(game), options_(options), before_(before), folder_(folder) {
     copy_folder(before_, folder_);
     old_size_ = is_run_folder(folder_) ? RunReader(folder_).statistics().size : 0;
@@ -158,7 +158,7 @@ std::set<std::string> survive_every_fault(const Game& game, const std::vector<Ru
   int faults = 0;
   for (std::size_t call = 0; call < calls.size(); ++call) {
     if (call >= first) {
-      Step step(game, calls[call], scratch / "before", scratch / "run");
+      Update step(game, calls[call], scratch / "before", scratch / "run");
       expect_durable_order(step.operations(), scratch / "run");
       for (std::size_t at = 0; at < step.operations().size(); ++at) {
         const auto& [kind, path] = step.operations()[at];

@@ -25,8 +25,8 @@ std::vector<Value> widening_values(Heap size) {
 }
 
 TEST(Statistics, AgreeWithCountingHeapByHeapHoweverTheyAreBatched) {
-  std::vector<Value> values = widening_values(3 * kBlockHeaps + 5);
-  values[1] = values[kBlockHeaps - 2] = 63;  // the first block is counted in pairs
+  std::vector<Value> values = widening_values(3 * kChunkHeaps + 5);
+  values[1] = values[kChunkHeaps - 2] = 63;  // the first chunk is counted in pairs
   const Statistics whole = statistics_of(values);
 
   std::vector<Occurrences> counted(70'001);
@@ -55,7 +55,7 @@ TEST(Statistics, AgreeWithCountingHeapByHeapHoweverTheyAreBatched) {
 }
 
 TEST(Statistics, CountPast32BitsInBoundedRows) {
-  const std::vector<Value> ones(kBlockHeaps, 1);
+  const std::vector<Value> ones(kChunkHeaps, 1);
   Statistics statistics;
   statistics.size = (Heap{1} << 33) - 1;
   statistics.ranges.rows = {{0, static_cast<std::uint64_t>(statistics.size)}};
@@ -72,29 +72,29 @@ TEST(Statistics, CountPast32BitsInBoundedRows) {
   EXPECT_EQ(join_signatures(0x12345678, 0, Heap{1} << 40), join_signatures(0x12345678, 0, 1 << 8));
 }
 
-TEST(Chunks, EveryShapeOfBlockComesBack) {
+TEST(Chunks, EveryShapeOfChunkComesBack) {
   std::mt19937 random(4);
-  std::vector<Value> values(kBlockHeaps);
-  std::vector<Value> decoded(kBlockHeaps);
+  std::vector<Value> values(kChunkHeaps);
+  std::vector<Value> decoded(kChunkHeaps);
   for (int round = 0; round < 60; ++round) {
     // From two values to hundreds, and so skewed that the longest codes must be cut.
     std::geometric_distribution<Value> skewed(0.9 / (1 + round * round / 4.0));
-    const Heap first = round % 3 == 0 ? random() % kBlockHeaps : 0;
+    const Heap first = round % 3 == 0 ? random() % kChunkHeaps : 0;
     std::ranges::fill(values, 0);
     std::generate(values.begin() + first, values.end(), [&] { return round == 1 ? random() % 2 : skewed(random); });
-    const Chunk chunk = encode_chunk({first, std::span(values).subspan(first)}, Element::kUint8,
-                                     round % 4 == 0 ? Effort::kSmall : Effort::kFast);
-    ASSERT_TRUE(decode_chunk(chunk.bytes, chunk.element, decoded) && decoded == values) << round;
+    const PackedChunk packed = encode_chunk({first, std::span(values).subspan(first)}, Element::kUint8,
+                                            round % 4 == 0 ? Effort::kSmall : Effort::kFast);
+    ASSERT_TRUE(decode_chunk(packed.bytes, packed.element, decoded) && decoded == values) << round;
   }
 }
 
 TEST(Chunks, RandomValuesTakeTheirEntropyAndAPeriodFarLess) {
   std::mt19937 random(5);
-  std::vector<Value> values(kBlockHeaps);
+  std::vector<Value> values(kChunkHeaps);
   for (Value& value : values) value = random() % 16;
-  const auto bits = [&] { return 8.0 * encode_chunk({0, values}, Element::kUint16).bytes.size() / kBlockHeaps; };
+  const auto bits = [&] { return 8.0 * encode_chunk({0, values}, Element::kUint16).bytes.size() / kChunkHeaps; };
   EXPECT_LT(bits(), 4.15);
-  for (Heap heap = 149; heap < kBlockHeaps; ++heap) values[heap] = values[heap - 149];
+  for (Heap heap = 149; heap < kChunkHeaps; ++heap) values[heap] = values[heap - 149];
   EXPECT_LT(bits(), 0.2);
 }
 
@@ -156,20 +156,20 @@ class SegmentsTest : public testing::Test {
  protected:
   SegmentsTest() { make_folder(folder); }
 
-  // All blocks are prepared before any is added, as in a sequence.
+  // All chunks are prepared before any is added, as in a sequence.
   void feed(Range heaps) {
-    std::vector<Sink::Step> steps;
-    for (; heaps.size() > 0; heaps.first = first_block_of(heaps).end) {
+    std::vector<Sink::Update> steps;
+    for (; heaps.size() > 0; heaps.first = first_chunk_of(heaps).end) {
       steps.push_back(
-          store.prepare({heaps.first, std::span(values).subspan(heaps.first, first_block_of(heaps).size())}));
+          store.prepare({heaps.first, std::span(values).subspan(heaps.first, first_chunk_of(heaps).size())}));
     }
-    for (const Sink::Step& step : steps) step();
+    for (const Sink::Update& step : steps) step();
   }
   std::vector<Value> expected(Range heaps) const { return {values.begin() + heaps.first, values.begin() + heaps.end}; }
 
   Scratch scratch;
   Path folder = scratch / "run";
-  std::vector<Value> values = widening_values(6 * kBlockHeaps);
+  std::vector<Value> values = widening_values(6 * kChunkHeaps);
   Range all{0, std::ssize(values)};
   Layout layout{"test", 1, {}, {}};
   SegmentReader reader{folder, layout};
@@ -178,7 +178,7 @@ class SegmentsTest : public testing::Test {
 
 TEST_F(SegmentsTest, ValuesSurviveWideningMergingAndTrimming) {
   Heap size = 0;
-  for (const Heap end : {Heap{1}, Heap{1000}, kBlockHeaps, 4 * kBlockHeaps + 7, 4 * kBlockHeaps + 9, all.end}) {
+  for (const Heap end : {Heap{1}, Heap{1000}, kChunkHeaps, 4 * kChunkHeaps + 7, 4 * kChunkHeaps + 9, all.end}) {
     feed({std::exchange(size, end), end});
     EXPECT_TRUE(read_values(reader, {0, size}) == expected({0, size}));  // before it is sealed
     store.seal({{0, size}});
@@ -191,12 +191,12 @@ TEST_F(SegmentsTest, ValuesSurviveWideningMergingAndTrimming) {
   SegmentReader merged(folder, layout);
   EXPECT_TRUE(read_values(merged, all) == values);
 
-  const Ranges wanted{{0, 10}, {20, kBlockHeaps + 3}, {all.end - 5, all.end}};
+  const Ranges wanted{{0, 10}, {20, kChunkHeaps + 3}, {all.end - 5, all.end}};
   store.seal(wanted);
   EXPECT_TRUE(store.tidy(kMostSegments, {}, [] { return false; }));
   Heap written = 0;
   for (const Segment& segment : layout.segments) written += segment.heaps;
-  EXPECT_EQ(written, kBlockHeaps - 2);
+  EXPECT_EQ(written, kChunkHeaps - 2);
   SegmentReader trimmed(folder, layout);
   EXPECT_EQ(trimmed.stored(), wanted);
   for (const Range& heaps : wanted) EXPECT_TRUE(read_values(trimmed, heaps) == expected(heaps));
@@ -204,7 +204,7 @@ TEST_F(SegmentsTest, ValuesSurviveWideningMergingAndTrimming) {
 }
 
 TEST_F(SegmentsTest, AFileTooLargeToCheckWholeNeverGivesAWrongValue) {
-  const Range heaps{kBlockHeaps - 300, kBlockHeaps + 300};
+  const Range heaps{kChunkHeaps - 300, kChunkHeaps + 300};
   feed(heaps);
   store.seal({heaps});
   const Path path = folder / segment_name(1);

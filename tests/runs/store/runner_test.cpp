@@ -53,7 +53,7 @@ TEST_F(RunTest, ManyResumesKeepFilesFewAndAnOldReaderWorking) {
 
 TEST_F(RunTest, WaypointsGiveBackEveryValueAndTheModeMayChange) {
   const Game game = Game::parse("0.45");
-  constexpr Heap kSpacing = WaypointGrid::kSparseness * kBlockHeaps;
+  constexpr Heap kSpacing = WaypointGrid::kSparseness * kChunkHeaps;
   const std::vector<Value> values = computed_values(game, 3'000);
   const auto expected = [&](Heap heap) { return values[heap < 1'000 ? heap : 1'000 + heap % 20]; };  // Guy and Smith
 
@@ -69,7 +69,7 @@ TEST_F(RunTest, WaypointsGiveBackEveryValueAndTheModeMayChange) {
   const Ranges stored = reader.stored();
   ASSERT_EQ(stored.size(), 3);
   EXPECT_GT(stored[0].end, 100'000);
-  EXPECT_EQ(stored[1], (Range{kSpacing - kBlockHeaps, kSpacing}));
+  EXPECT_EQ(stored[1], (Range{kSpacing - kChunkHeaps, kSpacing}));
   EXPECT_LE(stored[2].first, same_mode.to + 1);
   for (const Heap first : {kSpacing + 50'000, stored[0].end - 500, kSpacing - 500, stored[2].first - 500, last - 999}) {
     const std::vector<Value> found = read_values(reader, {first, first + 1'000});
