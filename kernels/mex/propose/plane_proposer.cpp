@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "kernels/mex/cost_model.h"
-#include "kernels/mex/propose/proposer.h"
 #include "kernels/mex/space/split_search.h"
 
 namespace grundy {
@@ -43,8 +42,7 @@ PlaneProposer::PlaneProposer(const OctalRules& rules, const RareList& rare, cons
       bound_(std::bit_ceil(std::max({largest, dense_.common_value(0, 8 * plan.planes - 1),
                                      dense_.common_value(1, 8 * plan.planes - 1)}) +
                            1)) {
-  assert(plan.planes >= 1 && plan.planes <= kMostPlanes && can_propose(rare.mask));
-  assert(start - history.oldest_recent() >= history_needed(rules, rare.last()));
+  assert(plan.planes >= 1 && plan.planes <= kMostPlanes);
   sort_terms();
   far_marks_.resize((plan_.lookahead + 1) * plan_.planes * kFarStride);
   marks_stride_ = static_cast<int>(padded_row(kPlaneHeaps + digit_spread_));

@@ -25,6 +25,7 @@ class PlannedPlanes : public Proposer {
   }
 
   Schedule start(HistoryView history, Heap first, Value largest) override {
+    assert(can_propose(rare_.mask) && first - history.oldest_recent() >= history_needed(rules_, rare_.last()));
     const Heap overrun = planes_ ? planes_->proposed_end() - first : -1;
     if (overrun < 0 || overrun >= kPlaneHeaps || !planes_->plan().same_layout(plan_)) {
       planes_.reset();

@@ -6,7 +6,6 @@
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 
-#include "kernels/runs/export/description.h"
 #include "kernels/runs/store/certificate_file.h"
 
 namespace grundy {

@@ -1,11 +1,32 @@
 // What a data set says of itself, to programs and to people.
 #pragma once
 
+#include <optional>
 #include <string>
+#include <vector>
 
-#include "kernels/runs/export/data_set.h"
+#include "kernels/runs/export/tables.h"
 
 namespace grundy {
+
+struct DataFile {
+  std::string name;
+  std::optional<Table> table;  // none for the certificate
+  Heap last_heap = 0;
+  std::uint64_t bytes = 0;
+  std::string sha256;
+};
+
+struct DataSet {
+  Heap last_value = 0;  // the last heap in the file of values
+  ExportFormat format;
+
+  // How the run was verified: the options of `grundy verify`, and what it found to hold.
+  std::string verify_options;
+  std::vector<std::string> checked;
+
+  std::vector<DataFile> files;
+};
 
 // datapackage.json, by version 1 of the Frictionless specifications.
 std::string data_package(const RunSummary& run, const DataSet& set);

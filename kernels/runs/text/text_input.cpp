@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <span>
 #include <utility>
 
 #include <fmt/format.h>
@@ -18,15 +19,21 @@ namespace {
 
 constexpr unsigned kReadBytes = 1U << 18;
 
-// ICU tells other encodings apart by their prose, and would take a table of digits for any of them. It gives any bytes
-// at all a confidence of 10 as UTF-16.
+// ICU tells 8-bit encodings apart by their prose, which a table of digits lacks, so only its wide ones are taken.
+// It gives any bytes at all a confidence of 10.
 std::string encoding_of(std::string_view start) {
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
   ucsdet_setText(detector.getAlias(), start.data(), static_cast<std::int32_t>(start.size()), &status);
-  const UCharsetMatch* const match = ucsdet_detect(detector.getAlias(), &status);
-  const std::string name = ucsdet_getConfidence(match, &status) > 10 ? ucsdet_getName(match, &status) : "";
-  return name.starts_with("UTF-") ? name : "UTF-8";
+  std::int32_t count = 0;
+  const UCharsetMatch** const matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
+  for (const char* wide : {"UTF-16", "UTF-32"}) {
+    for (const UCharsetMatch* match : std::span(matches, count)) {
+      const std::string_view name = ucsdet_getName(match, &status);
+      if (name.starts_with(wide) && ucsdet_getConfidence(match, &status) > 10) return std::string(name);
+    }
+  }
+  return "UTF-8";
 }
 
 }  // namespace

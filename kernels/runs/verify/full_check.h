@@ -3,9 +3,10 @@
 
 #include <optional>
 
+#include "kernels/runs/cluster/team.h"
 #include "kernels/runs/store/run_reader.h"
 #include "kernels/runs/verify/ledger.h"
-#include "kernels/runs/verify/verify.h"
+#include "kernels/runs/verify/verdict.h"
 
 namespace grundy {
 

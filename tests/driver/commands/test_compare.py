@@ -83,6 +83,13 @@ LISTS = {
     "mathematica": lambda values: "{" + wrapped(values, ",", 30, ",\n ") + "};",
     "json": lambda values: json.dumps(values, indent=1),
     "indented json": lambda values: json.dumps({"heaps": [7], "values": values, "last_heap": LAST}, indent=2),
+    "json of floats": lambda values: json.dumps({"values": [float(value) for value in values]}),
+    "json of texts": lambda values: json.dumps({"note": 'the "values": [1]', "values": [str(each) for each in values]}),
+    "nested json": lambda values: json.dumps({"table": "values", "heaps": [7], "data": {"values": values}}),
+    "json with NaN": lambda values: json.dumps({"rate": float("nan"), "heaps": [7], "values": values}),
+    "json with comments": lambda values: '{"values": [ // from 0\n' + wrapped(values, ", ", 20, ",\n") + ",\n]}",
+    "utf-16 that could be utf-32": saved(table("{g}\r"), "utf-16-le"),
+    "json in utf-16": saved(lambda values: json.dumps({"values": values}), "utf-16"),
 }
 
 
@@ -112,6 +119,11 @@ def test_the_least_heap_that_differs_is_named(compare):
     assert "Equal: 1 value" in compare("9 7\n3 1\n2 5\n", "--from", 3, "--to", 8).stdout
 
 
+def test_json_names_the_line_of_a_difference(compare):
+    listed = json.dumps({"rate": float("nan"), "first_heap": 3, "values": [1, 0, 7, 1]}, indent=1)
+    assert compare(listed, code=1).stdout.endswith("other has 7 (line 7).\n")
+
+
 def test_it_says_what_was_left_out(compare):
     assert compare(f"3 1\n5 2\n{LAST + 1} 0\n").stdout.startswith(
         "Equal: 2 values, with gaps, among heaps 3..5.\nNot checked: 1 more")
@@ -128,6 +140,10 @@ def test_it_says_what_was_left_out(compare):
     ("A002188: 0, 0, 0, 1,\n0, 2, 1\n", "text and values"), ("(0, 0), (1, 0)", "end of the list"),
     ('0,0\n1,"0\n', "line 2: a quote"), (f"{LAST + 1} 0\n", "as far as the run goes"),
     ("NaN;0\n1;0\n2;0\n", "line 1: this is neither"), (",0\n1,0\n2,0\n", "line 1: one number"),
+    ('{"values": [0, 0', "cut short"), ('{"values": [0,\n0 0]}', "line 2: the list of values is not JSON"),
+    ('{"values": [0, null]}', 'the value "null"'), ('{"values": [[0, 0], [1, 0]]}', 'the value "["'),
+    ('{"first_heap": 007, "values": [0]}', "first_heap"), ('{"first_heap": -1, "values": [0]}', 'the heap "-1"'),
+    ('{"heaps": [0, 1]}', 'no values'),
     ("[0, 0, 0,", "never closed"), (b"PK\x03\x04", "save it as CSV"), (b"\0\0\0\0\1\0\0\0", "not a text file"),
     (gzip.compress(b"0 0\n1 0\n", mtime=0)[:-5], "cut short")])
 def test_what_cannot_be_read_safely_is_refused(compare, content, cause):

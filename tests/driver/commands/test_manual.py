@@ -9,8 +9,8 @@ import pytest
 ROOT = Path(__file__).resolve().parents[3]
 
 
-def output_of(*command):
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+def output_of(*command, cwd=None):
+    return subprocess.run(command, capture_output=True, text=True, check=True, cwd=cwd).stdout
 
 
 def test_the_commands_in_the_games_page(grundy):
@@ -20,13 +20,13 @@ def test_the_commands_in_the_games_page(grundy):
         assert grundy(*shlex.split(command)).stdout == output
 
 
-def test_the_programs_in_the_library_page(binary):
+def test_the_programs_in_the_library_page(binary, tmp_path):
     page = (ROOT / "docs/library.md").read_text()
     shown = dict(re.findall(r"```cpp\n(.*?)```\n\n```text\n(.*?)```", page, re.S))
     sources = list((ROOT / "tests/examples").glob("*.cpp"))
     assert len(sources) == page.count("```cpp") > 0
     for source in sources:
-        printed = output_of(Path(binary).parent / "tests/examples" / source.stem)
+        printed = output_of(Path(binary).parent / "tests/examples" / source.stem, cwd=tmp_path)
         assert printed.rstrip() == shown[source.read_text()].rstrip()
 
 
