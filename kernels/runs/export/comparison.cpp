@@ -116,7 +116,7 @@ Comparison compare_listing(RunReader& run, const Path& file, std::optional<Heap>
     if (batch.size() == kBatchValues) check_batch();
   };
   Listing listing(input, take);
-  (starts_json_object(input.ahead()) ? read_json_listing : read_table_listing)(listing);
+  read_listing(listing);
   if (!unplaced.empty()) ask_for_first_heap(run, input.name(), unplaced);
   check_batch();
 

@@ -91,11 +91,6 @@ class JsonListing : public nlohmann::json::json_sax_t, std::streambuf {
 
 }  // namespace
 
-bool starts_json_object(std::string_view text) {
-  const std::size_t next = text.find_first_not_of(" \t\r\n", 1);
-  return text.starts_with('{') && next != std::string_view::npos && text[next] == '"';
-}
-
 void read_json_listing(Listing& listing) { JsonListing(listing).read(); }
 
 }  // namespace grundy

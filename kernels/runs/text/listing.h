@@ -39,12 +39,10 @@ class Listing {
   ListedValue next_;
 };
 
-// The first rows settle the layout. A later row that does not fit it is an error, never skipped.
-void read_table_listing(Listing& listing);
+// In a table or a list, the first rows settle the layout. A later row that does not fit it is an error, never skipped.
+void read_listing(Listing& listing);
 
 // The first list that is named "values", from the heap in a field "first_heap" before it.
 void read_json_listing(Listing& listing);
-
-bool starts_json_object(std::string_view text);
 
 }  // namespace grundy

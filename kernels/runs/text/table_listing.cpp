@@ -79,7 +79,7 @@ bool strip_opening(Row& row) {
 
 class TableListing {
  public:
-  explicit TableListing(Listing& listing);
+  TableListing(Listing& listing, TableReader& table);
 
   void read() { value_column_ ? read_table(*value_column_) : read_list(); }
 
@@ -99,7 +99,7 @@ class TableListing {
   }
 
   Listing& listing_;
-  TableReader table_;
+  TableReader& table_;
   std::vector<Row> titles_;  // the last few rows above the values
   std::deque<Row> read_ahead_;
   std::optional<std::size_t> heap_column_;
@@ -108,7 +108,7 @@ class TableListing {
   bool bracketed_ = false;
 };
 
-TableListing::TableListing(Listing& listing) : listing_(listing), table_(listing.input, TableOf::kNumbers) {
+TableListing::TableListing(Listing& listing, TableReader& table) : listing_(listing), table_(table) {
   if (!find_first_row())
     throw InputError(listing.input.name() + " has no values; expected a b-file, a CSV table or a list");
   for (Row row; read_ahead_.size() < kRowsThatShowTheShape && table_.next(row);) read_ahead_.push_back(row);
@@ -281,6 +281,16 @@ void TableListing::read_table(std::size_t value_column) {
 
 }  // namespace
 
-void read_table_listing(Listing& listing) { TableListing(listing).read(); }
+void read_listing(Listing& listing) {
+  TableReader table(listing.input, TableOf::kNumbers);
+  listing.line = table.skip_to_content();
+  const std::string_view text = listing.input.ahead();
+  const std::size_t next = text.find_first_not_of(" \t\r\n", 1);
+  const bool is_object = text.starts_with('{') && next != std::string_view::npos && text[next] == '"';
+  // Below a comment, an object with no "values" is read as any other text with a list in brackets.
+  if (is_object && (listing.line == 1 || text.find("\"values\"") != std::string_view::npos))
+    return read_json_listing(listing);
+  TableListing(listing, table).read();
+}
 
 }  // namespace grundy

@@ -69,17 +69,20 @@ bool TableReader::next(Row& row) {
   return true;
 }
 
-bool TableReader::start_row() {
+std::int64_t TableReader::skip_to_content() {
   for (std::string_view text = input_.ahead(); !text.empty(); text = input_.ahead()) {
-    const std::string_view line = text.substr(0, line_length(text));
-    const std::string_view content = trimmed(line);
-    if (!content.empty() && !starts_comment(content) && !content.starts_with('%') && !content.starts_with("```")) {
-      if (!separator_declared_) choose_separator(line);
-      return true;
-    }
+    const std::string_view content = trimmed(text.substr(0, line_length(text)));
+    if (!content.empty() && !starts_comment(content) && !content.starts_with('%') && !content.starts_with("```")) break;
     skip_line();
   }
-  return false;
+  return line_;
+}
+
+bool TableReader::start_row() {
+  skip_to_content();
+  const std::string_view text = input_.ahead();
+  if (!separator_declared_) choose_separator(text.substr(0, line_length(text)));
+  return !text.empty();
 }
 
 void TableReader::choose_separator(std::string_view text) {

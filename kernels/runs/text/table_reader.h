@@ -31,6 +31,9 @@ class TableReader {
   // `input` must outlive this. This and `next` throw InputError, naming the file and the line.
   TableReader(TextInput& input, TableOf content);
 
+  // Passes over blank lines and comments, and returns the number of the line after them.
+  std::int64_t skip_to_content();
+
   // Reads the next row that is not blank. False at the end.
   bool next(Row& row);
 

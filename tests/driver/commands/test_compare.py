@@ -122,6 +122,7 @@ def test_the_least_heap_that_differs_is_named(compare):
 def test_json_names_the_line_of_a_difference(compare):
     listed = json.dumps({"rate": float("nan"), "first_heap": 3, "values": [1, 0, 7, 1]}, indent=1)
     assert compare(listed, code=1).stdout.endswith("other has 7 (line 7).\n")
+    assert compare(f"// a note\n```json\n{listed}\n```\n", code=1).stdout.endswith("other has 7 (line 9).\n")
 
 
 def test_it_says_what_was_left_out(compare):
