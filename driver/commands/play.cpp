@@ -6,20 +6,13 @@
 #include "driver/terminal/progress.h"
 #include "kernels/play/winning_moves.h"
 #include "kernels/rules/numbers.h"
+#include "kernels/rules/rules.h"
 #include "kernels/runs/store/run_reader.h"
 
 namespace grundy {
 namespace {
 
 constexpr std::size_t kShownMoves = 20;
-
-std::optional<Game> game_named(const std::string& text) {
-  try {
-    return Game::parse(text);
-  } catch (const InputError&) {
-    return std::nullopt;
-  }
-}
 
 Solution solve_by_run(RunReader& run, const std::vector<Heap>& heaps, std::size_t max_moves) {
   const auto& proved = run.summary().period;
@@ -69,8 +62,8 @@ ExitCode play_command(const Given& given) {
   if (!game) game = run ? run->game() : Game::parse(name);
 
   if (position.empty()) throw InputError("the position is missing; write one or more heaps, such as 13 14");
-  std::vector<Heap> heaps;
-  for (const std::string& heap : position) heaps.push_back(parse_count(heap, "heap"));
+  std::vector<Heap> heaps(position.size());
+  std::ranges::transform(position, heaps.begin(), [](const std::string& heap) { return parse_count(heap, "heap"); });
   const Heap largest = *std::max_element(heaps.begin(), heaps.end());
 
   // A name such as "grundy" means the game. A folder of that name helps only if it has what is asked.

@@ -1,5 +1,6 @@
 #include "kernels/rules/folder_name.h"
 
+#include <map>
 #include <string_view>
 
 #include <fmt/format.h>
@@ -8,34 +9,12 @@ namespace grundy {
 namespace {
 
 std::string_view folder_spelling(const char& symbol) {
-  switch (symbol) {
-    case ':':
-    case ',':
-      return "-";
-    case '[':
-      return "_rep_";
-    case ']':
-      return "";
-    case '&':
-      return "_digit";
-    case '{':
-      return "_parts";
-    case '+':
-      return "up";
-    case ';':
-    case '}':
-      return "_";
-    case '*':
-      return "_any_";
-    case '!':
-      return "_different_";
-    case '?':
-      return "_unequal_";
-    case '=':
-      return "_equal_";
-    default:
-      return {&symbol, 1};
-  }
+  static const std::map<char, std::string_view> spellings{
+      {':', "-"},           {',', "-"},         {'[', "_rep_"},  {']', ""},  {'&', "_digit"},
+      {'{', "_parts"},      {'+', "up"},        {';', "_"},      {'}', "_"}, {'*', "_any_"},
+      {'!', "_different_"}, {'?', "_unequal_"}, {'=', "_equal_"}};
+  const auto found = spellings.find(symbol);
+  return found != spellings.end() ? found->second : std::string_view(&symbol, 1);
 }
 
 // FNV-1a, 128 bits, in hexadecimal.

@@ -7,6 +7,7 @@
 
 #include <fmt/ranges.h>
 
+#include "grundy/errors.h"
 #include "kernels/rules/numbers.h"
 #include "kernels/rules/rules.h"
 #include "kernels/rules/scanner.h"
@@ -270,6 +271,14 @@ Rules read_game(std::string_view text) {
 }  // namespace
 
 Game Game::parse(std::string_view text) { return Game(std::make_shared<const Rules>(read_game(text))); }
+
+std::optional<Game> game_named(const std::string& text) {
+  try {
+    return Game::parse(text);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
 
 const std::string& Game::name() const { return rules_->name; }
 

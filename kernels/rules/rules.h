@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -63,6 +64,9 @@ struct Rules {
   // True if a digit carries !, ? or =, and in Couples.
   bool has_conditions() const;
 };
+
+// Game::parse, for a text that may well be something else.
+std::optional<Game> game_named(const std::string& text);
 
 // Gets the parts that a move leaves, ascending. Returns false to stop.
 using MoveVisitor = std::function<bool(std::span<const Heap>)>;

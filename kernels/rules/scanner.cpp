@@ -1,22 +1,15 @@
 #include "kernels/rules/scanner.h"
 
+#include <algorithm>
+
 #include "grundy/errors.h"
 
 namespace grundy {
 
 bool Scanner::take(std::string_view token) {
-  if (rest_.size() < token.size()) return false;
-  for (std::size_t i = 0; i < token.size(); ++i) {
-    if (to_lower(rest_[i]) != token[i]) return false;
-  }
+  if (!std::ranges::equal(rest_.substr(0, token.size()), token, {}, to_lower)) return false;
   skip(token.size());
   return true;
-}
-
-std::string_view Scanner::take_digits() {
-  const std::string_view digits = rest_.substr(0, rest_.find_first_not_of("0123456789"));
-  skip(digits.size());
-  return digits;
 }
 
 void Scanner::skip_spaces() {

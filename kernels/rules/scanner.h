@@ -10,6 +10,13 @@ namespace grundy {
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
+// Takes the leading digits off `text`.
+inline std::string_view take_digits(std::string_view& text) {
+  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+  text.remove_prefix(digits.size());
+  return digits;
+}
+
 class Scanner {
  public:
   // Errors read: what "text": cause.
@@ -22,7 +29,7 @@ class Scanner {
 
   // Passes over `token`, given in lower case, if it comes next in either case.
   bool take(std::string_view token);
-  std::string_view take_digits();
+  std::string_view take_digits() { return grundy::take_digits(rest_); }
   void skip_spaces();
 
   // The next character, in single quotes.

@@ -36,7 +36,7 @@ Run run_game(const Game& game, Heap last, const Path& folder, const RunOptions& 
   request.checkpoint_seconds = options.checkpoint_seconds;
   request.settings = settings_of(options.compute);
   request.settings.interrupted = options.stop;
-  request.notice = options.notice;
+  if (options.notice) request.notice = options.notice;
   request.progress = progress_of(options.compute);
   extend_run(game, folder, request);
   return Run(folder, options.compute.threads);

@@ -16,6 +16,7 @@ inline std::string lower_case(std::string text) {
 
 // Takes one line for the user, about something that is no error.
 using Notice = std::function<void(const std::string&)>;
+inline void ignore_notice(const std::string& /*line*/) {}
 
 // Advice names a setting as its caller's users write it. The library's own way is in quotes, as "keep waypoints".
 inline std::string (*setting_text)(std::string_view) = [](std::string_view words) {

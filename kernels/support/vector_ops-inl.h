@@ -14,9 +14,9 @@
 #include <hwy/highway.h>
 
 // Defines the plain function that calls its namesake for the chosen target.
-#define GRUNDY_DISPATCH(Result, name, parameters, arguments) \
-  HWY_EXPORT(name);                                          \
-  Result name parameters { return HWY_DYNAMIC_DISPATCH(name) arguments; }
+#define GRUNDY_DISPATCH(Result, name, parameters, ...) \
+  HWY_EXPORT(name);                                    \
+  Result name parameters { return HWY_DYNAMIC_DISPATCH(name)(__VA_ARGS__); }
 
 HWY_BEFORE_NAMESPACE();
 namespace grundy::HWY_NAMESPACE {

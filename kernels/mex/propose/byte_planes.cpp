@@ -180,24 +180,23 @@ HWY_AFTER_NAMESPACE();
 namespace grundy {
 
 GRUNDY_DISPATCH(void, mark_block,
-                (const TermTable& terms, PlaneRows planes, PlaneRows marks, int first_mark, int end_mark),
-                (terms, planes, marks, first_mark, end_mark))
-GRUNDY_DISPATCH(void, mark_step, (const TermTable& terms, PlaneRows planes, PlaneRows marks), (terms, planes, marks))
-GRUNDY_DISPATCH(void, write_planes, (const std::uint8_t* indices, Heap count, PlaneRows planes),
-                (indices, count, planes))
+                (const TermTable& terms, PlaneRows planes, PlaneRows marks, int first_mark, int end_mark), terms,
+                planes, marks, first_mark, end_mark)
+GRUNDY_DISPATCH(void, mark_step, (const TermTable& terms, PlaneRows planes, PlaneRows marks), terms, planes, marks)
+GRUNDY_DISPATCH(void, write_planes, (const std::uint8_t* indices, Heap count, PlaneRows planes), indices, count, planes)
 GRUNDY_DISPATCH(void, mark_indices,
-                (const std::uint8_t* indices, Heap count, PlaneRows marks, int first_mark, int end_mark),
-                (indices, count, marks, first_mark, end_mark))
-GRUNDY_DISPATCH(void, merge_marks, (PlaneRows from, Heap count, PlaneRows into), (from, count, into))
+                (const std::uint8_t* indices, Heap count, PlaneRows marks, int first_mark, int end_mark), indices,
+                count, marks, first_mark, end_mark)
+GRUNDY_DISPATCH(void, merge_marks, (PlaneRows from, Heap count, PlaneRows into), from, count, into)
 GRUNDY_DISPATCH(void, index_values,
                 (const DenseIndex& dense, const ShortValue* values, ShortValue other, Heap first, Heap count,
                  std::uint8_t* indices),
-                (dense, values, other, first, count, indices))
+                dense, values, other, first, count, indices)
 GRUNDY_DISPATCH(void, values_of_indices,
                 (const DenseIndex& dense, const std::uint8_t* indices, Heap first, Heap count, ShortValue* values),
-                (dense, indices, first, count, values))
-GRUNDY_DISPATCH(void, clear_block, (PlaneRows rows), (rows))
-GRUNDY_DISPATCH(int, heaps_per_load, (), ())
+                dense, indices, first, count, values)
+GRUNDY_DISPATCH(void, clear_block, (PlaneRows rows), rows)
+GRUNDY_DISPATCH(int, heaps_per_load, (), )
 
 }  // namespace grundy
 #endif

@@ -136,8 +136,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace grundy {
 
-GRUNDY_DISPATCH(std::uint64_t, propose_step, (const NearTables& tables, PlaneRows marks, std::uint8_t* indices),
-                (tables, marks, indices))
+GRUNDY_DISPATCH(std::uint64_t, propose_step, (const NearTables& tables, PlaneRows marks, std::uint8_t* indices), tables,
+                marks, indices)
 
 }  // namespace grundy
 #endif

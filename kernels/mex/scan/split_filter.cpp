@@ -121,9 +121,9 @@ void SplitBytes::extend(const ShortValue* values, Heap size, Heap ahead) {
 }
 
 GRUNDY_DISPATCH(void, strike_splits,
-                (const SplitBytes& bytes, Heap rest, Heap from, Heap to, Value band, BandSet& wanted),
-                (bytes, rest, from, to, band, wanted))
-GRUNDY_DISPATCH(void, add_flags, (const std::uint8_t* flags, Value count, std::uint64_t* set), (flags, count, set))
+                (const SplitBytes& bytes, Heap rest, Heap from, Heap to, Value band, BandSet& wanted), bytes, rest,
+                from, to, band, wanted)
+GRUNDY_DISPATCH(void, add_flags, (const std::uint8_t* flags, Value count, std::uint64_t* set), flags, count, set)
 
 }  // namespace grundy
 #endif

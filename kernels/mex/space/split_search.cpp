@@ -79,14 +79,13 @@ HWY_AFTER_NAMESPACE();
 namespace grundy {
 
 GRUNDY_DISPATCH(Heap, find_split, (const ShortValue* small, const ShortValue* large, Heap count, ShortValue option),
-                (small, large, count, option))
+                small, large, count, option)
 GRUNDY_DISPATCH(Heap, find_byte_split,
-                (const std::uint8_t* small, const std::uint8_t* large, Heap count, std::uint8_t option),
-                (small, large, count, option))
-GRUNDY_DISPATCH(void, copy_low_bytes, (const ShortValue* values, Heap count, std::uint8_t* bytes),
-                (values, count, bytes))
-GRUNDY_DISPATCH(Heap, find_value, (const ShortValue* values, Heap count, ShortValue value), (values, count, value))
-GRUNDY_DISPATCH(ShortValue, largest_of, (const ShortValue* values, Heap count), (values, count))
+                (const std::uint8_t* small, const std::uint8_t* large, Heap count, std::uint8_t option), small, large,
+                count, option)
+GRUNDY_DISPATCH(void, copy_low_bytes, (const ShortValue* values, Heap count, std::uint8_t* bytes), values, count, bytes)
+GRUNDY_DISPATCH(Heap, find_value, (const ShortValue* values, Heap count, ShortValue value), values, count, value)
+GRUNDY_DISPATCH(ShortValue, largest_of, (const ShortValue* values, Heap count), values, count)
 
 }  // namespace grundy
 #endif

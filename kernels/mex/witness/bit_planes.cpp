@@ -161,19 +161,19 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace grundy {
 
-GRUNDY_DISPATCH(Heap, keep_common_bits, (const std::uint64_t* other, std::uint64_t* open), (other, open))
-GRUNDY_DISPATCH(void, slice_values, (std::span<const ShortValue> values, Heap heaps, BitRows& slices),
-                (values, heaps, slices))
-GRUNDY_DISPATCH(void, cut_plane, (const BitRows& slices, Heap heaps, ValuePair value, std::uint8_t* plane),
-                (slices, heaps, value, plane))
+GRUNDY_DISPATCH(Heap, keep_common_bits, (const std::uint64_t* other, std::uint64_t* open), other, open)
+GRUNDY_DISPATCH(void, slice_values, (std::span<const ShortValue> values, Heap heaps, BitRows& slices), values, heaps,
+                slices)
+GRUNDY_DISPATCH(void, cut_plane, (const BitRows& slices, Heap heaps, ValuePair value, std::uint8_t* plane), slices,
+                heaps, value, plane)
 GRUNDY_DISPATCH(bool, find_unwitnessed,
                 (const BitRows& slices, Heap position, ValuePair option, const BitRows& planes,
                  std::span<const std::int32_t> offsets, int few, std::uint64_t* open),
-                (slices, position, option, planes, offsets, few, open))
+                slices, position, option, planes, offsets, few, open)
 GRUNDY_DISPATCH(void, count_matches,
                 (std::span<const std::uint8_t* const> rows, const std::uint8_t* wanted, Heap size, int sign,
                  std::uint16_t* counts),
-                (rows, wanted, size, sign, counts))
+                rows, wanted, size, sign, counts)
 
 }  // namespace grundy
 #endif

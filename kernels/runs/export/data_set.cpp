@@ -80,7 +80,7 @@ void write_data_set(RunReader& run, DataSet& set, const Path& folder) {
   require_new_folder(folder);
   NewFolder out(folder);
   const auto add_table = [&](Table table, Heap last_heap, const ExportFormat& format) {
-    const Path path = out.add(name_of(table) + format.extension);
+    const Path path = out.add(name_of(table).append(format.extension));
     write_table_file(run, table, {0, last_heap + 1}, format, path);
     set.files.push_back(measured(path, run.settings(), table, last_heap));
   };

@@ -26,30 +26,12 @@ std::string shell_word(const std::string& name) {
   return std::ranges::all_of(name, plain) ? name : "'" + name + "'";
 }
 
-std::string layout_of_values(const ExportFormat& format) {
-  if (!format.stream) return "as the HDF5 dataset /values";
-  switch (*format.stream) {
-    case ValueFormat::kList:
-      return "separated by commas";
-    case ValueFormat::kBFile:
-      return "as lines of a heap and its value";
-    case ValueFormat::kCsv:
-      return "as rows of a heap and its value";
-    case ValueFormat::kJson:
-      return "in the JSON field values";
-    case ValueFormat::kU32:
-      return "as raw little-endian 32-bit integers";
-    default:
-      return "as a NumPy array";
-  }
-}
-
 std::string contents(const DataFile& file, const DataSet& set) {
   if (!file.table) return "The proof of the period: the theorem, and the ranges whose values are equal";
   const std::string heaps = "heaps 0.." + with_commas(file.last_heap);
   switch (*file.table) {
     case Table::kValues:
-      return "The values of " + heaps + ", " + layout_of_values(set.format);
+      return "The values of " + heaps + ", " + set.format.layout;
     case Table::kRecords:
       return "Each new largest value, and its heap, among " + heaps;
     case Table::kZeros:

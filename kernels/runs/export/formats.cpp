@@ -10,23 +10,18 @@ namespace {
 
 constexpr std::array<std::string_view, 5> kTableNames = {"values", "records", "zeros", "rare", "histogram"};
 
-struct FormatName {
-  std::string_view name;
-  std::string_view extension;
-  std::optional<ValueFormat> stream;
-};
-
 // The first entry with an extension owns it, and the first with a name gives its usual extension.
-constexpr std::array<FormatName, 10> kFormats = {{{"bfile", ".txt", ValueFormat::kBFile},
-                                                  {"bfile", ".bfile", ValueFormat::kBFile},
-                                                  {"list", ".list", ValueFormat::kList},
-                                                  {"csv", ".csv", ValueFormat::kCsv},
-                                                  {"json", ".json", ValueFormat::kJson},
-                                                  {"u32", ".u32", ValueFormat::kU32},
-                                                  {"u32", ".bin", ValueFormat::kU32},
-                                                  {"npy", ".npy", ValueFormat::kNpy},
-                                                  {"h5", ".h5", std::nullopt},
-                                                  {"hdf5", ".hdf5", std::nullopt}}};
+constexpr std::array<ExportFormat, 10> kFormats = {
+    {{ValueFormat::kBFile, "bfile", ".txt", "as lines of a heap and its value"},
+     {ValueFormat::kBFile, "bfile", ".bfile"},
+     {ValueFormat::kList, "list", ".list", "separated by commas"},
+     {ValueFormat::kCsv, "csv", ".csv", "as rows of a heap and its value"},
+     {ValueFormat::kJson, "json", ".json", "in the JSON field values"},
+     {ValueFormat::kU32, "u32", ".u32", "as raw little-endian 32-bit integers"},
+     {ValueFormat::kU32, "u32", ".bin"},
+     {ValueFormat::kNpy, "npy", ".npy", "as a NumPy array"},
+     {std::nullopt, "h5", ".h5", "as the HDF5 dataset /values"},
+     {std::nullopt, "hdf5", ".hdf5", "as the HDF5 dataset /values"}}};
 
 }  // namespace
 
@@ -43,15 +38,15 @@ std::string name_of(Table table) { return std::string(kTableNames.at(static_cast
 ExportFormat choose_format(Table table, const std::optional<std::string>& name, const std::optional<Path>& file) {
   const bool values = table == Table::kValues;
   const std::string choices = values ? "list, bfile, csv, json, u32, npy or h5" : "csv, json or bfile";
-  const FormatName* found = nullptr;
+  const ExportFormat* found = nullptr;
   if (file && !name) {
-    found = std::ranges::find(kFormats, lower_case(file->extension()), &FormatName::extension);
+    found = std::ranges::find(kFormats, lower_case(file->extension()), &ExportFormat::extension);
     if (found == kFormats.end()) {
       throw InputError("the extension of " + shown(*file) + " names no format; add " + setting_text("format") +
                        " with " + choices);
     }
   } else {
-    found = std::ranges::find(kFormats, lower_case(name.value_or(values ? "list" : "csv")), &FormatName::name);
+    found = std::ranges::find(kFormats, lower_case(name.value_or(values ? "list" : "csv")), &ExportFormat::name);
     if (found == kFormats.end())
       throw InputError(setting_text("format") + ' ' + quoted(name.value_or("")) + ": choose " + choices);
   }
@@ -59,7 +54,7 @@ ExportFormat choose_format(Table table, const std::optional<std::string>& name, 
     throw InputError("only values can be written as " + std::string(found->name) + "; for " + name_of(table) +
                      ", choose " + choices);
   }
-  return {found->stream, std::string(found->name), std::string(found->extension)};
+  return *found;
 }
 
 }  // namespace grundy

@@ -19,8 +19,9 @@ std::string name_of(Table table);
 // A format that streams, or else HDF5.
 struct ExportFormat {
   std::optional<ValueFormat> stream;
-  std::string name;
-  std::string extension;  // the usual one, with its dot
+  std::string_view name;
+  std::string_view extension;  // with its dot
+  const char* layout = "";     // of the values, in words
 };
 
 // From the format's name if it is given, else from the file's extension, else the table's default.

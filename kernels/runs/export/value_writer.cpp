@@ -27,16 +27,9 @@ std::string npy_header(Heap count) {
 }
 
 std::string header(ValueFormat format, const Game& game, Range heaps) {
-  switch (format) {
-    case ValueFormat::kCsv:
-      return "heap,value\n";
-    case ValueFormat::kJson:
-      return json_opening(game, heaps, "values");
-    case ValueFormat::kNpy:
-      return npy_header(heaps.size());
-    default:
-      return "";
-  }
+  if (format == ValueFormat::kJson) return json_opening(game, heaps, "values");
+  if (format == ValueFormat::kNpy) return npy_header(heaps.size());
+  return format == ValueFormat::kCsv ? "heap,value\n" : "";
 }
 
 }  // namespace

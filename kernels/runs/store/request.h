@@ -24,9 +24,9 @@ struct RunRequest {
   std::size_t most_segments = kMostSegments;
   std::uint64_t segment_bytes = std::uint64_t{1} << 28;  // a checkpoint comes early rather than leave more to sync
 
-  // Either may be empty. They are called on the calling thread.
-  std::function<void(Heap proved)> progress;  // at the start, and after each batch
-  Notice notice;                              // one line, such as a fallback from a damaged file
+  // Both are called on the calling thread.
+  std::function<void(Heap proved)> progress;  // at the start, and after each batch; may be empty
+  Notice notice = ignore_notice;              // one line, such as a fallback from a damaged file
 };
 
 }  // namespace grundy

@@ -60,14 +60,10 @@ std::set<std::int64_t> numbers_of(const Layout& layout) {
 
 // For a user who named a game in the place of its folder.
 std::string suggestion(const Path& missing) {
-  try {
-    const Path meant = default_folder(Game::parse(missing.filename().string()));
-    std::error_code ignored;
-    if (std::filesystem::exists(meant / kIndexFile, ignored)) return "; did you mean " + shown(meant) + "?";
-  } catch (const InputError&) {
-    // It is no game either.
-  }
-  return "";
+  const std::optional<Game> game = game_named(missing.filename());
+  std::error_code ignored;
+  if (!game || !std::filesystem::exists(default_folder(*game) / kIndexFile, ignored)) return "";
+  return "; did you mean " + shown(default_folder(*game)) + "?";
 }
 
 std::string new_run_id() {

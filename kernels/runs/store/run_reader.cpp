@@ -93,11 +93,8 @@ RunReader::RunReader(const Path& folder, Settings settings) {
 RunReader::~RunReader() = default;
 
 const Path& RunReader::folder() const { return parts_->folder; }
-
 const std::string& RunReader::run_id() const { return parts_->run_id; }
-
 const RunSummary& RunReader::summary() const { return parts_->summary; }
-
 const Settings& RunReader::settings() const { return parts_->settings; }
 
 void RunReader::require(Heap heap) const {

@@ -29,14 +29,10 @@ constexpr double kLockSeconds = 0.2;  // between two looks at the lock file
 // The statistics of one value, with room for their table to grow. It matters where values grow with heaps, as in Nim.
 constexpr std::uint64_t kBytesAValue = 2 * sizeof(Occurrences);
 
-void notify(const RunRequest& options, const std::string& message) {
-  if (options.notice) options.notice(message);
-}
-
 // A run with a time limit may well stop before the disk is full.
 void report_shortage(const RunRequest& options, const std::optional<std::string>& shortage) {
   if (shortage && !options.max_seconds) throw Error(*shortage);
-  if (shortage) notify(options, *shortage);
+  if (shortage) options.notice(*shortage);
 }
 
 // A proof or a deep search may read stored values for hours. `watch` hears of each read, and may throw.
@@ -61,7 +57,7 @@ class Runner {
       : path_(path),
         options_(options),
         start_(start),
-        folder_(path, game, [&](const std::string& message) { notify(options, message); }),
+        folder_(path, game, options.notice),
         index_(folder_.index()),
         summary_(index_.summary),
         keep_(options.keep.value_or(summary_.keep)),

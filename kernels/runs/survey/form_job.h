@@ -21,7 +21,7 @@ struct SurveyOptions {
   double checkpoint_seconds = RunRequest{}.checkpoint_seconds;
   std::uint64_t memory_bytes = 0;                     // for each game; 0 for its share of the node
   std::function<bool()> stop = [] { return false; };  // polled on any thread; true on one rank stops them all
-  Notice notice = [](const std::string&) {};          // called on any thread
+  Notice notice = ignore_notice;                      // called on any thread
 };
 
 // The rows, still waiting, of games that share a standard form.

@@ -5,6 +5,8 @@
 #include <charconv>
 #include <string>
 
+#include "kernels/rules/scanner.h"
+
 namespace grundy {
 namespace {
 
@@ -15,12 +17,6 @@ constexpr Result kTooLarge{0, "is too large"};
 
 // Spreadsheets round what they show from 12 digits on.
 constexpr std::uint64_t kFirstRounded = 100'000'000'000;
-
-std::string_view take_digits(std::string_view& text) {
-  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
-  text.remove_prefix(digits.size());
-  return digits;
-}
 
 Result from_digits(std::string_view digits) {
   Result result;

@@ -125,10 +125,6 @@ class Recorder {
     }
   }
 
-  void notice(const std::string& line) const {
-    if (request_.notice) request_.notice(line);
-  }
-
   std::optional<Ledger> saved_ledger() const {
     const auto text = read_file(path_);
     return text ? std::optional(parse_ledger(*text)) : std::nullopt;
@@ -146,7 +142,7 @@ class Recorder {
     } catch (const Interrupted&) {
       throw;
     } catch (const Error& error) {
-      notice("not using " + shown(path_) + ": " + error.what());
+      request_.notice("not using " + shown(path_) + ": " + error.what());
     }
   }
 
@@ -178,7 +174,7 @@ class Recorder {
       if (!failure_) take_over_recent();
       write_file_atomically(path_, ledger_json(ledger_));
     } catch (const Error& error) {
-      if (!warned_) notice(std::string("this check is not being recorded: ") + error.what());
+      if (!warned_) request_.notice(std::string("this check is not being recorded: ") + error.what());
       warned_ = true;
     }
   }

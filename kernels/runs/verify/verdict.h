@@ -25,7 +25,7 @@ struct VerifyRequest {
   // Ends a full check once it has made some progress; settings.interrupted ends it without. May be empty.
   std::function<bool()> time_is_up;
 
-  Notice notice;  // only the leader calls it; may be empty
+  Notice notice = ignore_notice;  // only the leader calls it
 };
 
 struct Verdict {

@@ -15,10 +15,6 @@ namespace {
 
 // Runs one step of the check. Its failure replaces an earlier one only if it names a heap. False if it did not pass.
 bool attempt(Verdict& verdict, const std::function<void()>& step) {
-  const auto refute = [&](const Error& error, std::optional<Heap> heap) {
-    if (!verdict.failure || heap) verdict.failure = error.what();
-    if (heap) verdict.wrong_heap = heap;
-  };
   try {
     step();
     return true;
@@ -27,9 +23,10 @@ bool attempt(Verdict& verdict, const std::function<void()>& step) {
   } catch (const Interrupted&) {
     verdict.stopped = true;
   } catch (const Refuted& error) {
-    refute(error, error.heap());
+    if (!verdict.failure || error.heap()) verdict.failure = error.what();
+    if (error.heap()) verdict.wrong_heap = error.heap();
   } catch (const Error& error) {
-    refute(error, std::nullopt);
+    if (!verdict.failure) verdict.failure = error.what();
   }
   return false;
 }
