@@ -11,9 +11,10 @@ std::string with_commas(std::int64_t number) {
 }
 
 std::string Quoter::operator()(std::string_view text) const {
-  constexpr std::size_t kLongest = 160;
-  std::string shown = fmt::format("{:?}", text.substr(0, kLongest));
-  return text.size() > kLongest ? shown.insert(shown.size() - 1, "...") : shown;
+  std::size_t length = 160;
+  while (length < std::min<std::size_t>(text.size(), 163) && (text[length] & 0xC0) == 0x80) ++length;  // within UTF-8
+  std::string shown = fmt::format("{:?}", text.substr(0, length));
+  return text.size() > length ? shown.insert(shown.size() - 1, "...") : shown;
 }
 
 }  // namespace grundy

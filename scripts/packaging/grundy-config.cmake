@@ -17,11 +17,12 @@ if(NOT TARGET grundy::grundy)
   set_property(TARGET grundy::grundy APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${GRUNDY_DEFLATE_LIBRARY})
 endif()
 
-if(runs IN_LIST grundy_FIND_COMPONENTS AND NOT TARGET grundy::runs)
+if("runs" IN_LIST grundy_FIND_COMPONENTS AND NOT TARGET grundy::runs)
   if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/grundy-runs-targets.cmake)
     enable_language(C)  # to find HDF5
     find_dependency(HDF5 COMPONENTS C)
     include(${CMAKE_CURRENT_LIST_DIR}/grundy-runs-targets.cmake)
+    set(grundy_runs_FOUND TRUE)
   elseif(grundy_FIND_REQUIRED_runs)
     set(grundy_FOUND FALSE)
     set(grundy_NOT_FOUND_MESSAGE "grundy was installed without runs; build it with -DGRUNDY_RUNS=ON")

@@ -229,6 +229,7 @@ TEST(Numbers, DurationsAndSizesCarryUnits) {
 
 TEST(Numbers, QuotedTextStaysOnOneShortLine) {
   EXPECT_EQ(quoted("a\"·\n\x1b\xff"), R"("a\"·\n\x1b\xff")");
+  EXPECT_TRUE(quoted(std::string(159, 'x') + "éé").ends_with("xé...\""));
   EXPECT_LT(quoted(std::string(5000, 'x')).size(), 200U);
 }
 

@@ -221,11 +221,7 @@ Index IndexParser::index() const {
   expect(index.kept == joined(index.kept) && difference(index.kept, stored).empty() &&
              difference(needed_to_resume(summary.state), stored).empty(),
          "pieces");
-  try {
-    index.period_search = parse_search(file_.read_table("period_search"));
-  } catch (const Error&) {
-    expect(false, "period_search");
-  }
+  index.period_search = parse_search(file_.read_table("period_search"));
   index.searched_size = heap("searched_size", summary.statistics.size);
   return index;
 }
@@ -318,7 +314,7 @@ std::string write_index(const Path& path, const Index& index) {
   Cells kept;
   for (const Range& range : index.kept) kept.insert(kept.end(), {range.first, range.end});
   file.write_table("kept", kept, 2);
-  file.write_table("period_search", index.summary.period ? Cells{} : search_cells(index.period_search));
+  file.write_table("period_search", index.summary.period ? Cells{} : search_cells(index.period_search.value()));
   file.set_integer("searched_size", index.searched_size);
   file.close();
 

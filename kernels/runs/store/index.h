@@ -20,9 +20,9 @@ struct Index {
 
   RunSummary summary;
   Layout layout;
-  Ranges kept;  // the heaps that were computed under Keep::kAll
-  SearchState period_search;
-  Heap searched_size = 0;  // the size at which that search was last finished
+  Ranges kept;                                               // the heaps that were computed under Keep::kAll
+  std::optional<SearchState> period_search = SearchState{};  // nothing if it is malformed, which no reader minds
+  Heap searched_size = 0;                                    // the size at which that search was last finished
 };
 
 // Whether the content starts as an index of any format does.

@@ -116,7 +116,8 @@ RunSummary Runner::run() {
     summary_.stopped = has_period() ? Stopped::kPeriod : Stopped::kReached;
     return std::move(summary_);
   }
-  const SearchState earlier_search = index_.period_search;
+  if (!index_.period_search) throw Error("the saved period search is malformed");
+  const SearchState earlier_search = *index_.period_search;
   try {
     extend();
   } catch (const FileError& error) {
@@ -168,7 +169,7 @@ void Runner::extend() {
     watch_lock();
     return may_stop && early_stop() != Stopped::kNot;
   };
-  PeriodSearch search(summary_.game, index_.period_search);
+  PeriodSearch search(summary_.game, index_.period_search.value());
   WatchedArchive archive(folder_.reader(),
                          [&](Heap heap) { watch_reading(heap, may_stop && summary_.statistics.size > first_new_); });
   std::optional<Sequence> sequence;
@@ -200,7 +201,7 @@ void Runner::extend() {
     if (storing_ || !sequence->can_flush()) throw;
     spare_.release();
     // The search may have been half way through a step, so it stays as it was last saved.
-    save_and_fail(PeriodSearch(summary_.game, index_.period_search), out_of_memory_text(), 0);
+    save_and_fail(PeriodSearch(summary_.game, index_.period_search.value()), out_of_memory_text(), 0);
   }
   checkpoint(*sequence, search, stopped);
 }

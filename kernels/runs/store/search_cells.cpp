@@ -58,7 +58,7 @@ std::vector<std::int64_t> search_cells(const SearchState& search) {
   return cells;
 }
 
-SearchState parse_search(std::span<const std::int64_t> cells) {
+std::optional<SearchState> parse_search(std::span<const std::int64_t> cells) try {
   SearchState search;
   if (cells.empty()) return search;
   take(cells, kSearchFormat, kSearchFormat);
@@ -76,6 +76,8 @@ SearchState parse_search(std::span<const std::int64_t> cells) {
   progress.onset.first = take(cells, 0, kMaxHeap);
   progress.onset.end = take(cells, progress.onset.first, progress.window.end - progress.period);
   return search;
+} catch (const Error&) {
+  return std::nullopt;
 }
 
 }  // namespace grundy

@@ -7,7 +7,7 @@ namespace grundy {
 
 std::vector<std::int64_t> search_cells(const SearchState& search);
 
-// No cells mean a new search. Throws Error.
-SearchState parse_search(std::span<const std::int64_t> cells);
+// No cells mean a new search. Nothing if they are malformed.
+std::optional<SearchState> parse_search(std::span<const std::int64_t> cells);
 
 }  // namespace grundy

@@ -1,11 +1,15 @@
 // Values in a JSON object, through the events of nlohmann's parser, so that memory stays flat.
+#include <algorithm>
 #include <istream>
+#include <optional>
 
 #include <fmt/format.h>
+#include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 
 #include "grundy/errors.h"
 #include "kernels/runs/text/listing.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {
@@ -17,9 +21,9 @@ class JsonListing : public nlohmann::json::json_sax_t, std::streambuf {
 
   void read() {
     std::istream text(this);
-    while (!done_ && sgetc() != EOF)
-      nlohmann::json::sax_parse(text, this, nlohmann::json::input_format_t::json, false, true);
-    if (!done_) throw InputError(listing_.input.name() + " has no values; expected a JSON list named \"values\"");
+    nlohmann::json::sax_parse(text, this, nlohmann::json::input_format_t::json, false, true);
+    if (list_depth_ == 0)
+      throw InputError(listing_.input.name() + " has no values; expected a JSON list named \"values\"");
   }
 
   bool null() override { return scalar("null"); }
@@ -27,66 +31,79 @@ class JsonListing : public nlohmann::json::json_sax_t, std::streambuf {
   bool number_integer(number_integer_t number) override { return scalar(fmt::to_string(number)); }
   bool number_unsigned(number_unsigned_t number) override { return scalar(fmt::to_string(number)); }
   bool number_float(number_float_t /*number*/, const string_t& text) override { return scalar(text); }
-  bool string(string_t& text) override {
-    return lost_ && depth_ == 0 && key_ != "first_heap" ? key(text) : scalar(text);
-  }
+  bool string(string_t& text) override { return scalar(text); }
   bool binary(binary_t& /*bytes*/) override { return true; }
-  bool start_object(std::size_t /*size*/) override { return scalar("{"); }
-  bool end_object() override { return true; }
 
   bool key(string_t& name) override {
     key_ = name;
     return true;
   }
 
-  bool start_array(std::size_t /*size*/) override {
-    if (any_value_) return scalar("[");
-    if (key_ == "values") ++depth_;
+  bool start_object(std::size_t /*size*/) override {
+    scalar("{");
+    first_heaps_.push_back(first_heaps_.back());
+    if (first_heaps_.size() > kDeepest)
+      listing_.fail("the JSON is nested more than " + with_commas(kDeepest) + " deep");
     return true;
   }
 
-  bool end_array() override { return !(done_ = depth_ > 0 && --depth_ == 0); }
+  bool end_object() override {
+    first_heaps_.pop_back();
+    return true;
+  }
 
-  // People leave a comma after the last value, and Python writes NaN in other fields. Neither puts a value in doubt.
+  bool start_array(std::size_t /*size*/) override {
+    if (open_lists_ > 0 && !any_value_) return ++open_lists_ > 0;  // a matrix of one row
+    if (key_ != "values" || (list_depth_ > 0 && first_heaps_.size() >= list_depth_)) return scalar("[");
+    if (list_depth_ > 0) listing_.fail("several lists are named \"values\"; keep one");
+    if (const auto& first_heap = first_heaps_.back()) listing_.add_heap(*first_heap);
+    list_depth_ = first_heaps_.size();
+    open_lists_ = 1;
+    key_.clear();
+    return true;
+  }
+
+  // After a list in an inner object the parser goes on, in case the outer one has a list of that name too.
+  bool end_array() override { return open_lists_ == 0 || --open_lists_ > 0 || list_depth_ > 2; }
+
   bool parse_error(std::size_t /*at*/, const std::string& /*token*/, const nlohmann::json::exception& error) override {
-    done_ = depth_ > 0 && std::string_view(error.what()).find("unexpected ']'") != std::string_view::npos;
-    if (done_) return false;
-    if (depth_ > 0)
-      listing_.fail(sgetc() == EOF ? "the list of values is cut short" : "the list of values is not JSON");
-    if (key_ == "first_heap" && !lost_) listing_.fail("\"first_heap\" is not JSON");
-    lost_ = true;
-    return false;
+    const bool last_comma = std::string_view(error.what()).find("unexpected ']'") != std::string_view::npos;
+    if (list_depth_ > 0 && (open_lists_ == 0 || (open_lists_ == 1 && last_comma))) return false;
+    listing_.fail(sgetc() == EOF ? "the JSON is malformed or cut short" : "the JSON is malformed");
   }
 
  private:
+  static constexpr std::size_t kDeepest = 1000;
+
   bool scalar(std::string_view text) {
-    if (depth_ > 0) {
-      any_value_ = true;
-      listing_.add_value(text);
-    } else if (key_ == "first_heap") {
-      listing_.add_heap(text);
-      if (lost_) key_.clear();
-    } else {
-      key_.clear();
-    }
+    if (open_lists_ > 0) listing_.add_value(text);
+    any_value_ |= open_lists_ > 0;
+    if (std::exchange(key_, {}) == "first_heap") first_heaps_.back() = text;
     return true;
   }
 
   int_type underflow() override {
-    if (egptr() != eback() && egptr()[-1] == '\n') ++listing_.line;
-    listing_.input.skip(egptr() - eback());
     const std::string_view text = listing_.input.ahead();
-    char* const first = const_cast<char*>(text.data());
-    setg(first, first, first + std::min(text.size(), std::min(text.find('\n'), text.size()) + 1));
-    return text.empty() ? traits_type::eof() : traits_type::to_int_type(*first);
+    if (line_.ends_with('\n') || (line_.ends_with('\r') && !text.starts_with('\n'))) ++listing_.line;
+    line_ = text.substr(0, std::min(text.find_first_of("\r\n"), text.size()) + 1);
+    listing_.input.skip(line_.size());
+    // Python writes these, though JSON has none.
+    for (const char* word : {"NaN", "-Infinity", "Infinity"}) boost::replace_all(line_, word, "null");
+    // No field that is read has other letters than ASCII, and the parser would refuse any encoding but UTF-8.
+    std::ranges::replace_if(
+        line_, [](unsigned char byte) { return byte >= 0x80; }, '?');
+    setg(line_.data(), line_.data(), line_.data() + line_.size());
+    return line_.empty() ? traits_type::eof() : traits_type::to_int_type(line_.front());
   }
 
   Listing& listing_;
+  std::string line_;
   std::string key_;
-  int depth_ = 0;  // within the values
+  std::vector<std::optional<std::string>> first_heaps_{
+      std::nullopt};            // for each open object: its own, or an outer one's
+  std::size_t list_depth_ = 0;  // how many of those there were at the list
+  int open_lists_ = 0;
   bool any_value_ = false;
-  bool lost_ = false;  // the parser has started again after an error, and no longer tells names from other text
-  bool done_ = false;
 };
 
 }  // namespace

@@ -42,7 +42,8 @@ class Listing {
 // In a table or a list, the first rows settle the layout. A later row that does not fit it is an error, never skipped.
 void read_listing(Listing& listing);
 
-// The first list that is named "values", from the heap in a field "first_heap" before it.
+// The first list that is named "values", from the heap in a field "first_heap" before it, in its object or an outer
+// one.
 void read_json_listing(Listing& listing);
 
 }  // namespace grundy

@@ -19,9 +19,9 @@ namespace {
 
 constexpr unsigned kReadBytes = 1U << 18;
 
-// ICU tells 8-bit encodings apart by their prose, which a table of digits lacks, so only its wide ones are taken.
-// It gives any bytes at all a confidence of 10.
-std::string encoding_of(std::string_view start) {
+// Empty for UTF-8 and other 8-bit encodings, which pass as they are: ICU tells those apart by their language, and a
+// table of digits has none. A confidence of 10 means no evidence.
+std::string wide_encoding(std::string_view start) {
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
   ucsdet_setText(detector.getAlias(), start.data(), static_cast<std::int32_t>(start.size()), &status);
@@ -33,7 +33,7 @@ std::string encoding_of(std::string_view start) {
       if (name.starts_with(wide) && ucsdet_getConfidence(match, &status) > 10) return std::string(name);
     }
   }
-  return "UTF-8";
+  return "";
 }
 
 }  // namespace
@@ -46,9 +46,13 @@ TextInput::TextInput(const std::filesystem::path& path)
   if (raw_.starts_with("PK\x03\x04") || raw_.starts_with("\xD0\xCF\x11\xE0")) {
     throw InputError(name_ + " is a workbook or a zip archive, not text; save it as CSV, or unpack it");
   }
-  UErrorCode status = U_ZERO_ERROR;  // a failure shows when they are used
-  from_.adoptInstead(ucnv_open(encoding_of(std::string_view(raw_).substr(0, 4096)).c_str(), &status));
-  to_.adoptInstead(ucnv_open("UTF-8", &status));
+  if (const std::string encoding = wide_encoding(std::string_view(raw_).substr(0, 4096)); !encoding.empty()) {
+    UErrorCode status = U_ZERO_ERROR;
+    from_.adoptInstead(ucnv_open(encoding.c_str(), &status));
+    to_.adoptInstead(ucnv_open("UTF-8", &status));
+    ucnv_setToUCallBack(from_.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+    if (U_FAILURE(status)) throw Error("cannot decode " + name_ + ": " + u_errorName(status));
+  }
   if (ahead().starts_with("\uFEFF")) skip(3);
 }
 
@@ -64,20 +68,24 @@ void TextInput::read_raw() {
   raw_.resize(count);
 }
 
+std::string TextInput::decoded_raw() {
+  std::string text(2 * raw_.size() + 4, '\0');
+  const char* from = raw_.data();
+  char* to = text.data();
+  UErrorCode status = U_ZERO_ERROR;
+  ucnv_convertEx(to_.getAlias(), from_.getAlias(), &to, to + text.size(), &from, from + raw_.size(), pivot_.data(),
+                 &pivot_start_, &pivot_end_, pivot_.data() + pivot_.size(), false, raw_.empty(), &status);
+  if (U_FAILURE(status)) throw InputError(name_ + " is damaged UTF-16, or is not text");
+  return text.erase(to - text.data());
+}
+
 void TextInput::refill() {
   text_.erase(0, std::exchange(position_, 0));
   while (text_.size() < kLookahead && !ended_) {
-    ended_ = raw_.empty();
     const std::size_t kept = text_.size();
-    text_.resize(kept + 3 * (raw_.size() + 4));  // a byte that is no letter becomes U+FFFD
-    const char* from = raw_.data();
-    char* to = text_.data() + kept;
-    UErrorCode status = U_ZERO_ERROR;
-    ucnv_convertEx(to_.getAlias(), from_.getAlias(), &to, text_.data() + text_.size(), &from, from + raw_.size(),
-                   pivot_.data(), &pivot_start_, &pivot_end_, pivot_.data() + pivot_.size(), false, ended_, &status);
-    if (U_FAILURE(status)) throw Error("cannot decode " + name_ + ": " + u_errorName(status));
-    text_.resize(to - text_.data());
+    text_ += from_.isValid() ? decoded_raw() : raw_;
     if (text_.find('\0', kept) != std::string::npos) throw InputError(name_ + " is not a text file");
+    ended_ = raw_.empty();
     if (!ended_) read_raw();
   }
 }

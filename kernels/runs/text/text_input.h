@@ -1,4 +1,4 @@
-// The bytes of a text file as UTF-8, gzipped or not. ICU names the encoding and decodes it. Memory: about a megabyte.
+// A text file, gzipped or not. ICU recognises UTF-16 and UTF-32, and turns them into UTF-8. Memory: about a megabyte.
 #pragma once
 
 #include <array>
@@ -34,6 +34,7 @@ class TextInput {
 
  private:
   void read_raw();
+  std::string decoded_raw();
   void refill();
 
   std::string name_;

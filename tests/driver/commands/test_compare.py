@@ -86,9 +86,12 @@ LISTS = {
     "json of floats": lambda values: json.dumps({"values": [float(value) for value in values]}),
     "json of texts": lambda values: json.dumps({"note": 'the "values": [1]', "values": [str(each) for each in values]}),
     "nested json": lambda values: json.dumps({"table": "values", "heaps": [7], "data": {"values": values}}),
-    "json with NaN": lambda values: json.dumps({"rate": float("nan"), "heaps": [7], "values": values}),
+    "json with NaN": lambda values: json.dumps({"rate": float("nan"), "kinds": ["values", [7]], "values": values}),
+    "json with another first heap": lambda values: json.dumps({"about": {"first_heap": 1}, "values": values}),
     "json with comments": lambda values: '{"values": [ // from 0\n' + wrapped(values, ", ", 20, ",\n") + ",\n]}",
     "utf-16 that could be utf-32": saved(table("{g}\r"), "utf-16-le"),
+    "json of one row": lambda values: json.dumps({"values": [values]}),
+    "json in latin-1": saved(lambda values: f'{{"title": "Größe", "values": {values}}}', "latin-1"),
     "json in utf-16": saved(lambda values: json.dumps({"values": values}), "utf-16"),
 }
 
@@ -122,6 +125,7 @@ def test_the_least_heap_that_differs_is_named(compare):
 def test_json_names_the_line_of_a_difference(compare):
     listed = json.dumps({"rate": float("nan"), "first_heap": 3, "values": [1, 0, 7, 1]}, indent=1)
     assert compare(listed, code=1).stdout.endswith("other has 7 (line 7).\n")
+    assert compare(listed.replace("\n", "\r"), code=1).stdout.endswith("other has 7 (line 7).\n")
     assert compare(f"// a note\n```json\n{listed}\n```\n", code=1).stdout.endswith("other has 7 (line 9).\n")
 
 
@@ -141,10 +145,12 @@ def test_it_says_what_was_left_out(compare):
     ("A002188: 0, 0, 0, 1,\n0, 2, 1\n", "text and values"), ("(0, 0), (1, 0)", "end of the list"),
     ('0,0\n1,"0\n', "line 2: a quote"), (f"{LAST + 1} 0\n", "as far as the run goes"),
     ("NaN;0\n1;0\n2;0\n", "line 1: this is neither"), (",0\n1,0\n2,0\n", "line 1: one number"),
-    ('{"values": [0, 0', "cut short"), ('{"values": [0,\n0 0]}', "line 2: the list of values is not JSON"),
+    ('{"values": [0, 0', "cut short"), ('{"values": [0,\n0 0]}', "line 2: the JSON is malformed"),
     ('{"values": [0, null]}', 'the value "null"'), ('{"values": [[0, 0], [1, 0]]}', 'the value "["'),
-    ('{"first_heap": 007, "values": [0]}', "first_heap"), ('{"first_heap": -1, "values": [0]}', 'the heap "-1"'),
-    ('{"heaps": [0, 1]}', 'no values'),
+    ('{"first_heap": 007, "values": [0]}', "malformed"), ('{"first_heap": -1, "values": [0]}', 'the heap "-1"'),
+    ('{"heaps": [0, 1]}', 'no values'), ('{"sample": {"values": [0]}, "values": [0, 9]}', "several lists"),
+    ('{"first_heap": [1, 5], "values": [0]}', 'the heap "["'), ('{"values": [[0, 0,], [9]]}', "malformed"),
+    ("0 0\n# cut".encode("utf-16")[:-1], "damaged UTF-16"),
     ("[0, 0, 0,", "never closed"), (b"PK\x03\x04", "save it as CSV"), (b"\0\0\0\0\1\0\0\0", "not a text file"),
     (gzip.compress(b"0 0\n1 0\n", mtime=0)[:-5], "cut short")])
 def test_what_cannot_be_read_safely_is_refused(compare, content, cause):

@@ -146,6 +146,11 @@ def test_lists_as_people_save_them(survey, tmp_path, form):
     assert list(survey("--list", "list", "--to", 5)) == ["0.6", "0.77", "4.0"]
 
 
+def test_a_column_is_named_in_the_lists_own_8_bit_encoding(survey, tmp_path):
+    (tmp_path / "list").write_bytes(b"x,caf\xe9\n0.6,0.77\n")
+    assert list(survey("--list", "list", "--column", "caf\udce9", "--to", 5)) == ["0.77"]
+
+
 def test_a_list_takes_suffixes_sets_and_a_surveys_own_table(survey):
     games = ["0.7!", "0.77", "sub:1,3,4"]
     assert list(survey("0.77", "--list", "-", "--to", 5, input="0.7?\nsub:1,3,4\n")) == games

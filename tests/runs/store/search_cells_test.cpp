@@ -30,7 +30,7 @@ TEST(SearchCells, GiveBackTheState) {
 TEST(SearchCells, ACutStateIsRefused) {
   std::vector<std::int64_t> cells = search_cells(search_of("0.106"));
   cells.pop_back();
-  EXPECT_THROW(parse_search(cells), Error);
+  EXPECT_FALSE(parse_search(cells));
 }
 
 }  // namespace
