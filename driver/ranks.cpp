@@ -15,8 +15,9 @@
 namespace grundy {
 namespace {
 
-// Under OMP_PROC_BIND or OMP_PLACES, OpenMP binds every thread that leads a team to the first place, whichever game or
-// rank it works for, and no call turns that off. So this starts the program again, unbound, on the CPUs of all places.
+// Under OMP_PROC_BIND or OMP_PLACES, OpenMP binds every thread that starts a parallel region to the first place,
+// whichever game or rank it works for, and no call turns that off. So this starts the program again, unbound, on the
+// CPUs of all places.
 void restart_unbound(const std::vector<std::string>& words) {
   const auto variables = {"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"};
   if (std::ranges::none_of(variables, [](const char* name) { return std::getenv(name) != nullptr; }) ||

@@ -23,7 +23,8 @@ struct Bounds {
   std::optional<Heap> to;
 };
 
-// A flag goes by its last name. The calls that parse one throw InputError, and give nothing if it is absent.
+// A flag is looked up by its last spelling: "--output" for "-o,--output". The calls that parse one throw InputError,
+// and give nothing if it is absent.
 struct Given {
   std::map<std::string, std::vector<std::string>> texts;  // for every flag of the command
   std::vector<std::string> words;                         // as they were typed, with the program's name first

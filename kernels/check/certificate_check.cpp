@@ -65,7 +65,7 @@ void check_history_terms(const Game& game, const Certificate& certificate) {
          "its ranges are not those that the theorem needs for its period and preperiod");
 }
 
-void check_window_terms(const Game& game, const Certificate& certificate, const WindowTerms& terms) {
+void check_window_terms(const Game& game, const Certificate& certificate, const WindowClaim& terms) {
   const auto octal = as_octal(game);
   demand(octal && Classes{terms.mask, terms.phase}.suit(*octal), "its theorem and phase do not suit this game");
   demand(!terms.phase || certificate.period % 2 == 0, "its period is odd, though its classes depend on parity");
@@ -174,7 +174,7 @@ std::vector<std::string> check_certificate(const Game& game, const Certificate& 
 
 std::optional<WindowHypotheses> hypotheses_of(const Game& game, const Certificate& certificate) {
   if (!certificate.window) return std::nullopt;
-  const WindowTerms& terms = *certificate.window;
+  const WindowClaim& terms = *certificate.window;
   return WindowHypotheses{{terms.mask, terms.phase},
                           terms.length - last_special_heap(game.rules()),
                           {certificate.earlier.heaps.end, certificate.later.heaps.end}};

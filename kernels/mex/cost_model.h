@@ -30,7 +30,7 @@ inline constexpr double kWitnessHeap = 1;               // cycles, whatever the 
 inline constexpr double kWitnessValue = 0.5;            // cycles for each value up to the largest
 inline constexpr double kWitnessValuePair = 1.0 / 400;  // cycles for each pair of such values
 
-// Searching for a witness that the pivots leave open. Benchmark `deep_search`, for the second.
+// Searching for a witness that the pivots leave open. Benchmark `deep_search` measures kDeepSplit.
 inline constexpr Heap kShallowSearch = 150;  // cycles for a search among the low bytes; an estimate
 inline constexpr double kDeepSplit = 0.25;   // cycles for each split of a longer search
 

@@ -8,10 +8,10 @@
 
 namespace grundy {
 
-// Advances until the sequence has `end` heaps, the search has a proof, or `go_on` says no. The last batch is left to
-// PeriodSearch::finish. Each batch goes to `after_batch`, then to the search; `go_on` is asked before the next.
+// Advances until the sequence has `end` heaps, the search has a proof, or `may_go_on` says no. Each batch goes to
+// `after_batch`, then to the search, which does not see the one that reaches `end`: call PeriodSearch::finish for that.
 // The search and either function may be absent.
 void advance_and_search(Sequence& sequence, PeriodSearch* search, Heap end, const std::function<void()>& after_batch,
-                        const std::function<bool()>& go_on = {});
+                        const std::function<bool()>& may_go_on = {});
 
 }  // namespace grundy

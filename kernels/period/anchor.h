@@ -15,8 +15,8 @@ namespace grundy {
 struct AnchorState {
   Heap heap = 0;
   Heap depth = 0;
-  Heap shift = 0;  // how much later the window came again; 0 until it has
-  KnownValue known;
+  Heap shift = 0;                         // how much later the window came again; 0 until it has
+  KnownValue known;                       // one value of the window, tested before the signatures
   std::vector<std::uint32_t> signatures;  // of its pieces
   std::vector<Value> probe;               // the values from `heap` on
 
@@ -44,7 +44,7 @@ class Anchor {
   Heap heap() const { return state_.heap; }
   Heap depth() const { return state_.depth; }
 
-  // Only signatures say that the window came again, so this is a candidate for a proof.
+  // Only signatures say that the window came again, so a proof must still compare the values.
   std::optional<Heap> shift() const { return state_.shift > 0 ? std::optional(state_.shift) : std::nullopt; }
 
  private:

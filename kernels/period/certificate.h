@@ -22,12 +22,12 @@ struct SignedRange {
 };
 
 // The mask and the W of the window theorem.
-struct WindowTerms {
+struct WindowClaim {
   Value mask = 0;
   std::optional<int> phase;
   Heap length = 0;
 
-  friend bool operator==(const WindowTerms&, const WindowTerms&) = default;
+  friend bool operator==(const WindowClaim&, const WindowClaim&) = default;
 };
 
 struct Certificate {
@@ -44,7 +44,7 @@ struct Certificate {
   SignedRange earlier;
   SignedRange later;
 
-  std::optional<WindowTerms> window;  // exactly for Theorem::kWindow
+  std::optional<WindowClaim> window;  // exactly for Theorem::kWindow
 
   friend bool operator==(const Certificate&, const Certificate&) = default;
 };

@@ -12,7 +12,8 @@ namespace {
 constexpr Heap kFirstStop = 16;
 constexpr Heap kFirstAnchor = Heap{1} << 16;
 
-// Stops in each doubling of the size. The coarse ones search the history and set an anchor; all try the candidates.
+// Proofs are tried at stops, of which there are so many in each doubling of the size. Every stop tries the anchors
+// whose window has recurred. A coarse one also searches the whole history, and sets an anchor.
 constexpr Heap kCoarse = 4;
 constexpr Heap kFine = 32;
 
@@ -53,10 +54,10 @@ void PeriodSearch::follow(ValueSource& values, const SequenceState& state) {
   }
 }
 
-std::optional<Certificate> PeriodSearch::prove_candidates(Heap most_removed, ValueSource& values,
+std::optional<Certificate> PeriodSearch::prove_by_anchors(Heap most_removed, ValueSource& values,
                                                           const SequenceState& state) {
   if (!state.space) return std::nullopt;
-  const Heap length = window_length(*state.space, most_removed);
+  const Heap length = proof_length(*state.space, most_removed);
   for (auto anchor = anchors_.begin(); anchor != anchors_.end();) {
     const auto shift = anchor->shift();
     if (!shift || !window_theorem_applies(state, most_removed, *shift) ||
@@ -75,7 +76,7 @@ void PeriodSearch::prove(const Coverage& covered, ValueSource& values, const Seq
                          bool search_history) {
   std::optional<Certificate> found;
   if (search_history && state.whole()) found = prove_by_history(covered, values, state.size);
-  if (!found) found = prove_candidates(covered.most_removed, values, state);
+  if (!found) found = prove_by_anchors(covered.most_removed, values, state);
   if (found && state.whole()) {
     found->exceptions = PeriodicSource(values, found->period, found->preperiod).count_exceptions();
   }
@@ -95,7 +96,7 @@ void PeriodSearch::renew_anchors(Heap most_removed, ValueSource& values, const S
   const Heap deciding = deciding_length(*state.space, most_removed);
   if (heap <= deciding || !on_grid(state.size, heap < 8 * deciding ? 2 * kCoarse : kCoarse)) return;
   const Heap depth = state.whole() ? deciding : std::clamp<Heap>(heap - state.window_first, 1, deciding);
-  // Candidates that wait for their hypotheses all have the same period, and two are enough.
+  // Anchors whose window has recurred wait until the theorem applies. They all show one period, so two are enough.
   const auto waiting = std::ranges::count_if(anchors_, [](const Anchor& each) { return each.shift().has_value(); });
   if (waiting < 2) anchors_.emplace_back(values, heap, depth);
 }

@@ -40,7 +40,7 @@ class PeriodSearch {
 
  private:
   void follow(ValueSource& values, const SequenceState& state);
-  std::optional<Certificate> prove_candidates(Heap most_removed, ValueSource& values, const SequenceState& state);
+  std::optional<Certificate> prove_by_anchors(Heap most_removed, ValueSource& values, const SequenceState& state);
   void prove(const Coverage& covered, ValueSource& values, const SequenceState& state, bool search_history);
   void renew_anchors(Heap most_removed, ValueSource& values, const SequenceState& state);
 

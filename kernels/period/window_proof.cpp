@@ -58,20 +58,20 @@ Heap deciding_length(const SparseSpace& space, Heap most_removed) {
   return most_removed + std::max<Heap>(space.last_rare, 1);
 }
 
-Heap window_length(const SparseSpace& space, Heap most_removed) {
+Heap proof_length(const SparseSpace& space, Heap most_removed) {
   return std::max(deciding_length(space, most_removed), most_removed + space.deepest_witness);
 }
 
 bool window_theorem_applies(const SequenceState& state, Heap most_removed, Heap shift) {
   const Heap start = state.size - shift;
-  return state.space && start >= state.space->since && start > 2 * window_length(*state.space, most_removed);
+  return state.space && start >= state.space->since && start > 2 * proof_length(*state.space, most_removed);
 }
 
 std::optional<Certificate> prove_by_window(ValueSource& values, const SequenceState& state, Heap most_removed,
                                            Heap shift, WindowProgress& progress) {
   if (!state.space) return std::nullopt;
   const SparseSpace& space = *state.space;
-  const Heap length = window_length(space, most_removed);
+  const Heap length = proof_length(space, most_removed);
   const Range later{state.size - length, state.size};
   if (progress.window != later || progress.shift != shift) progress = {later, shift, 0, 0, {}};
   const auto recurs = [&](Heap by) { return match_length(values, state.size, by, length, kLongestRead) == length; };
@@ -97,7 +97,7 @@ std::optional<Certificate> prove_by_window(ValueSource& values, const SequenceSt
   proof.preperiod = exact_preperiod(values, state, period, deciding_length(space, most_removed), progress.onset);
   proof.earlier = {{later.first - period, later.end - period}, signature};
   proof.later = {later, signature};
-  proof.window = WindowTerms{space.mask.bits, space.mask.phase, length};
+  proof.window = WindowClaim{space.mask.bits, space.mask.phase, length};
   return proof;
 }
 

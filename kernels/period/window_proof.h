@@ -12,7 +12,7 @@ namespace grundy {
 Heap deciding_length(const SparseSpace& space, Heap most_removed);
 
 // W: so many values also hold its witnesses.
-Heap window_length(const SparseSpace& space, Heap most_removed);
+Heap proof_length(const SparseSpace& space, Heap most_removed);
 
 // Whether the engine has shown the hypotheses for the last `shift` heaps.
 bool window_theorem_applies(const SequenceState& state, Heap most_removed, Heap shift);
@@ -24,7 +24,10 @@ struct WindowProgress {
 
   Heap period = 0;   // the window recurs at this distance; 0 until that has been seen
   Heap refuted = 0;  // it does not at period / prime, for any prime up to this
-  Range onset;       // the deciding values recur at its end, and are not known to at its first heap
+
+  // Brackets where the period starts. The deciding values before its end recur a period later; those before its first
+  // heap are not known to.
+  Range onset;
 
   friend bool operator==(const WindowProgress&, const WindowProgress&) = default;
 };

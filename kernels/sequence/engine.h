@@ -16,7 +16,7 @@ namespace grundy {
 struct KernelCounts {
   Heap proposed = 0;  // and witnessed
   Heap pivots = 0;    // of those, the heaps that were witnessed with pivots
-  Heap scan = 0;
+  Heap scan = 0;      // or singly, by a search of all splits
   Heap general = 0;
   Heap rollbacks = 0;      // proposals that turned out to be rare heaps
   Heap deep_searches = 0;  // witness searches that left memory

@@ -90,7 +90,7 @@ class GeneralEngine : public Engine {
     return value;
   }
 
-  // Even the moves that there is time for may show that the heap's own value is an option.
+  // Tries moves until the deadline. Even a part of them shows a fault if one reaches the heap's own value.
   SpotCheck::Finding try_every_move(Heap heap, Clock::time_point deadline) const {
     const std::span<const Value> values = history();
     ValueSet options;

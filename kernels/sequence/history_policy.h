@@ -24,6 +24,7 @@ class HistoryPolicy {
   // Throws MemoryError if so many bytes are not allowed.
   void require(std::uint64_t bytes, Heap heap) const;
 
+  // How long the prefix and the window should each be.
   Heap length(HistoryNeed need) const;
 
   // Forgets heaps if it is time to, and reserves room. Returns the end of the batch that fits, at most `end`.

@@ -15,7 +15,7 @@ constexpr Heap kFirstReview = 64;
 constexpr Heap kLongestBatch = Heap{1} << 22;
 constexpr auto kScanTime = std::chrono::milliseconds(200);
 constexpr Heap kFirstSharedScan = 4096;
-constexpr Heap kSettledHeaps = Heap{1} << 20;  // without a rare heap
+constexpr Heap kQuietHeaps = Heap{1} << 20;  // without a rare heap
 
 }  // namespace
 
@@ -113,11 +113,11 @@ Proposer& OctalEngine::proposer() {
   return *proposer_;
 }
 
-// A rare heap unsettles the values after it, so the sample goes back no further unless it would be too short.
+// A rare heap changes the spread of the values after it, so the sample starts after the last one where it can.
 void OctalEngine::adapt_proposer() {
   const Heap since_rare = history_.size() - rare_->last();
-  const Heap sample = std::min(history_.size() / 2, std::clamp(since_rare, kSettledHeaps / 8, kSettledHeaps));
-  proposer().adapt(history_.newest(sample), since_rare >= kSettledHeaps);
+  const Heap sample = std::min(history_.size() / 2, std::clamp(since_rare, kQuietHeaps / 8, kQuietHeaps));
+  proposer().adapt(history_.newest(sample), since_rare >= kQuietHeaps);
 }
 
 // Batches start short and double while they stay cheap: in some games a rare heap makes witnesses far deeper.
@@ -146,8 +146,8 @@ bool OctalEngine::proposing_pays() {
 
   // Only proposing can do without the whole history.
   if (!scan_fits()) return true;
-  const bool settled = rare_->last() < size / 4;
-  if (settled && size >= std::min(settings_.thresholds.whole_history, policy_.capacity() / 4)) return true;
+  const bool long_past = rare_->last() < size / 4;
+  if (long_past && size >= std::min(settings_.thresholds.whole_history, policy_.capacity() / 4)) return true;
 
   const double scan = std::min(cost::scan_by_rare(rare_->count(), largest_), cost::scan(size, largest_));
   const Proposer::Cost proposing = proposer().cost();

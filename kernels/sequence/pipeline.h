@@ -1,8 +1,8 @@
 // Runs one batch of proposing and witnessing on a crew of threads.
 //
-// The first thread proposes. Everything else is a task that any thread may take: the proposer's own, since it is
-// waiting for them; then sections to witness; then side jobs. No thread owns a task before it starts it, so a thread
-// that loses its core holds up the others by one task at most.
+// The first thread proposes. Any thread may take the other work, in this order: the proposer's tasks, since it waits
+// for them; sections to witness; side jobs. No thread owns a piece of work before it starts it, so a thread that loses
+// its core holds up the others by one piece at most.
 #pragma once
 
 #include "kernels/mex/propose/proposer.h"

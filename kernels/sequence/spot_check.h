@@ -14,7 +14,7 @@ class SpotCheck {
  public:
   using Clock = std::chrono::steady_clock;
 
-  // Only a test that may take far longer than the kernel did need heed its deadline.
+  // A test may ignore its deadline, unless it can take far longer than the kernel did.
   enum Finding { kAgrees, kDiffers, kOutOfTime };
   using Test = std::function<Finding(Heap, Clock::time_point deadline)>;
 

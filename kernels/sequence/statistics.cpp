@@ -22,10 +22,10 @@ struct Found {
   Occurrences where;  // `first` is left out where an earlier batch has it
 };
 
-// A cell holds a count above the place of the last occurrence, so that a heap costs one load and one store.
+// A counter holds a count above the place of the last occurrence, so that a heap costs one load and one store.
 constexpr int kPlaceBits = 32;
 constexpr std::uint64_t kPlace = (std::uint64_t{1} << kPlaceBits) - 1;
-constexpr std::size_t kLanes = 4;  // cells for each value, so that a run of one value does not wait on one cell
+constexpr std::size_t kLanes = 4;  // counters for each value, so that a run of one value does not wait on one counter
 
 std::pair<Value, Value> bounds(std::span<const Value> values) {
   Value bits = 0;
@@ -36,36 +36,36 @@ std::pair<Value, Value> bounds(std::span<const Value> values) {
   return {least, most};
 }
 
-void mark(std::uint64_t& cell, std::size_t place) { cell = (cell | kPlace) + 1 + place; }
+void mark(std::uint64_t& counter, std::size_t place) { counter = (counter | kPlace) + 1 + place; }
 
-void mark_singly(std::span<const Value> values, std::size_t least, std::span<std::uint64_t> cells) {
+void mark_singly(std::span<const Value> values, std::size_t least, std::span<std::uint64_t> counters) {
   std::size_t place = 0;
   for (; place + kLanes <= values.size(); place += kLanes) {
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      mark(cells[(values[place + lane] - least) * kLanes + lane], place + lane);
+      mark(counters[(values[place + lane] - least) * kLanes + lane], place + lane);
     }
   }
-  for (; place < values.size(); ++place) mark(cells[(values[place] - least) * kLanes + place % kLanes], place);
+  for (; place < values.size(); ++place) mark(counters[(values[place] - least) * kLanes + place % kLanes], place);
 }
 
 // Games with values below this are the fastest, and their pairs of neighbours fit a table in the first cache.
 constexpr Value kPairedValues = 64;
 
-void mark_in_pairs(std::span<const Value> values, std::span<std::uint64_t> cells) {
-  const std::size_t bound = cells.size() / kLanes;
+void mark_in_pairs(std::span<const Value> values, std::span<std::uint64_t> counters) {
+  const std::size_t bound = counters.size() / kLanes;
   std::vector<std::uint64_t> pairs(bound * kPairedValues);
 #pragma GCC unroll 4
   for (std::size_t place = 0; place < values.size(); place += 2) {
     mark(pairs[values[place] * kPairedValues + values[place + 1]], place);
   }
-  const auto merge = [](std::uint64_t& cell, std::uint64_t other) {
-    cell = (cell & ~kPlace) + (other & ~kPlace) + std::max(cell & kPlace, other & kPlace);
+  const auto merge = [](std::uint64_t& counter, std::uint64_t other) {
+    counter = (counter & ~kPlace) + (other & ~kPlace) + std::max(counter & kPlace, other & kPlace);
   };
   for (std::size_t left = 0; left < bound; ++left) {
     for (std::size_t right = 0; right < bound; ++right) {
       const std::uint64_t pair = pairs[left * kPairedValues + right];
-      merge(cells[left * kLanes], pair);
-      merge(cells[right * kLanes + 1], pair + (pair != 0 ? 1 : 0));
+      merge(counters[left * kLanes], pair);
+      merge(counters[right * kLanes + 1], pair + (pair != 0 ? 1 : 0));
     }
   }
 }
@@ -73,11 +73,11 @@ void mark_in_pairs(std::span<const Value> values, std::span<std::uint64_t> cells
 std::vector<Found> survey(const Chunk& chunk, const std::vector<Occurrences>& known) {
   const std::span<const Value> values = chunk.values;
   const auto [least, most] = bounds(values);
-  std::vector<std::uint64_t> cells((std::size_t{most} - least + 1) * kLanes);
+  std::vector<std::uint64_t> counters((std::size_t{most} - least + 1) * kLanes);
   if (most < kPairedValues && std::ssize(values) == kChunkHeaps) {
-    mark_in_pairs(values, cells);
+    mark_in_pairs(values, counters);
   } else {
-    mark_singly(values, least, cells);
+    mark_singly(values, least, counters);
   }
 
   std::vector<Found> found;
@@ -85,10 +85,10 @@ std::vector<Found> survey(const Chunk& chunk, const std::vector<Occurrences>& kn
   for (std::size_t value = least; value <= most; ++value) {
     Occurrences where;
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      const std::uint64_t cell = cells[(value - least) * kLanes + lane];
-      if (cell == 0) continue;
-      const Heap last = chunk.first + static_cast<Heap>(cell & kPlace);
-      where.count[last & 1] += cell >> kPlaceBits;
+      const std::uint64_t counter = counters[(value - least) * kLanes + lane];
+      if (counter == 0) continue;
+      const Heap last = chunk.first + static_cast<Heap>(counter & kPlace);
+      where.count[last & 1] += counter >> kPlaceBits;
       where.last[last & 1] = std::max(where.last[last & 1], last);
       any_new |= value >= known.size() || known[value].count[last & 1] == 0;
     }
@@ -97,11 +97,11 @@ std::vector<Found> survey(const Chunk& chunk, const std::vector<Occurrences>& kn
   if (!any_new) return found;
 
   for (Heap heap = chunk.first + std::ssize(values) - 1; heap >= chunk.first; --heap) {
-    cells[(values[heap - chunk.first] - least) * kLanes + (heap & 1)] = heap;
+    counters[(values[heap - chunk.first] - least) * kLanes + (heap & 1)] = heap;
   }
   for (auto& [value, where] : found) {
     for (const int parity : {0, 1}) {
-      if (where.count[parity] > 0) where.first[parity] = static_cast<Heap>(cells[(value - least) * kLanes + parity]);
+      if (where.count[parity] > 0) where.first[parity] = static_cast<Heap>(counters[(value - least) * kLanes + parity]);
     }
   }
   return found;

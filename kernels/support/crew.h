@@ -48,7 +48,7 @@ class JobQueue {
   bool run_one() noexcept;
 
   // Runs what is left, on up to so many threads, and waits for the jobs that others have started. Then throws the
-  // exception of the lowest that failed.
+  // exception of the lowest-numbered job that failed.
   void finish(int threads = 1);
 
  private:

@@ -122,7 +122,7 @@ TEST(RangeChecker, Stops) {
 }
 
 // A certificate whose ranges and signatures fit its claim, true or not.
-Certificate forge(Computed& run, Heap period, Heap preperiod, Range earlier, std::optional<WindowTerms> window = {}) {
+Certificate forge(Computed& run, Heap period, Heap preperiod, Range earlier, std::optional<WindowClaim> window = {}) {
   const auto sign = [&](Heap first) {
     return SignedRange{{first, first + earlier.size()},
                        checksum(0, std::span(run.values.held).subspan(first, earlier.size()))};
@@ -141,7 +141,7 @@ bool accepted(Computed& run, const Certificate& certificate) {
 
 TEST(Certificate, OnlyTheTrueClaimIsAccepted) {
   Computed kayles("0.77", 600);
-  const WindowTerms terms{1, std::nullopt, 100};
+  const WindowClaim terms{1, std::nullopt, 100};
   for (Heap period = 1; period <= 36; ++period) {
     for (Heap start = 1; start <= 100; ++start) {
       const bool right = period == 12 && start == 71;
@@ -168,8 +168,8 @@ TEST(Certificate, AlterationsAreRejected) {
     EXPECT_FALSE(accepted(kayles, altered));
   }
   EXPECT_FALSE(accepted(kayles, forge(kayles, 12, 71, {71, 155})));
-  EXPECT_FALSE(accepted(kayles, forge(kayles, 12, 71, {100, 200}, WindowTerms{1, std::nullopt, 100})));
-  EXPECT_FALSE(accepted(kayles, forge(kayles, 12, 71, {400, 500}, WindowTerms{1, 0, 100})));
+  EXPECT_FALSE(accepted(kayles, forge(kayles, 12, 71, {100, 200}, WindowClaim{1, std::nullopt, 100})));
+  EXPECT_FALSE(accepted(kayles, forge(kayles, 12, 71, {400, 500}, WindowClaim{1, 0, 100})));
 
   // Heaps 3 to 12 of Grundy's Game have period 3, which the form for ordinary splits would accept.
   Computed grundy("grundy", 100);

@@ -75,7 +75,7 @@ bool theorems_agree(const std::string& code) {
   const SequenceState state = run.sequence->state();
   if (!state.space) return false;
   const Coverage coverage = coverage_of(run.game).value_or(Coverage{});
-  const Heap length = window_length(*state.space, coverage.most_removed);
+  const Heap length = proof_length(*state.space, coverage.most_removed);
   const auto shift = smallest_shift(run.values, kSize, length, kSize - length);
   if (!shift || !window_theorem_applies(state, coverage.most_removed, *shift)) return false;
 
@@ -131,7 +131,7 @@ TEST(Window, TheEnginesRecordsHoldThroughResumesAndNewMasks) {
       for (Heap heap = space->last_rare + 1; heap < end; ++heap) {
         ASSERT_FALSE(classes.is_rare(heap, run.values.held[heap])) << heap;
       }
-      const Heap depth = window_length(*space, 0);
+      const Heap depth = proof_length(*space, 0);
       const Range witnessed{std::max(space->since, 2 * depth), end};
       if (witnessed.size() <= 0) continue;
       ASSERT_NO_THROW(run.check(WindowHypotheses{classes, depth, witnessed})) << end;

@@ -1,6 +1,6 @@
 // A faster way through a block, for games with sixteen candidates and few near terms. An index then fits a nibble, so
-// a table lookup tries one term on sixteen heaps. Terms that lie within those heaps are tried in rounds: each round
-// settles as many more heaps as the nearest term is far.
+// a table lookup tries one term on sixteen heaps. Terms that lie within those heaps are tried in rounds: with d the
+// smallest distance of a term, each round fixes d more heaps.
 #pragma once
 
 #include <array>

@@ -1,7 +1,8 @@
-// The third rung's first half: proposes heap after heap on value planes, on the assumption that none is rare.
+// Proposes heap after heap on byte planes, on the assumption that none is rare.
 //
 // Terms go by distance. Far ones are marked a block at a time, ahead and on any thread; middle ones a block at a
-// time too; near ones a step at a time. The terms of a block or more serve every splitting digit at once.
+// time too; near ones a step at a time. A far or middle term is marked once, and its marks are shifted for each
+// splitting digit.
 #pragma once
 
 #include "kernels/mex/propose/near_step.h"

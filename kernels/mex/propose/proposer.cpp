@@ -14,9 +14,9 @@ class PlannedPlanes : public Proposer {
   PlannedPlanes(const OctalRules& rules, const RareList& rare, int threads)
       : rules_(rules), rare_(rare), threads_(threads) {}
 
-  void adapt(std::span<const ShortValue> recent, bool settled) override {
+  void adapt(std::span<const ShortValue> recent, bool quiet) override {
     plan_ = plan_planes(rules_, rare_, recent, threads_, plan_);
-    plan_.shifted_copy &= settled;
+    plan_.shifted_copy &= quiet;
   }
 
   Cost cost() const override {

@@ -37,8 +37,8 @@ class Proposer {
 
   virtual ~Proposer() = default;
 
-  // Fits the kernel to recent values. `settled`: no rare heap is expected soon, so that costly tables will pay.
-  virtual void adapt(std::span<const ShortValue> recent, bool settled) = 0;
+  // Fits the kernel to recent values. `quiet`: no rare heap is expected soon, so that costly tables will pay.
+  virtual void adapt(std::span<const ShortValue> recent, bool quiet) = 0;
   virtual Cost cost() const = 0;
 
   // Gets ready to propose from heap `first` on. Proposals that ran past the last batch may stand, so the schedule may

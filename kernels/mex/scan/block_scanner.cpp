@@ -118,7 +118,8 @@ void BlockScanner::filter_group(Heap first, Heap end) {
   }
 }
 
-// Returns the end of the heaps that are now proved. The others get a guess, and the values that it depends on.
+// Returns the end of the heaps that are now proved. Each later heap gets a provisional value, and in `wanted` the
+// smaller values that the next parallel pass must decide.
 Heap BlockScanner::take_certain(Heap from) {
   ShortValue* const values = values_;
   std::uint8_t* const flags = near_flags_.data();

@@ -1,7 +1,7 @@
 // The threaded scan, for games whose rare heaps have not thinned out, or that have no sparse space at all.
 //
 // It takes a block of heaps. A split is far if both its parts lie before the block, and near otherwise. The far splits
-// of different heaps are independent: a few are marked one by one, and the rest are filtered, in parallel, for the
+// of different heaps are independent: a few are marked one by one, and the others are filtered, in parallel, for the
 // values that are still open. A serial pass adds the near splits and takes each mex that is certain. The two take
 // turns until the block is done. Memory: the whole history, and up to four more bytes for each heap.
 #pragma once

@@ -1,4 +1,4 @@
-// The lowest rung: a heap's value is the mex of its options, and every move is tried.
+// By the definition: a heap's value is the mex of its options, and every move is tried.
 // Time: half the heap for each splitting digit.
 #pragma once
 

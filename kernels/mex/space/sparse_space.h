@@ -1,4 +1,4 @@
-// The second rung, in scalar code. A common option needs exactly one rare part, so the rare heaps alone give a
+// The sparse-space method, in scalar code. A common option needs exactly one rare part, so the rare heaps alone give a
 // proposal; the splits are then tried only until every smaller value has a witness.
 // Time: one step for each rare heap and splitting digit, and the depth of the witnesses.
 #pragma once

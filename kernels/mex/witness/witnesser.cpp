@@ -73,8 +73,8 @@ Heap Witnesser::pivot_count() const {
 
 bool Witnesser::stale(Heap size) const {
   const Heap price = pivots_.cycles / cost::kShallowSearch + cost::kSearchesWorthNewPivots;  // in searches
-  const bool outgrown = sample_for(size) >= 2 * sample_for(chosen_at_) && searches_ > 4 * price;
-  return outgrown || needless_searches_ > price || size >= chosen_at_ + 512 * sample_for(size);
+  const bool sample_too_small = sample_for(size) >= 2 * sample_for(chosen_at_) && searches_ > 4 * price;
+  return sample_too_small || needless_searches_ > price || size >= chosen_at_ + 512 * sample_for(size);
 }
 
 // `heap_byte` points at the leftover's heap among the low bytes.

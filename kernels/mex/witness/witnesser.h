@@ -1,5 +1,5 @@
-// The third rung's second half: proves proposals, by finding a move to every rare value below each.
-// Pivots witness most of them on value planes; each that is left over gets a search of its own.
+// Proves proposals, by finding a move to every rare value below each.
+// Pivots witness most of them on bit planes; each that is left over gets a search of its own.
 // Memory: for each thread, the planes and low bytes of one section.
 #pragma once
 
@@ -74,7 +74,7 @@ class Witnesser {
   Heap chosen_at_;
   Heap searches_ = 0;
   double best_search_rate_ = std::numeric_limits<double>::infinity();
-  double needless_searches_ = 0;  // or as much work in needless pivots
+  double needless_searches_ = 0;  // above the best rate seen; wasted pivots count as searches too
   Heap byte_depth_;
   AlignedVector<std::uint8_t> reversed_prefix_;  // low bytes, with heap 1 last
 };

@@ -34,7 +34,7 @@ Certificate parse_fields(const Json& file, const Game& game) {
   certificate.later = parse_range(ranges[1]);
   if (certificate.theorem != Theorem::kWindow) return certificate;
 
-  WindowTerms terms;
+  WindowClaim terms;
   terms.mask = static_cast<Value>(integer_at(file, "mask", 0, std::numeric_limits<Value>::max()));
   if (!field_at(file, "phase").is_null()) terms.phase = static_cast<int>(integer_at(file, "phase", 0, 1));
   terms.length = integer_at(file, "window", 1);

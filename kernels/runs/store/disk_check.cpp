@@ -47,8 +47,8 @@ std::optional<std::string> disk_shortage(const Path& folder, const Game& game, c
   Sequence sequence(game, options.settings);
   PeriodSearch search(game);
   try {
-    const auto go_on = [&] { return sequence.size() == 0 || std::chrono::steady_clock::now() < deadline; };
-    advance_and_search(sequence, options.find_period ? &search : nullptr, end, {}, go_on);
+    const auto may_go_on = [&] { return sequence.size() == 0 || std::chrono::steady_clock::now() < deadline; };
+    advance_and_search(sequence, options.find_period ? &search : nullptr, end, {}, may_go_on);
     if (options.find_period) search.update(sequence, sequence.state());
     if (search.proof()) return std::nullopt;
   } catch (const Interrupted&) {

@@ -226,7 +226,7 @@ Stopped Runner::compute(Sequence& sequence, PeriodSearch& search) {
     watch_lock();
     prepare_store(sequence);
   };
-  const auto go_on = [&] {
+  const auto may_go_on = [&] {
     // However short its time, a call makes some progress.
     if (sequence.size() > start) {
       if (stopped = early_stop(); stopped != Stopped::kNot) return false;
@@ -237,7 +237,7 @@ Stopped Runner::compute(Sequence& sequence, PeriodSearch& search) {
   };
   last_checkpoint_ = seconds();
   prepare_store(sequence);
-  advance_and_search(sequence, searching() ? &search : nullptr, end, after_batch, go_on);
+  advance_and_search(sequence, searching() ? &search : nullptr, end, after_batch, may_go_on);
   if (searching() && sequence.size() >= end) {
     search.finish(sequence, sequence.state());
     index_.searched_size = sequence.size();

@@ -164,9 +164,9 @@ Verdict verify_run(const VerifyRequest& request, Team& team) {
   Verdict verdict;
   std::optional<RunReader> run;
   FullCheckBasis basis;
-  bool go_on = false;
-  team.together([&] { go_on = team.leads() && check_alone(request, run, basis, verdict); });
-  if (team.broadcast(go_on ? "full" : "").empty()) return verdict;
+  bool full_follows = false;
+  team.together([&] { full_follows = team.leads() && check_alone(request, run, basis, verdict); });
+  if (team.broadcast(full_follows ? "full" : "").empty()) return verdict;
   check_fully(request, team, run ? &*run : nullptr, basis, verdict);
   return verdict;
 }
