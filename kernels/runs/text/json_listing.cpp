@@ -76,16 +76,20 @@ class JsonListing : public nlohmann::json::json_sax_t, std::streambuf {
   static constexpr std::size_t kDeepest = 1000;
 
   bool scalar(std::string_view text) {
-    if (open_lists_ > 0) listing_.add_value(text);
-    any_value_ |= open_lists_ > 0;
-    if (std::exchange(key_, {}) == "first_heap") first_heaps_.back() = text;
+    if (open_lists_ > 0) {
+      listing_.add_value(text);
+      any_value_ = true;
+    } else if (std::exchange(key_, {}) == "first_heap") {
+      first_heaps_.back() = text;
+    }
     return true;
   }
 
   int_type underflow() override {
     const std::string_view text = listing_.input.ahead();
     if (line_.ends_with('\n') || (line_.ends_with('\r') && !text.starts_with('\n'))) ++listing_.line;
-    line_ = text.substr(0, std::min(text.find_first_of("\r\n"), text.size()) + 1);
+    const auto ends_line = [](char letter) { return letter == '\n' || letter == '\r'; };
+    line_ = text.substr(0, std::ranges::find_if(text, ends_line) - text.begin() + 1);
     listing_.input.skip(line_.size());
     // Python writes these, though JSON has none.
     for (const char* word : {"NaN", "-Infinity", "Infinity"}) boost::replace_all(line_, word, "null");
