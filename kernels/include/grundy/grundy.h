@@ -1,4 +1,4 @@
-// The whole public interface. The library throws the errors of errors.h, and never prints or exits.
+// The public interface, but for run.h. The library throws the errors of errors.h, and never prints or exits.
 #pragma once
 
 #include "grundy/errors.h"

@@ -42,7 +42,7 @@ class JsonListing : public nlohmann::json::json_sax_t, std::streambuf {
   bool start_object(std::size_t /*size*/) override {
     scalar("{");
     first_heaps_.push_back(first_heaps_.back());
-    if (first_heaps_.size() > kDeepest)
+    if (first_heaps_.size() > kDeepest + 1)
       listing_.fail("the JSON is nested more than " + with_commas(kDeepest) + " deep");
     return true;
   }
