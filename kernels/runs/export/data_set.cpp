@@ -7,6 +7,7 @@
 #include <openssl/sha.h>
 
 #include "kernels/runs/store/certificate_file.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {

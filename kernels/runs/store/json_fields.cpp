@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "grundy/errors.h"
 #include "kernels/sequence/statistics.h"
 
 namespace grundy {
