@@ -13,15 +13,22 @@ struct Known {
   Heap last;
   std::uint32_t signature;
   Heap propose_from = 1 << 13;  // each rare heap restarts the planes, so they wait until few are left
+  Rung rung = Rung::kPlanes;
 };
 
 // From scalar programs that share no code with the kernels. The games have many rare heaps, few, classes that depend
 // on parity, no sparse space, and three parts.
 constexpr std::array kKnown{
-    Known{"grundy", 1 << 15, 0xa5af943f, 30'000}, Known{"0.6", 1 << 15, 0x63890fcc, 20'000},
-    Known{"0.161", 1 << 17, 0x24ae879f, 20'000},  Known{"0.167", 1 << 19, 0x4f23d748},
-    Known{"0.106", 1 << 19, 0xa90d87e5},          Known{"0.104", 1 << 18, 0xb0ad7327},
-    Known{"0.06", 1 << 14, 0xda58edda},           Known{"0.F7", 400, 0xe09f4436},
+    Known{"grundy", 1 << 15, 0xa5af943f, 30'000},
+    Known{"0.6", 1 << 15, 0x63890fcc, 20'000},
+    Known{"0.161", 1 << 17, 0x24ae879f, 20'000},
+    Known{"0.167", 1 << 19, 0x4f23d748},
+    Known{"0.106", 1 << 19, 0xa90d87e5},
+    Known{"0.104", 1 << 18, 0xb0ad7327},
+    Known{"0.6", 1 << 15, 0x63890fcc, 4000, Rung::kSlots},
+    Known{"0.104", 1 << 18, 0xb0ad7327, 250'000, Rung::kSlots},
+    Known{"0.06", 1 << 14, 0xda58edda},
+    Known{"0.F7", 400, 0xe09f4436},
 };
 
 std::uint32_t computed_signature(const Known& known, int threads) {
@@ -29,6 +36,7 @@ std::uint32_t computed_signature(const Known& known, int threads) {
   settings.threads = threads;
   settings.thresholds.always_propose = true;  // or runs this short would not reach them
   settings.thresholds.propose_from = known.propose_from;
+  settings.thresholds.rung = known.rung;
   Sequence sequence(Game::parse(known.game), settings);
   Statistics statistics;
   StatisticsSink sink(statistics);

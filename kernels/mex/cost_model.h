@@ -4,36 +4,45 @@
 // says how far apart they are.
 #pragma once
 
+#include <algorithm>
+
 #include "grundy/types.h"
 
 namespace grundy::cost {
 
-// The scan, for one heap. Benchmarks `scan` and `scan_by_rare`.
-inline constexpr double kScanHeap = 500;           // cycles, whatever the game
-inline constexpr double kScanValue = 8;            // cycles for each value up to the largest
-inline constexpr double kScanRareHeap = 1.3;       // cycles for each rare heap, where they are listed
-inline constexpr double kScanEarlierHeap = 0.03;   // otherwise, cycles for each earlier heap in one pass
-inline constexpr double kScanValuesPerPass = 512;  // values for each further pass
+// Searching the splits of a heap. Benchmarks `scan` and `deep_search`.
+inline constexpr double kScanHeap = 3000;       // cycles, whatever the game
+inline constexpr Heap kMarksPerValue = 14;      // splits that are marked one by one, for each value up to the largest
+inline constexpr double kMark = 1.5;            // cycles for each of those
+inline constexpr double kScanValue = 12;        // cycles for each value up to the largest, where stencils replace marks
+inline constexpr double kFilteredSplit = 0.11;  // cycles to filter one split for sixteen values
+inline constexpr double kScanPasses = 1.8;      // times that the scan filters each split
+inline constexpr double kDeepSplit = 0.15;      // cycles to compare one split with one value
 
-// Proposing on planes, for one heap. Benchmark `proposing`.
-inline constexpr double kLoad = 0.8;       // cycles to load one vector of one plane, for one term
-inline constexpr double kSetByte = 1;      // cycles for each byte of a heap's set of candidates
-inline constexpr double kOutlier = 500;    // cycles for an outlier,
-inline constexpr double kOutlierTerm = 7;  // and for each of its terms
+// Proposing, for one heap. Benchmarks `proposing`.
+inline constexpr double kProposedHeap = 130;          // cycles, whatever the game, on slots or by the scalar method
+inline constexpr double kScalarTerm = 3;              // cycles for one term, by the scalar method
+inline constexpr double kSlotVector = 1.25;           // cycles to try one term on one vector of a slot
+inline constexpr double kSlotsPerTerm = 5;            // after the head, on average
+inline constexpr double kValuesPerFurtherSlot = 300;  // and one more for so many values
+inline constexpr Heap kHeadPartsPerValue = 2;         // for each value up to the largest
+inline constexpr double kLoad = 1.2;                  // cycles to load one vector of one plane, for one term
+inline constexpr double kDistantTerm = 1.1;           // cycles for a term beyond the planes
+inline constexpr double kSetByte = 1.5;               // cycles for each byte of a heap's set of candidates
+inline constexpr double kOutlier = 750;               // cycles for an outlier,
+inline constexpr double kOutlierTerm = 10.5;          // and for each of its terms
 
 // Building the planes and their tables again, after a rare heap. Benchmark `restart`.
 inline constexpr double kRestart = 1e6;          // cycles, with the proposals that the rare heap wastes
 inline constexpr double kRestartRareHeap = 400;  // cycles for each rare heap
 inline constexpr double kRestartPlaneHeap = 4;   // cycles for each heap that the planes hold
 
-// Witnessing, for one heap. Benchmark `witnessing`.
-inline constexpr double kWitnessHeap = 1;               // cycles, whatever the game
-inline constexpr double kWitnessValue = 0.5;            // cycles for each value up to the largest
-inline constexpr double kWitnessValuePair = 1.0 / 400;  // cycles for each pair of such values
-
-// Searching for a witness that the pivots leave open. Benchmark `deep_search` measures kDeepSplit.
-inline constexpr Heap kShallowSearch = 150;  // cycles for a search among the low bytes; an estimate
-inline constexpr double kDeepSplit = 0.25;   // cycles for each split of a longer search
+// Witnessing, for one heap, without long searches. Benchmarks `witnessing`.
+inline constexpr double kPivotValue = 0.5;                 // cycles for each value up to the largest,
+inline constexpr double kPivotValueTriple = 1.0 / 85'000;  // and for each triple of them
+inline constexpr double kStencilHeap = 80;                 // cycles, whatever the game
+inline constexpr double kStencilValue = 2.8;               // cycles for each value up to the largest
+inline constexpr double kStencil = 600;                    // cycles to lay one stencil on one block
 
 // Choosing pivots. Benchmark `pivots`.
 inline constexpr Heap kSampledHeap = 20;            // cycles to load one heap of the sample
@@ -44,30 +53,62 @@ inline constexpr Heap kRecountsPerPivot = 8;        // open heaps that are compa
 
 // The rest are chosen by judgement, and no benchmark isolates them.
 inline constexpr double kBatch = 6e8;                 // cycles in a batch: about a fifth of a second
-inline constexpr double kProposingMargin = 1.3;       // factor by which proposing must beat the scan
+inline constexpr double kProposingMargin = 1.5;       // factor by which proposing must beat the scan
+inline constexpr double kRungInUse = 0.8;             // factor that favours the present kernel
+inline constexpr double kBatchStart = 30'000;         // cycles to go on after a rare heap
+inline constexpr Heap kShallowSearch = 150;           // cycles for a search among the low bytes that succeeds
+inline constexpr double kShallowSplit = 0.04;         // cycles for each split of one that does not
+inline constexpr double kSearchedHeap = 250;          // cycles to search for what stencils leave of a heap,
+inline constexpr double kSearchedOption = 150;        // and for each of those values
+inline constexpr double kUnslottedTerm = 10;          // cycles for each term of a heap that its slots do not hold
 inline constexpr double kPairWithoutPivots = 1000;    // cycles for each pair of values, divided by the history's length
 inline constexpr double kLayoutInUse = 0.96;          // factor that favours the present number of planes
-inline constexpr double kSharedBlock = 14'000;        // cycles of far terms in a block that repay another core
+inline constexpr double kSharedBlock = 21'000;        // cycles of far terms in a block that repay another core
 inline constexpr Heap kTermsWorthACopy = 256;         // terms that repay a shifted copy of the planes
 inline constexpr Heap kTermsWorthATable = 1000;       // far terms that repay a table of their own
 inline constexpr Heap kMostNibbleLookups = 64;        // lookups for sixteen heaps, past which steps are faster
 inline constexpr Heap kHeapsPerSearchSaved = 60'000;  // a pivot pays if it saves one search in so many heaps
 inline constexpr Heap kSearchesWorthNewPivots = 10'000;  // searches saved, beyond the cost of choosing them
 inline constexpr int kSearchesBeforePivots = 2;  // open heaps of a vector that are searched for, not given more pivots
+inline constexpr Value kValuesWorthASearch = 128;  // for each removal, past which three parts are searched, not united
 
-inline double scan(Heap heap, Value largest) {
-  return kScanHeap + kScanValue * largest + kScanEarlierHeap * heap * (1 + largest / kScanValuesPerPass);
+inline constexpr Heap kHeapsBeforeStencils = 8192;     // the scan marks splits one by one until then,
+inline constexpr Heap kHeapsPerValueForStencils = 24;  // and until it has so many for each value up to the largest
+inline constexpr Heap kStencilsPerValue = 2;           // that it then lays on each block
+
+inline bool scan_takes_stencils(Heap heap, Value largest) {
+  return heap >= std::max<Heap>(kHeapsBeforeStencils, kHeapsPerValueForStencils * largest);
 }
 
-inline double scan_by_rare(Heap rare_heaps, Value largest) {
-  return kScanHeap + kScanValue * largest + kScanRareHeap * rare_heaps;
+inline double scan(Heap heap, Heap digits, Value largest) {
+  const double easy_values = scan_takes_stencils(heap, largest)
+                                 ? kScanValue * largest
+                                 : kMark * std::min<Heap>(heap / 2, kMarksPerValue * largest);
+  return kScanHeap + easy_values + kScanPasses * kFilteredSplit * digits * heap / 2;
 }
 
-inline double witnessing(Value largest) {
-  return kWitnessHeap + largest * (kWitnessValue + kWitnessValuePair * largest);
+inline double scalar_proposal(Heap terms) { return kProposedHeap + kScalarTerm * terms; }
+
+// `lanes` is the number of heaps in a vector.
+inline double slot_term(double slots, int lanes) { return (slots + 1) * kSlotVector / lanes; }
+
+inline double slot_proposal(Heap rare_heaps, Heap digits, Value typical, int lanes) {
+  const double head_part = std::min(slot_term(typical / 16.0 + 1, lanes), kMark);
+  return kProposedHeap + head_part * std::min<Heap>(rare_heaps, kHeadPartsPerValue * typical) +
+         slot_term(kSlotsPerTerm + typical / kValuesPerFurtherSlot, lanes) * rare_heaps * digits;
 }
 
-// What witnessing costs beyond that while the history is short: many values need many pivots to choose from.
-inline double lack_of_pivots(Heap heaps, Value largest) { return kPairWithoutPivots * largest * largest / heaps; }
+// Making a sieve is spread over the heaps that it is likely to serve. Many values need many pivots to choose from,
+// which a short history lacks.
+inline double pivots(Value typical, Heap sample, Heap heaps) {
+  const double making = sample * std::min(typical * (typical / 16.0), 10.0 * typical);
+  const double pair = kPivotValueTriple * typical + kPairWithoutPivots / heaps;
+  return (kPivotValue + pair * typical) * typical + making / (3 * heaps);
+}
+
+inline double stencils(Value typical, Heap heaps) {
+  const double making = 1e6 + 40'000.0 * typical;
+  return kStencilHeap + kStencilValue * typical + making / heaps;
+}
 
 }  // namespace grundy::cost

@@ -15,7 +15,7 @@ namespace grundy {
 // How many heaps each kernel proved.
 struct KernelCounts {
   Heap proposed = 0;  // and witnessed
-  Heap pivots = 0;    // of those, the heaps that were witnessed with pivots
+  Heap sifted = 0;    // of those, the heaps for which a sieve was tried first
   Heap scan = 0;      // or singly, by a search of all splits
   Heap general = 0;
   Heap rollbacks = 0;      // proposals that turned out to be rare heaps

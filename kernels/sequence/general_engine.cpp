@@ -81,8 +81,8 @@ class GeneralEngine : public Engine {
     taking_.move_to(history());
     Value value = taking_.first_missing(0);
     if (breaking_) {
-      const ValueSet& splits = breaking_->of(history());
-      for (Value next = splits.first_missing(value); next != value; next = splits.first_missing(value)) {
+      breaking_->move_to(history());
+      for (Value next = breaking_->first_missing(value); next != value; next = breaking_->first_missing(value)) {
         value = taking_.first_missing(next);
       }
     }

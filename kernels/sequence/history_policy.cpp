@@ -6,9 +6,18 @@
 namespace grundy {
 
 HistoryPolicy::HistoryPolicy(const Settings& settings)
-    : thresholds_(settings.thresholds),
-      memory_bytes_(settings.memory_bytes),
-      capacity_(memory_bytes_ == 0 ? kMaxHeap : std::min<std::uint64_t>(memory_bytes_ / sizeof(ShortValue), kMaxHeap)) {
+    : thresholds_(settings.thresholds), memory_bytes_(settings.memory_bytes) {
+  set_aside(0);
+}
+
+std::uint64_t HistoryPolicy::spare_bytes(Heap least, Heap size) const {
+  if (memory_bytes_ == 0) return std::numeric_limits<std::uint64_t>::max();
+  return memory_bytes_ - std::min(memory_bytes_, History::bytes_for(std::min(3 * least, size) + 4 * kChunkHeaps));
+}
+
+void HistoryPolicy::set_aside(std::uint64_t bytes) {
+  const std::uint64_t left = memory_bytes_ - std::min(bytes, memory_bytes_);
+  capacity_ = memory_bytes_ == 0 ? kMaxHeap : std::min<std::uint64_t>(left / sizeof(ShortValue), kMaxHeap);
 }
 
 void HistoryPolicy::require(std::uint64_t bytes, Heap heap) const {

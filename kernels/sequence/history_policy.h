@@ -21,6 +21,12 @@ class HistoryPolicy {
   // How many heaps may be in memory.
   Heap capacity() const { return capacity_; }
 
+  // What the kernels' tables may take, beside a history of this size that must keep `least` at either end.
+  std::uint64_t spare_bytes(Heap least, Heap size) const;
+
+  // Leaves them so many bytes from now on.
+  void set_aside(std::uint64_t bytes);
+
   // Throws MemoryError if so many bytes are not allowed.
   void require(std::uint64_t bytes, Heap heap) const;
 
@@ -33,7 +39,7 @@ class HistoryPolicy {
  private:
   Thresholds thresholds_;
   std::uint64_t memory_bytes_;
-  Heap capacity_;
+  Heap capacity_ = 0;
 };
 
 }  // namespace grundy

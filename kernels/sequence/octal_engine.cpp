@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "kernels/mex/cost_model.h"
+#include "kernels/mex/propose/cheapest_proposer.h"
 #include "kernels/mex/space/definition.h"
 #include "kernels/mex/space/split_search.h"
 #include "kernels/sequence/deep_search.h"
@@ -14,6 +15,7 @@ namespace {
 constexpr Heap kFirstReview = 64;
 constexpr Heap kLongestBatch = Heap{1} << 22;
 constexpr auto kScanTime = std::chrono::milliseconds(200);
+constexpr Heap kHeapsPerAdapting = 4096;
 constexpr Heap kFirstSharedScan = 4096;
 constexpr Heap kQuietHeaps = Heap{1} << 20;  // without a rare heap
 
@@ -83,9 +85,18 @@ void OctalEngine::advance(Heap end, Heap keep_from, JobQueue& side_jobs) {
     return;
   }
 
-  scanner_.reset();
-  if (next_heap_failed_ || history_.size() < history_needed(rules_, rare_->last())) return settle_next_heap();
-  propose_and_witness(end, keep_from, side_jobs);
+  // Where rare heaps cut the batches short, one call takes several.
+  scanning_ = false;
+  if (history_.size() > since_ + since_ / 4) scanner_.reset();  // until then, what it has learnt may serve again
+  const Heap enough = std::min(end, history_.size() + kShortestBatch);
+  const auto deadline = std::chrono::steady_clock::now() + kScanTime;
+  do {
+    if (next_heap_failed_ || history_.size() < proposer_->earliest()) {
+      settle_next_heap();
+    } else {
+      propose_and_witness(end, keep_from, side_jobs);
+    }
+  } while (history_.size() < enough && !outgrown() && proposer_ && std::chrono::steady_clock::now() < deadline);
 }
 
 // Looks at the game's shape again, at geometrically spaced heaps.
@@ -99,31 +110,41 @@ void OctalEngine::review() {
     std::optional<RareList> best = find_sparse_space(rules_, history_.newest(size));
     rare_when_chosen_ = best ? best->count() : 0;
     if (!best || !rare_ || best->count() < rare_->count()) {
-      proposer_.reset();
-      witnesser_.reset();
+      drop_kernels();
       rare_ = std::move(best);
       since_ = size;
     }
   }
-  if (rare_ && can_propose(rare_->mask)) adapt_proposer();
-}
-
-Proposer& OctalEngine::proposer() {
-  if (!proposer_) proposer_ = make_proposer(rules_, *rare_, threads_);
-  return *proposer_;
 }
 
 // A rare heap changes the spread of the values after it, so the sample starts after the last one where it can.
-void OctalEngine::adapt_proposer() {
-  const Heap since_rare = history_.size() - rare_->last();
-  const Heap sample = std::min(history_.size() / 2, std::clamp(since_rare, kQuietHeaps / 8, kQuietHeaps));
-  proposer().adapt(history_.newest(sample), since_rare >= kQuietHeaps);
+void OctalEngine::adapt_kernels() {
+  const Heap size = history_.size();
+  if (proposer_ && size < adapted_at_ + std::min(kHeapsPerAdapting, size / 8)) return;
+  if (!proposer_) {
+    witnesser_ = std::make_unique<Witnesser>(rules_, rare_->mask, threads_);
+    proposer_ = make_proposer(rules_, *rare_, threads_);
+  }
+  const Heap since_rare = size - rare_->last();
+  const Heap sample = std::min(size / 2, std::clamp(since_rare, kQuietHeaps / 8, kQuietHeaps));
+  const Shape shape{history_.newest(sample), gap_between_rare_heaps(), since_rare >= kQuietHeaps,
+                    policy_.spare_bytes(need().least, size), settings_.thresholds.rung};
+  proposer_->adapt(shape);
+  witnesser_->adapt(shape, size);
+  policy_.set_aside(proposer_->cost().bytes);
+  adapted_at_ = size;
+}
+
+void OctalEngine::drop_kernels() {
+  proposer_.reset();
+  witnesser_.reset();
+  policy_.set_aside(0);
 }
 
 // Batches start short and double while they stay cheap: in some games a rare heap makes witnesses far deeper.
-void OctalEngine::size_next_batch(Heap heaps, const Witnesser::Result& result) {
-  const double searching = cost::kDeepSplit * result.deep_splits / std::max<Heap>(heaps, 1);
-  const double each = proposer().cost().heap + cost::witnessing(largest_) + searching;
+void OctalEngine::size_next_batch(Heap heaps, const Witnessed& result) {
+  const double searching = result.search_cycles / static_cast<double>(std::max<Heap>(heaps, 1));
+  const double each = proposer_->cost().heap + witnesser_->cost().heap + searching;
   const Heap longest = next_heap_failed_ ? kFirstBatch : std::min(2 * batch_heaps_, kLongestBatch);
   batch_heaps_ = std::clamp(static_cast<Heap>(cost::kBatch / each), kShortestBatch, longest);
 }
@@ -134,25 +155,25 @@ Heap OctalEngine::gap_between_rare_heaps() const {
   return std::max((history_.size() - earlier) / kRecent, history_.size() - rare_->last());
 }
 
-std::uint64_t OctalEngine::scan_bytes() const {
-  return BlockScanner::bytes_for(history_.size()) + History::bytes_for(history_.size());
-}
-
 bool OctalEngine::proposing_pays() {
   const Heap size = history_.size();
-  if (!history_.whole()) return true;
-  if (!rare_ || !can_propose(rare_->mask) || size < settings_.thresholds.propose_from) return false;
-  if (settings_.thresholds.always_propose) return true;
+  if (!rare_ || !can_propose(rare_->mask) || (history_.whole() && size < settings_.thresholds.propose_from))
+    return false;
+  adapt_kernels();
+  if (!history_.whole() || settings_.thresholds.always_propose) return true;
 
   // Only proposing can do without the whole history.
-  if (!scan_fits()) return true;
+  if (size + BlockScanner::block_heaps(threads_) > policy_.capacity()) return true;
   const bool long_past = rare_->last() < size / 4;
   if (long_past && size >= std::min(settings_.thresholds.whole_history, policy_.capacity() / 4)) return true;
 
-  const double scan = std::min(cost::scan_by_rare(rare_->count(), largest_), cost::scan(size, largest_));
-  const Proposer::Cost proposing = proposer().cost();
-  const double proving = proposing.heap + cost::witnessing(largest_) + cost::lack_of_pivots(size, largest_);
-  return (scan - cost::kProposingMargin * proving) * gap_between_rare_heaps() > proposing.rare_heap;
+  const Heap digits = std::ssize(rules_.leave_two);
+  const Cost proposing = proposer_->cost();
+  const Cost witnessing = witnesser_->cost();
+  const double at_rare_heap =
+      proposing.rare_heap + witnessing.rare_heap + cost::kDeepSplit * static_cast<double>(size * digits) / 2;
+  const double proving = Cost{proposing.heap + witnessing.heap, at_rare_heap}.each(gap_between_rare_heaps());
+  return proving * cost::kProposingMargin * (scanning_ ? 1 : cost::kRungInUse) < cost::scan(size, digits, largest_);
 }
 
 HistoryNeed OctalEngine::need() const {
@@ -162,17 +183,17 @@ HistoryNeed OctalEngine::need() const {
 
 void OctalEngine::scan(Heap end, Crew& crew) {
   if (proposer_) proposer_->withdraw();
+  scanning_ = true;
   if (!scanner_) scanner_ = std::make_unique<BlockScanner>(rules_);
   const Heap first = history_.size();
   const auto deadline = std::chrono::steady_clock::now() + kScanTime;
   do {
     const Heap size = history_.size();
-    if (size > first && !scan_fits()) break;
-    policy_.require(scan_bytes(), size);
+    if (size > first && size >= policy_.capacity()) break;
+    policy_.require(History::bytes_for(size + 1), size);
     history_.reserve(size + BlockScanner::block_heaps(crew.size()));
     const auto started = SpotCheck::Clock::now();
-    const Heap proved =
-        scanner_->prove_block(history_.view().data, size, end, largest_, rare_ ? &*rare_ : nullptr, crew);
+    const Heap proved = scanner_->prove_block(history_.view().data, size, end, largest_, crew);
     while (history_.size() < proved && !outgrown()) accept_next_heap(history_.view()[history_.size()]);
     counts_.scan += history_.size() - size;
     since_ = history_.size();
@@ -180,25 +201,20 @@ void OctalEngine::scan(Heap end, Crew& crew) {
   } while (history_.size() < end && !outgrown() && !proposing_pays() && std::chrono::steady_clock::now() < deadline);
 }
 
-void OctalEngine::renew_witnesser() {
-  const Heap size = history_.size();
-  const Heap visible = std::min({history_.prefix_end(), history_.window_length(), policy_.length({})});
-  const Heap sample = Witnesser::sample_for(size);
-  witnesser_ = std::make_unique<Witnesser>(rules_, rare_->mask, history_.view(), size, visible, sample, threads_);
-}
-
 void OctalEngine::propose_and_witness(Heap end, Heap keep_from, JobQueue& side_jobs) {
   const Heap first = history_.size();
   const auto started = SpotCheck::Clock::now();
-  if (!witnesser_ || witnesser_->stale(first)) renew_witnesser();
+  witnesser_->start(history_.view(), first,
+                    std::min({history_.prefix_end(), history_.window_length(), policy_.length({})}));
   end = policy_.make_room(history_, need(), keep_from, std::min(end, first + batch_heaps_));
 
-  const Heap section = Witnesser::section_for(end - first, threads_, gap_between_rare_heaps());
-  Witnesser::Result result =
-      prove_batch({history_.view(), {first, end}, largest_, threads_}, proposer(), *witnesser_, section, side_jobs);
+  const Heap section = witnesser_->section_for(end - first, gap_between_rare_heaps());
+  Witnessed result =
+      prove_batch({history_.view(), {first, end}, largest_, threads_}, *proposer_, *witnesser_, section, side_jobs);
   if (result.largest >= settings_.thresholds.tuned_values) {
     // Later proposals may have overflowed.
     result.proved_end = first;
+    result.lacking.reset();
     while (history_.view()[result.proved_end] < settings_.thresholds.tuned_values) ++result.proved_end;
     result.largest = largest_of(history_.view().at(first), result.proved_end - first);
   }
@@ -207,10 +223,10 @@ void OctalEngine::propose_and_witness(Heap end, Heap keep_from, JobQueue& side_j
   deepest_witness_ = std::max(deepest_witness_, result.deepest);
   spot_check(proposal_check_, first, started);
   counts_.proposed += result.proved_end - first;
-  if (witnesser_->pivot_count() > 0) counts_.pivots += result.proved_end - first;
-  witnesser_->note_batch(history_.newest(result.proved_end - first), result.searches);
-  adapt_proposer();  // the values' spread drifts
+  if (witnesser_->depth() > rules_.last_digit + 1) counts_.sifted += result.proved_end - first;
   next_heap_failed_ = result.proved_end < end;
+  lacking_ = history_.whole() ? result.lacking : std::nullopt;
+  witnesser_->note_batch(history_.view(), first, result);
   size_next_batch(result.proved_end - first, result);
   if (result.proved_end == first) settle_next_heap();
 }
@@ -219,36 +235,38 @@ void OctalEngine::settle_next_heap() {
   if (proposer_) proposer_->withdraw();
   const Heap heap = history_.size();
   const auto started = SpotCheck::Clock::now();
-  const Value bound = std::bit_ceil(largest_ + 1);
-  const Value proposal = SparseMex(rules_, *rare_).propose(history_.view(), heap, bound);
-  Value value = 0;
-  Heap deepest = 0;
-  for (; value < std::min(proposal, bound); ++value) {
-    const std::optional<Heap> part = rare_->mask.is_common(heap, value) ? 0 : witness_part(value);
-    if (!part) break;
-    deepest = std::max(deepest, *part);
-  }
-  deepest_witness_ = std::max(deepest_witness_, deepest);
-
-  // A rare heap is a part at every later heap, whose other part may be any heap at all.
-  if (value < std::min(proposal, bound) && !history_.whole()) reload(heap);
-  if (value < proposal && next_heap_failed_) ++counts_.rollbacks;
+  const Value value = lacking_ ? *lacking_ : search_next_heap();
+  if (next_heap_failed_ && !rare_->mask.is_common(heap, value)) ++counts_.rollbacks;
   history_.reserve(heap + 1);
   history_.view()[heap] = static_cast<ShortValue>(value);
   accept_next_heap(value);
   ++counts_.scan;
   next_heap_failed_ = false;
-  if (history_.whole() || deepest <= history_.view().depth(heap - rules_.leave_two.back())) {
+  lacking_.reset();
+  if (history_.whole() || deepest_witness_ <= history_.view().depth(heap - rules_.leave_two.back())) {
     spot_check(search_check_, heap, started);
   }
 }
 
-// The smaller part of a split of the next heap that gives `option`, or 0 if another move does.
-std::optional<Heap> OctalEngine::witness_part(Value option) {
+// Its value, by the scalar method and then by a search for each value that is left, beyond memory if need be.
+Value OctalEngine::search_next_heap() {
   const Heap heap = history_.size();
-  if (has_unsplit_option(rules_, history_.view(), heap, option)) return 0;
-  const std::optional<Heap> part = find_witness(rules_, history_.view(), heap, option, 1, heap);
-  return part || history_.whole() ? part : search_beyond_memory(option);
+  const Value bound = std::bit_ceil(largest_ + 1);
+  const Value proposal = std::min(SparseMex(rules_, *rare_).propose(history_.view(), heap, bound), bound);
+  std::vector<bool> unsplit(bound);
+  for_each_unsplit_option(rules_, history_.view(), heap, [&](ShortValue option) { unsplit[option] = true; });
+  for (Value value = 0; value < proposal; ++value) {
+    if (rare_->mask.is_common(heap, value) || unsplit[value]) continue;
+    std::optional<Heap> part = find_witness(rules_, history_.view(), heap, value, 1, heap);
+    if (!part && !history_.whole()) part = search_beyond_memory(value);
+    if (!part) {
+      // A rare heap is a part at every later heap, whose other part may be any heap at all.
+      if (!history_.whole()) reload(heap);
+      return value;
+    }
+    deepest_witness_ = std::max(deepest_witness_, *part);
+  }
+  return proposal;
 }
 
 // Lengthens the prefix and the window while they fit, and then reads the rest piece by piece.
@@ -273,6 +291,7 @@ std::optional<Heap> OctalEngine::search_beyond_memory(Value option) {
 // Brings a prefix and a window of this length back into memory.
 void OctalEngine::reload(Heap length) {
   const Heap size = history_.size();
+  if (proposer_ && proposer_->cost().bytes > 0) drop_kernels();  // their tables may no longer fit
   policy_.require(History::bytes_for(history_.held() + std::min(2 * length, size)), size);
   Replay replay(game_, state(), archive_, settings_);
   history_ = History(replay, std::min(length, size), size - length, size);
@@ -284,8 +303,7 @@ void OctalEngine::accept_next_heap(Value value) {
   if (rare_ && value == std::bit_ceil(largest_ + 1) && !rare_->mask.is_common(heap, value)) {
     // No earlier value or option has this bit, so the mask is free to make it common.
     rare_->mask.bits ^= value;
-    proposer_.reset();
-    witnesser_.reset();
+    drop_kernels();
     next_review_ = std::min(next_review_, std::max(heap + 1, kFirstReview));
   }
   if (rare_ && rare_->note(heap, value) && proposer_) proposer_->take_rare_heap();

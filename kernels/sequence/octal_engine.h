@@ -28,20 +28,17 @@ class OctalEngine : public Engine {
 
   void restore(const SequenceState& resume);
   void review();
-  Proposer& proposer();
-  void adapt_proposer();
+  void adapt_kernels();
+  void drop_kernels();
   Heap gap_between_rare_heaps() const;
-  std::uint64_t scan_bytes() const;
-  bool scan_fits() const { return scan_bytes() <= History::bytes_for(policy_.capacity()); }
   bool proposing_pays();
   HistoryNeed need() const;
 
   void scan(Heap end, Crew& crew);
   void propose_and_witness(Heap end, Heap keep_from, JobQueue& side_jobs);
-  void renew_witnesser();
-  void size_next_batch(Heap heaps, const Witnesser::Result& result);
+  void size_next_batch(Heap heaps, const Witnessed& result);
   void settle_next_heap();
-  std::optional<Heap> witness_part(Value option);
+  Value search_next_heap();
   std::optional<Heap> search_beyond_memory(Value option);
   void reload(Heap length);
   void accept_next_heap(Value value);
@@ -51,7 +48,7 @@ class OctalEngine : public Engine {
   const OctalRules rules_;
   const Settings settings_;
   const int threads_;
-  const HistoryPolicy policy_;
+  HistoryPolicy policy_;
   ResidentArchive archive_;
 
   History history_;
@@ -67,10 +64,15 @@ class OctalEngine : public Engine {
   Heap next_review_ = 0;
   Heap rare_when_chosen_ = 0;
   Heap batch_heaps_ = kFirstBatch;
-  bool next_heap_failed_ = false;  // its proposal lacked a witness
+  bool next_heap_failed_ = false;  // its proposal lacked a witness;
+  std::optional<Value> lacking_;   // for this value, where every split was tried
+  bool scanning_ = false;
   std::unique_ptr<BlockScanner> scanner_;
-  std::unique_ptr<Proposer> proposer_;  // for the present mask; made when it is first needed
+
+  // For the present mask; made when they are first needed.
+  std::unique_ptr<Proposer> proposer_;
   std::unique_ptr<Witnesser> witnesser_;
+  Heap adapted_at_ = 0;
 };
 
 }  // namespace grundy

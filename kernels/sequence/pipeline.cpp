@@ -11,7 +11,7 @@ class Pipeline {
         section_(section),
         proposer_(proposer),
         witnesser_(witnesser),
-        schedule_(proposer.start(history_, heaps_.first, batch.largest)),
+        schedule_(proposer.start(history_, heaps_, batch.largest)),
         blocks_(round_up(heaps_.end - schedule_.first, schedule_.block_heaps) / schedule_.block_heaps),
         results_(witnesser != nullptr ? round_up(heaps_.size(), section) / section : 0),
         tasks_done_(schedule_.lookahead + 1),
@@ -20,7 +20,7 @@ class Pipeline {
     offer_sections(0);
   }
 
-  Witnesser::Result run(int threads, JobQueue& side_jobs) {
+  Witnessed run(int threads, JobQueue& side_jobs) {
     const auto lead = [this](Crew& crew) { propose(crew); };
     const auto help = [&] { return !refused() && (prepare_task() || witness_section() || side_jobs.run_one()); };
     try {
@@ -31,14 +31,10 @@ class Pipeline {
     }
     if (refused()) proposer_.withdraw();
 
-    Witnesser::Result total{heaps_.first};
+    Witnessed total;
+    total.proved_end = heaps_.first;
     for (std::int64_t section = 0; section < next_section_ && total.proved_end == section_start(section); ++section) {
-      const Witnesser::Result& result = results_[section];
-      total.proved_end = result.proved_end;
-      total.deepest = std::max(total.deepest, result.deepest);
-      total.searches += result.searches;
-      total.deep_splits += result.deep_splits;
-      total.largest = std::max(total.largest, result.largest);
+      total.append(results_[section]);
     }
     return total;
   }
@@ -100,7 +96,7 @@ class Pipeline {
     const auto section = next_section_.claim(sections_ready_.load(std::memory_order_acquire));
     if (!section) return false;
     const Heap end = section_start(*section + 1);
-    results_[*section] = witnesser_->witness(history_, section_start(*section), end, wrong_from_);
+    results_[*section] = witnesser_->witness(history_, {section_start(*section), end}, wrong_from_);
     const Heap proved_end = results_[*section].proved_end;
     for (Heap wrong = wrong_from_; proved_end < std::min(end, wrong);)
       wrong_from_.compare_exchange_weak(wrong, proved_end);
@@ -114,8 +110,8 @@ class Pipeline {
   const Witnesser* const witnesser_;
   const Proposer::Schedule schedule_;
   const std::int64_t blocks_;
-  std::vector<Witnesser::Result> results_;  // by section
-  std::vector<Counter> tasks_done_;         // by block, in a ring
+  std::vector<Witnessed> results_;   // by section
+  std::vector<Counter> tasks_done_;  // by block, in a ring
   Counter blocks_done_;
   Counter next_task_;
   Counter sections_ready_;
@@ -125,8 +121,8 @@ class Pipeline {
 
 }  // namespace
 
-Witnesser::Result prove_batch(const Batch& batch, Proposer& proposer, const Witnesser& witnesser, Heap section,
-                              JobQueue& side_jobs) {
+Witnessed prove_batch(const Batch& batch, Proposer& proposer, const Witnesser& witnesser, Heap section,
+                      JobQueue& side_jobs) {
   return Pipeline(batch, proposer, &witnesser, section).run(batch.threads, side_jobs);
 }
 

@@ -21,8 +21,8 @@ struct Batch {
 
 // Proposes the batch, and witnesses it `section` heaps at a time. If proved_end falls short of the batch's end, that
 // heap lacks a witness in memory, and the proposals from there on are withdrawn.
-Witnesser::Result prove_batch(const Batch& batch, Proposer& proposer, const Witnesser& witnesser, Heap section,
-                              JobQueue& side_jobs);
+Witnessed prove_batch(const Batch& batch, Proposer& proposer, const Witnesser& witnesser, Heap section,
+                      JobQueue& side_jobs);
 
 // Proposes only: for heaps that a run has already proved not to be rare.
 void propose_batch(const Batch& batch, Proposer& proposer);

@@ -4,8 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "kernels/mex/propose/cheapest_proposer.h"
 #include "kernels/mex/space/split_search.h"
-#include "kernels/sequence/history.h"
+#include "kernels/sequence/history_policy.h"
 #include "kernels/sequence/pipeline.h"
 #include "kernels/sequence/sink.h"
 #include "kernels/sequence/spot_check.h"
@@ -82,7 +83,8 @@ class Replay::Cursor {
 
     const std::span sample = history_.newest(kLongestStretch);
     if (size == start_ || size >= adapted_at_ + kSampleHeaps) {
-      proposer_->adapt(sample, true);
+      const std::uint64_t spare = HistoryPolicy(settings_).spare_bytes(length_, size);
+      proposer_->adapt({.recent = sample, .spare_bytes = spare, .forced = settings_.thresholds.rung});
       adapted_at_ = size;
     }
 

@@ -35,6 +35,7 @@ inline constexpr std::ptrdiff_t kShortLanes = hn::MaxLanes(ShortTag());
 inline constexpr std::ptrdiff_t kWordsBytes = hn::MaxLanes(WordTag()) * 8;
 
 // A lookup of 16 bytes. An index from 16 on gives 0; `within` is faster, and takes no such index.
+// `by_low_nibble` ignores bits 4 to 6 of the index, and gives 0 if bit 7 is set.
 class NibbleTable;
 
 #if HWY_TARGET == HWY_SCALAR
@@ -64,11 +65,7 @@ class NibbleTable {
     return hn::Set(ByteTag(), entries_[index.raw & 15] & -static_cast<int>(index.raw < 16));
   }
   HWY_INLINE Bytes within(Bytes index) const { return hn::Set(ByteTag(), entries_[index.raw]); }
-  HWY_INLINE void clear(const std::uint8_t* bits) {
-    for (int i = 0; i < 16; ++i) entries_[i] &= ~bits[i];
-  }
-  HWY_INLINE bool empty() const { return std::ranges::count(entries_, 0) == 16; }
-  HWY_INLINE void store(std::uint8_t* entries) const { hwy::CopyBytes<16>(entries_, entries); }
+  HWY_INLINE Bytes by_low_nibble(Bytes index) const { return (*this)[hn::And(index, hn::Set(ByteTag(), 0x8f))]; }
 
  private:
   std::uint8_t entries_[16];
@@ -106,12 +103,11 @@ class NibbleTable {
     return hn::TableLookupBytesOr0(entries_, index);
   }
   HWY_INLINE Bytes within(Bytes index) const { return hn::TableLookupBytes(entries_, index); }
-  HWY_INLINE void clear(const std::uint8_t* bits) { entries_ = hn::AndNot(hn::LoadDup128(ByteTag(), bits), entries_); }
-  HWY_INLINE bool empty() const { return hn::AllTrue(ByteTag(), hn::Eq(entries_, hn::Zero(ByteTag()))); }
-  HWY_INLINE void store(std::uint8_t* entries) const {
-    std::uint8_t copies[kByteLanes];
-    hn::StoreU(entries_, ByteTag(), copies);
-    hwy::CopyBytes<16>(copies, entries);
+  HWY_INLINE Bytes by_low_nibble(Bytes index) const {
+#if !HWY_ARCH_X86 || HWY_TARGET > HWY_SSSE3
+    index = hn::And(index, hn::Set(ByteTag(), 0x8f));
+#endif
+    return hn::TableLookupBytesOr0(entries_, index);
   }
 
  private:
@@ -133,6 +129,15 @@ HWY_INLINE void keep_bits(Words& sum, Words bits) { sum.raw &= bits.raw; }
 template <class Vector>
 HWY_INLINE Vector select_bits(Vector selector, Vector if_set, Vector if_clear) {
   return hn::OrAnd(hn::AndNot(selector, if_clear), selector, if_set);
+}
+
+// A byte in every lane, from a word that holds it four times: x86 spreads a word as it loads it, and a byte only after.
+HWY_INLINE Bytes spread_byte(const std::uint32_t& four_times) {
+#if HWY_TARGET == HWY_SCALAR
+  return hn::Set(ByteTag(), static_cast<std::uint8_t>(four_times));
+#else
+  return hn::BitCast(ByteTag(), hn::Set(hn::Repartition<std::uint32_t, ByteTag>(), four_times));
+#endif
 }
 
 // Gives 1 << i for i below 8, and 0 otherwise.

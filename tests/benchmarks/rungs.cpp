@@ -4,9 +4,11 @@
 #include <chrono>
 
 #include "kernels/mex/cost_model.h"
+#include "kernels/mex/propose/cheapest_proposer.h"
 #include "kernels/mex/propose/plane_proposer.h"
 #include "kernels/mex/scan/block_scanner.h"
 #include "kernels/mex/space/definition.h"
+#include "kernels/mex/witness/pivot_sieve.h"
 #include "kernels/sequence/pipeline.h"
 #include "kernels/sequence/sequence.h"
 #include "tests/benchmarks/steady_state.h"
@@ -15,8 +17,10 @@ namespace grundy {
 namespace {
 
 constexpr Heap kSparseSize = Heap{1} << 24;
+constexpr Heap kHeavySize = Heap{1} << 22;
 constexpr Heap kWideSize = Heap{1} << 17;
 constexpr Heap kPlaneRun = Heap{1} << 21;
+constexpr Heap kSlotRun = Heap{1} << 17;
 constexpr Heap kScalarRun = Heap{1} << 10;
 
 void count_heaps(benchmark::State& state, Heap each_time) {
@@ -31,14 +35,29 @@ void count_cycles(benchmark::State& state, double units_each_time, double model)
   state.counters["model"] = model;
 }
 
-std::unique_ptr<Proposer> proposer_for(const SteadyState& game) {
+// The newest heaps, none of them rare.
+Range last_heaps(const SteadyState& game, Rung rung) {
+  const Heap wanted = rung == Rung::kPlanes ? kPlaneRun : rung == Rung::kSlots ? kSlotRun : 16 * kScalarRun;
+  const Heap end = game.size() - Proposer::kMostOverrun;
+  return {std::max(end - wanted, history_needed(game.rules, game.rare.last()) + 1), end};
+}
+
+Shape shape_of(const SteadyState& game, Rung rung) {
+  return {.recent = std::span(game.values).last(game.size() / 2), .forced = rung};
+}
+
+std::unique_ptr<Proposer> proposer_for(const SteadyState& game, Rung rung) {
   std::unique_ptr<Proposer> proposer = make_proposer(game.rules, game.rare, 1);
-  proposer->adapt(std::span(game.values).last(game.size() / 2), true);
+  proposer->adapt(shape_of(game, rung));
   return proposer;
 }
 
-Witnesser witnesser_for(SteadyState& game, Heap first) {
-  return {game.rules, game.rare.mask, game.view(), first, first, Witnesser::sample_for(first), 1};
+std::unique_ptr<Witnesser> witnesser_for(SteadyState& game, Rung rung) {
+  const Heap first = last_heaps(game, rung).first;
+  auto witnesser = std::make_unique<Witnesser>(game.rules, game.rare.mask, 1);
+  witnesser->adapt(shape_of(game, rung), first);
+  witnesser->start(game.view(), first, first);
+  return witnesser;
 }
 
 void definition(benchmark::State& state, SteadyState& game) {
@@ -57,65 +76,76 @@ void sparse_space(benchmark::State& state, SteadyState& game) {
   count_heaps(state, 16 * kScalarRun);
 }
 
-template <bool kByRare>
 void scan(benchmark::State& state, SteadyState& game) {
   BlockScanner scanner(game.rules);
   Crew crew;
-  const Heap first = game.size() - kScalarRun;
+  const Heap first = game.size() - 8 * kScalarRun;
   while (state.KeepRunning()) {
     for (Heap heap = first; heap < game.size();) {
-      heap = scanner.prove_block(game.values.data(), heap, game.size(), game.largest, kByRare ? &game.rare : nullptr,
-                                 crew);
+      heap = scanner.prove_block(game.values.data(), heap, game.size(), game.largest, crew);
     }
   }
-  count_heaps(state, kScalarRun);
-  count_cycles(state, kScalarRun,
-               kByRare ? cost::scan_by_rare(game.rare.count(), game.largest) : cost::scan(first, game.largest));
+  count_heaps(state, 8 * kScalarRun);
+  count_cycles(state, 8 * kScalarRun, cost::scan(first, std::ssize(game.rules.leave_two), game.largest));
 }
 
-template <bool kWitness>
-void planes(benchmark::State& state, SteadyState& game) {
-  const Batch batch{game.view(), {game.size() - kPlaneRun, game.size()}, game.largest};
-  const std::unique_ptr<Proposer> proposer = proposer_for(game);
-  const Witnesser witnesser = witnesser_for(game, batch.heaps.first);
+// In batches, between which the kernels learn.
+template <Rung kRung, bool kWitness>
+void proposing(benchmark::State& state, SteadyState& game) {
+  const Range heaps = last_heaps(game, kRung);
+  const std::unique_ptr<Proposer> proposer = proposer_for(game, kRung);
+  const std::unique_ptr<Witnesser> witnesser = witnesser_for(game, kRung);
+  const Heap each = kRung == Rung::kPlanes ? kPlaneRun : kSlotRun / 4;
+  JobQueue none;
   while (state.KeepRunning()) {
     state.PauseTiming();
-    proposer->start(batch.history, batch.heaps.first, batch.largest);
-    JobQueue none;
+    proposer->withdraw();
+    proposer->start(game.view(), heaps, game.largest);
     state.ResumeTiming();
-    if (!kWitness) {
-      propose_batch(batch, *proposer);
-    } else if (prove_batch(batch, *proposer, witnesser, Witnesser::kLongestSection, none).proved_end != game.size()) {
-      state.SkipWithError("a rare heap lies in the range");
+    for (Heap first = heaps.first; first < heaps.end; first += each) {
+      const Batch batch{game.view(), {first, std::min(first + each, heaps.end)}, game.largest};
+      if (!kWitness) {
+        propose_batch(batch, *proposer);
+      } else if (prove_batch(batch, *proposer, *witnesser, Sieve::kLongestSection, none).proved_end !=
+                 batch.heaps.end) {
+        state.SkipWithError("a proposal was refused");
+      }
     }
   }
-  count_heaps(state, kPlaneRun);
-  count_cycles(state, kPlaneRun, proposer->cost().heap + (kWitness ? cost::witnessing(game.largest) : 0));
+  count_heaps(state, heaps.size());
+  count_cycles(state, heaps.size(), proposer->cost().heap + (kWitness ? witnesser->cost().heap : 0));
 }
 
+template <Rung kRung>
 void witnessing(benchmark::State& state, SteadyState& game) {
-  const Witnesser witnesser = witnesser_for(game, game.size() - kPlaneRun);
+  const Range heaps = last_heaps(game, kRung);
+  const std::unique_ptr<Witnesser> witnesser = witnesser_for(game, kRung);
   const std::atomic<Heap> none = game.size();
   while (state.KeepRunning()) {
-    for (Heap from = game.size() - kPlaneRun; from < game.size(); from += Witnesser::kLongestSection) {
-      witnesser.witness(game.view(), from, from + Witnesser::kLongestSection, none);
+    for (Heap from = heaps.first; from < heaps.end; from += Sieve::kLongestSection) {
+      witnesser->witness(game.view(), {from, std::min(from + Sieve::kLongestSection, heaps.end)}, none);
     }
   }
-  count_cycles(state, kPlaneRun, cost::witnessing(game.largest));
+  count_heaps(state, heaps.size());
+  count_cycles(state, heaps.size(), witnesser->cost().heap);
 }
 
 void restart(benchmark::State& state, SteadyState& game) {
-  const std::unique_ptr<Proposer> proposer = proposer_for(game);
+  const std::unique_ptr<Proposer> proposer = proposer_for(game, Rung::kPlanes);
   while (state.KeepRunning()) {
     proposer->take_rare_heap();
-    proposer->start(game.view(), game.size() - kPlaneRun, game.largest);
+    proposer->start(game.view(), last_heaps(game, Rung::kPlanes), game.largest);
   }
   count_cycles(state, 1, proposer->cost().rare_heap);
 }
 
 void pivots(benchmark::State& state, SteadyState& game) {
+  const Heap size = game.size();
   Heap model = 0;
-  while (state.KeepRunning()) model = witnesser_for(game, game.size()).choice_cycles();
+  while (state.KeepRunning()) {
+    model = PivotSieve(game.rules, game.rare.mask, game.view(), size, size / 4, PivotSieve::sample_for(size), 1)
+                .choice_cycles();
+  }
   count_cycles(state, 1, static_cast<double>(model));
 }
 
@@ -132,7 +162,7 @@ void serial_share(benchmark::State& state, SteadyState& game) {
   using Clock = std::chrono::steady_clock;
   const Heap first = game.size() - kPlaneRun;
   const PlanePlan plan = plan_planes(game.rules, game.rare, std::span(game.values).last(game.size() / 2), 64);
-  const Witnesser witnesser = witnesser_for(game, first);
+  const std::unique_ptr<Witnesser> witnesser = witnesser_for(game, Rung::kPlanes);
   const std::atomic<Heap> none = game.size();
   Clock::duration serial{};
   Clock::duration shared{};
@@ -143,15 +173,15 @@ void serial_share(benchmark::State& state, SteadyState& game) {
   };
   while (state.KeepRunning()) {
     PlaneProposer proposer(game.rules, game.rare, plan, game.view(), first, game.largest);
-    for (Heap section = first; section < game.size(); section += Witnesser::kLongestSection) {
-      const Heap end = section + Witnesser::kLongestSection;
+    for (Heap section = first; section < game.size(); section += Sieve::kLongestSection) {
+      const Heap end = section + Sieve::kLongestSection;
       while (proposer.proposed_end() < end) {
         time(plan.lookahead > 0 ? shared : serial, [&] {
           for (int task = 0; task < plan.tasks; ++task) proposer.mark_far(game.view(), proposer.blocks_done(), task);
         });
         time(serial, [&] { proposer.propose_block(game.view()); });
       }
-      time(shared, [&] { witnesser.witness(game.view(), section, end, none); });
+      time(shared, [&] { witnesser->witness(game.view(), {section, end}, none); });
     }
   }
   count_heaps(state, kPlaneRun);
@@ -171,11 +201,23 @@ void spot_checks(benchmark::State& state, const std::string& code, Heap size) {
   state.counters["share"] = seconds / std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+void three_parts(benchmark::State& state) {
+  while (state.KeepRunning()) Sequence(Game::parse("0.7F")).extend_to(state.range(0));
+}
+
 void add(const std::string& rung, void (*run)(benchmark::State&, SteadyState&), const std::string& code, Heap size) {
   // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps it
   benchmark::RegisterBenchmark((code + "/" + rung).c_str(), [=](benchmark::State& state) {
     run(state, steady_state(code, size));
   })->Unit(benchmark::kMillisecond);
+}
+
+void add_every_rung(const std::string& code, Heap size) {
+  add("proposing/planes", proposing<Rung::kPlanes, false>, code, size);
+  add("proposing/slots", proposing<Rung::kSlots, false>, code, size);
+  add("proposing/scalar", proposing<Rung::kScalar, false>, code, size);
+  add("witnessing/pivots", witnessing<Rung::kPlanes>, code, size);
+  add("witnessing/stencils", witnessing<Rung::kSlots>, code, size);
 }
 
 }  // namespace
@@ -186,18 +228,21 @@ int main(int argc, char** argv) {
   for (const char* code : {"grundy", "0.6", "0.161", "0.167", "0.106"}) {
     add("definition", definition, code, kSparseSize);
     add("sparse_space", sparse_space, code, kSparseSize);
-    add("planes", planes<true>, code, kSparseSize);
-    add("proposing", planes<false>, code, kSparseSize);
-    add("witnessing", witnessing, code, kSparseSize);
+    add("planes", proposing<Rung::kPlanes, true>, code, kSparseSize);
     add("restart", restart, code, kSparseSize);
     add("pivots", pivots, code, kSparseSize);
     add("deep_search", deep_search, code, kSparseSize);
-    add("scan_by_rare", scan<true>, code, kSparseSize);
     add("serial_share", serial_share, code, kSparseSize);
+    add_every_rung(code, kSparseSize);
   }
-  for (const char* code : {"0.007", "0.06"}) {
+  for (const char* code : {"0.143", "0.146", "0.264", "0.564"}) {
+    add("sparse_space", sparse_space, code, kHeavySize);
+    add("slots", proposing<Rung::kSlots, true>, code, kHeavySize);
+    add_every_rung(code, kHeavySize);
+  }
+  for (const char* code : {"0.004", "0.007", "0.06"}) {
     add("definition", definition, code, kWideSize);
-    add("scan", scan<false>, code, kWideSize);
+    add("scan", scan, code, kWideSize);
   }
   for (const auto& [code, size] : {std::pair<std::string, Heap>("grundy", kSparseSize),
                                    {"0.106", 16 * kSparseSize},
@@ -209,6 +254,12 @@ int main(int argc, char** argv) {
     benchmark::RegisterBenchmark((code + "/spot_checks").c_str(), spot_checks, code, size)
         ->Unit(benchmark::kMillisecond);
   }
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps it
+  benchmark::RegisterBenchmark("0.7F/three_parts", three_parts)
+      ->Arg(8000)
+      ->Arg(16'000)
+      ->Arg(32'000)
+      ->Unit(benchmark::kMillisecond);
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   benchmark::RunSpecifiedBenchmarks();

@@ -7,14 +7,16 @@
 #include "driver/command_line.h"
 #include "kernels/mex/general/taking_options.h"
 #include "kernels/mex/propose/byte_planes.h"
-#include "kernels/mex/scan/split_filter.h"
+#include "kernels/mex/search/split_filter.h"
+#include "kernels/mex/slots/slots.h"
+#include "kernels/mex/stencils/stencils.h"
 #include "kernels/mex/witness/bit_planes.h"
 #include "kernels/sequence/spot_check.h"
 #include "tests/runs/store/scratch.h"
 
 namespace grundy {
 
-enum class Broken { kNone, kScan, kProposer, kWitnesser, kSearch, kGeneral };
+enum class Broken { kNone, kScan, kProposer, kSlots, kPivots, kStencils, kSearch, kGeneral };
 std::atomic<Broken> broken = Broken::kNone;
 
 #define GRUNDY_WRAP(symbol, Result, name, ...)             \
@@ -22,10 +24,11 @@ std::atomic<Broken> broken = Broken::kNone;
   Result faulty_##name(__VA_ARGS__) asm("__wrap_" symbol); \
   Result faulty_##name(__VA_ARGS__)
 
-// Overlooks the splits.
-GRUNDY_WRAP("_ZN6grundy13strike_splitsERKNS_10SplitBytesEllljRSt5arrayImLm2EE", void, strike, const SplitBytes& bytes,
-            Heap rest, Heap from, Heap to, Value band, BandSet& wanted) {
-  if (broken != Broken::kScan) real_strike(bytes, rest, from, to, band, wanted);
+// Overlooks some of the splits.
+GRUNDY_WRAP("_ZN6grundy10pack_flagsEPKhSt4spanImLm18446744073709551615EE", void, pack, const std::uint8_t* flags,
+            ValueBits bits) {
+  real_pack(flags, bits);
+  if (broken == Broken::kScan) bits[0] = 0;
 }
 
 // Overlooks the far terms. The proposals are then too small, and have all their witnesses.
@@ -34,11 +37,27 @@ GRUNDY_WRAP("_ZN6grundy10mark_blockERKNS_9TermTableENS_9PlaneRowsES3_ii", void, 
   if (broken != Broken::kProposer) real_mark(terms, planes, marks, first, end);
 }
 
+// The same on slots.
+// clang-format off
+GRUNDY_WRAP("_ZN6grundy10mark_slotsESt4spanIKNS_8SlotTermELm18446744073709551615EENS_10IndexBytesES0_INS_4SlotELm18446744073709551615EEb",
+            void, slots, std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots, bool paged) {
+  // clang-format on
+  if (broken != Broken::kSlots) real_slots(terms, block, slots, paged);
+}
+
+// Takes a stencil to witness everything.
+GRUNDY_WRAP("_ZN6grundy8OpenRows5stampESt4spanIKNS_7StencilELm18446744073709551615EE", void, stamp, OpenRows* rows,
+            std::span<const Stencil> stencils) {
+  real_stamp(rows, stencils);
+  if (broken != Broken::kStencils) return;
+  for (const OpenRows::Row& row : rows->rows()) const_cast<OpenRows::Row&>(row) = {};
+}
+
 // Takes every heap to have its witnesses.
 GRUNDY_WRAP("_ZN6grundy16find_unwitnessedERKNS_7BitRowsElSt5arrayIjLm2EES2_St4spanIKiLm18446744073709551615EEiPm", bool,
             unwitnessed, const BitRows& slices, Heap position, ValuePair option, const BitRows& planes,
             std::span<const std::int32_t> offsets, int few, std::uint64_t* open) {
-  return real_unwitnessed(slices, position, option, planes, offsets, few, open) && broken != Broken::kWitnesser;
+  return real_unwitnessed(slices, position, option, planes, offsets, few, open) && broken != Broken::kPivots;
 }
 
 // Finds no split, which makes a heap rare that is not.
@@ -63,6 +82,8 @@ class PlantedFault : public testing::Test {
     const Game game = Game::parse(code);
     RunRequest options = small_run(sound);
     options.settings.thresholds.always_propose = true;
+    const bool on_slots = kernel == Broken::kSlots || kernel == Broken::kStencils;
+    options.settings.thresholds.rung = on_slots ? Rung::kSlots : Rung::kPlanes;
     const RunSummary before = extend_run(game, folder, options);
     options.to = Heap{1} << 32;
     options.keep = Keep::kWaypoints;
@@ -95,14 +116,19 @@ TEST_F(PlantedFault, InTheScan) { heap_named("0.06", Broken::kScan, 3000, "the s
 
 TEST_F(PlantedFault, InTheProposer) { heap_named("0.6", Broken::kProposer, 30'000, "the proposals", false); }
 
+TEST_F(PlantedFault, InTheSlots) { heap_named("0.6", Broken::kSlots, 30'000, "the proposals", false); }
+
 TEST_F(PlantedFault, InTheGeneralEngine) { heap_named("nim", Broken::kGeneral, 100, "the general engine", false); }
 
 TEST_F(PlantedFault, InTheSearchOfAllSplits) { heap_named("grundy", Broken::kSearch, 2000, "the search", true); }
 
-// This one is wrong at the rare heaps alone, which only a check of every heap is sure to meet.
-TEST_F(PlantedFault, InTheWitnesser) {
-  const Heap heap = heap_named("0.6", Broken::kWitnesser, 19'000, "the proposals", true);
-  EXPECT_LT(heap, 40'000);
+// These are wrong at the rare heaps alone, which only a check of every heap is sure to meet.
+TEST_F(PlantedFault, InThePivots) {
+  EXPECT_LT(heap_named("0.6", Broken::kPivots, 19'000, "the proposals", true), 40'000);
+}
+
+TEST_F(PlantedFault, InTheStencils) {
+  EXPECT_LT(heap_named("0.6", Broken::kStencils, 19'000, "the proposals", true), 40'000);
 }
 
 TEST_F(PlantedFault, InARecomputation) {

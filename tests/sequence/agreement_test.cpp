@@ -13,41 +13,55 @@ namespace grundy {
 namespace {
 
 // Pivots need this many earlier heaps.
-constexpr Heap kPivotsFrom = 8200;
-constexpr Heap kPivotHeaps = 600;
+constexpr Heap kSievesFrom = 8200;
+constexpr Heap kSiftedHeaps = 600;
 
-// The planes take the game twice: from its first heaps, and where the witnesser has pivots.
+// Planes and slots each take the game twice: from its first heaps, and where the witnesser has a sieve.
 class Sweep {
  public:
   void expect_definition(const std::string& code, Heap early_size) {
     const OctalRules rules = rules_of(code);
-    const Computed early = compute(code, early_size, eager_planes());
-    EXPECT_EQ(first_difference(early.values, values_by_definition(rules, early_size - 1)), -1) << code;
-
-    Settings late = eager_planes();
-    late.thresholds.propose_from = kPivotsFrom;
-    const Computed with_pivots = compute(code, kPivotsFrom + kPivotHeaps, late);
-    const std::vector<ShortValue> narrow(with_pivots.values.begin(), with_pivots.values.end());
+    const std::vector<Value> expected = values_by_definition(rules, early_size - 1);
+    const Computed late = compute(code, kSievesFrom + kSiftedHeaps, from_sieves(Rung::kPlanes));
+    const std::vector<ShortValue> narrow(late.values.begin(), late.values.end());
     const std::span values(narrow);
-    Heap heap = kPivotsFrom;
+    Heap heap = kSievesFrom;
     while (heap < std::ssize(values) && values[heap] == next_by_definition(rules, values.first(heap))) ++heap;
     EXPECT_EQ(heap, std::ssize(values)) << code;
-    on_planes += early.counts.proposed > 1000 ? 1 : 0;
-    on_pivots += with_pivots.counts.pivots > kPivotHeaps / 2 ? 1 : 0;
-    refused += with_pivots.counts.pivots > 0 && with_pivots.counts.rollbacks > 0 ? 1 : 0;
+
+    const Computed late_slots = compute(code, kSievesFrom + kSiftedHeaps, from_sieves(Rung::kSlots));
+    EXPECT_EQ(first_difference(late_slots.values, late.values), -1) << code;
+    const auto both = [&](auto holds) { return holds(late.counts) && holds(late_slots.counts) ? 1 : 0; };
+    sifted += both([](const KernelCounts& counts) { return counts.sifted > kSiftedHeaps / 2; });
+    refused += both([](const KernelCounts& counts) { return counts.sifted > 0 && counts.rollbacks > 0; });
+
+    Heap least_proposed = early_size;
+    for (const Rung rung : {Rung::kPlanes, Rung::kSlots}) {
+      const Computed early = compute(code, early_size, eager(rung));
+      EXPECT_EQ(first_difference(early.values, expected), -1) << code;
+      least_proposed = std::min(least_proposed, early.counts.proposed);
+    }
+    proposed += least_proposed > 1000 ? 1 : 0;
   }
 
   // Numbers of games.
-  int on_planes = 0;
-  int on_pivots = 0;
-  int refused = 0;  // in which a witnesser with pivots had to refuse a proposal
+  int proposed = 0;
+  int sifted = 0;
+  int refused = 0;  // in which both sieves had to refuse a proposal
+
+ private:
+  static Settings from_sieves(Rung rung) {
+    Settings settings = eager(rung);
+    settings.thresholds.propose_from = kSievesFrom;
+    return settings;
+  }
 };
 
 TEST(Agreement, EveryThreeDigitCode) {
   Sweep sweep;
   for (int number = 0; number < 1024; ++number) sweep.expect_definition(three_digit_code(number), 1700);
-  EXPECT_GT(sweep.on_planes, 300);
-  EXPECT_GT(sweep.on_pivots, 300);
+  EXPECT_GT(sweep.proposed, 300);
+  EXPECT_GT(sweep.sifted, 300);
   EXPECT_GT(sweep.refused, 30);
 }
 
@@ -59,8 +73,8 @@ TEST(Agreement, RandomLongerCodes) {
     for (unsigned count = 4 + random() % 5; count > 0; --count) code += "00011234567"[random() % 11];
     sweep.expect_definition(code, 2000);
   }
-  EXPECT_GT(sweep.on_planes, 10);
-  EXPECT_GT(sweep.on_pivots, 10);
+  EXPECT_GT(sweep.proposed, 10);
+  EXPECT_GT(sweep.sifted, 10);
   EXPECT_GT(sweep.refused, 3);
 }
 
@@ -77,7 +91,7 @@ TEST(Agreement, ConditionsOnSplitsAndEndlessCodes) {
   for (const char* code : {"grundy", "couples", "0.6[1]", "0.4!", "0.7!7!", "4!.3", "0.04!4!"}) {
     sweep.expect_definition(code, 4000);
   }
-  EXPECT_GE(sweep.on_pivots, 3);
+  EXPECT_GE(sweep.sifted, 3);
   EXPECT_GT(compute("couples", 1 << 17).counts.proposed, 0);
   EXPECT_GT(compute("0.6[1]", 1 << 17).counts.proposed, 0);
 }
@@ -98,6 +112,19 @@ TEST(Agreement, EveryTargetAndThreadCount) {
   }
 }
 
+TEST(Agreement, EveryRungOnEveryTarget) {
+  for (const auto& [code, size] : {std::pair("0.264", 12'000), {"0.106", 10'000}, {"0.7!6!", 3000}}) {
+    const std::vector<Value> expected = values_by_definition(rules_of(code), size - 1);
+    on_every_target([&, &game = code](const std::string& target) {
+      for (const Rung rung : {Rung::kPlanes, Rung::kSlots, Rung::kScalar}) {
+        const Computed computed = compute(game, std::ssize(expected), eager(rung));
+        EXPECT_EQ(first_difference(computed.values, expected), -1) << game << " on " << target;
+        EXPECT_GT(computed.counts.proposed, 500) << game;
+      }
+    });
+  }
+}
+
 TEST(Agreement, GrundysGameHasOneSignatureOnEveryTarget) {
   on_every_target([](const std::string& target) {
     EXPECT_EQ(extend_signature(0, compute("grundy", 16'385).values), 0x60cbfde0) << target;
@@ -107,10 +134,13 @@ TEST(Agreement, GrundysGameHasOneSignatureOnEveryTarget) {
 // Short, so that ThreadSanitizer can run it. The games have far terms for other threads to mark, a rollback, and a
 // scan.
 TEST(Threads, EveryRoleInThePipelineAndTheScan) {
-  for (const auto& [code, size] : {std::pair("grundy", 150'000), {"0.167", 600'000}, {"0.06", 6000}}) {
+  for (const auto& [code, size, rung] : {std::tuple("grundy", 150'000, Rung::kPlanes),
+                                         {"0.167", 600'000, Rung::kPlanes},
+                                         {"grundy", 90'000, Rung::kSlots},
+                                         {"0.06", 6000, Rung::kScalar}}) {
     const std::vector<Value> expected = compute(code, size).values;
     for (const int threads : {2, 5}) {
-      Settings settings = eager_planes(threads);
+      Settings settings = eager(rung, threads);
       settings.thresholds.propose_from = 60'000;
       EXPECT_EQ(first_difference(compute(code, size, settings).values, expected), -1) << code << ", " << threads;
     }
@@ -118,10 +148,14 @@ TEST(Threads, EveryRoleInThePipelineAndTheScan) {
 }
 
 TEST(SpotChecks, EveryHeapOfEveryKernelPasses) {
-  Settings settings = eager_planes();
-  settings.thresholds.spot_check_share = 1e9;
-  for (const auto& [code, size] :
-       {std::pair("grundy", 12'000), {"0.06", 2000}, {"0.106", 50'000}, {"0.F7", 80}, {"nim", 500}}) {
+  for (const auto& [code, size, rung] : {std::tuple("grundy", 12'000, Rung::kPlanes),
+                                         {"0.106", 50'000, Rung::kPlanes},
+                                         {"0.6", 6000, Rung::kSlots},
+                                         {"0.06", 2000, Rung::kScalar},
+                                         {"0.F7", 80, Rung::kScalar},
+                                         {"nim", 500, Rung::kScalar}}) {
+    Settings settings = eager(rung);
+    settings.thresholds.spot_check_share = 1e9;
     EXPECT_EQ(compute(code, size, settings).counts.spot_checks, size) << code;
   }
 }
@@ -129,8 +163,8 @@ TEST(SpotChecks, EveryHeapOfEveryKernelPasses) {
 TEST(Rollback, LateRareHeapsOf0376) {
   constexpr Heap kSize = 1'200'000;
   const SparseRun expected = sparse_run(rules_of("0.376"), kSize);
-  for (const int threads : {1, 4}) {
-    const Computed computed = compute("0.376", kSize, eager_planes(threads));
+  for (const auto& [rung, threads] : {std::pair(Rung::kPlanes, 1), {Rung::kPlanes, 4}, {Rung::kSlots, 2}}) {
+    const Computed computed = compute("0.376", kSize, eager(rung, threads));
     EXPECT_EQ(first_difference(computed.values, {expected.values.begin(), expected.values.end()}), -1);
     EXPECT_EQ(computed.state.space.value().last_rare, 1'140'540);  // as in Flammenkamp's table
     EXPECT_GT(computed.counts.rollbacks, 10);
@@ -140,7 +174,7 @@ TEST(Rollback, LateRareHeapsOf0376) {
 
 // A run can be stopped only between batches. After its rare heap 393,710 the witnesses of 0.143 are very deep.
 TEST(Batches, StayShortWhereWitnessesAreDeep) {
-  Sequence sequence(Game::parse("0.143"), eager_planes());
+  Sequence sequence(Game::parse("0.143"), eager(Rung::kPlanes));
   while (sequence.size() <= 393'710) sequence.advance(kMaxHeap);
   sequence.advance(kMaxHeap);
   EXPECT_EQ(sequence.state().space.value().last_rare, 393'710);
@@ -149,7 +183,7 @@ TEST(Batches, StayShortWhereWitnessesAreDeep) {
 
 TEST(LargeValues, MoveToTheGeneralEngine) {
   for (const auto& [code, limit] : {std::pair("0.007", 64U), {"0.167", 32U}, {"0.6", 64U}, {"0.106", 16U}}) {
-    Settings settings = eager_planes();
+    Settings settings = eager(limit == 64 ? Rung::kSlots : Rung::kPlanes);
     settings.thresholds.tuned_values = limit;
     const Computed computed = compute(code, 6000, settings);
     EXPECT_EQ(first_difference(computed.values, values_by_definition(rules_of(code), 5999)), -1) << code;

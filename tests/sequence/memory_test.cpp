@@ -45,9 +45,12 @@ TEST(Resume, RefusesAStateThatTheValuesContradict) {
 
 TEST(Forgetting, RecomputesAnyRangeFromThePrefixAlone) {
   constexpr Heap kSize = 3'000'000;
-  for (const char* code : {"0.167", "0.106"}) {
+  for (const auto& [code, rung] :
+       {std::pair("0.167", Rung::kPlanes), {"0.106", Rung::kPlanes}, {"0.167", Rung::kSlots}}) {
     const std::vector<Value> expected = compute(code, kSize).values;
-    Sequence sequence(Game::parse(code), forgetful(1 << 15));
+    Settings settings = forgetful(1 << 15);
+    settings.thresholds.rung = rung;
+    Sequence sequence(Game::parse(code), settings);
     sequence.extend_to(kSize);
     ASSERT_LT(held(sequence.state()), kSize / 2) << code;
     for (const Heap first : {2'000'001, 2'100'000, 10, 777'777, 2'900'000}) {
@@ -77,19 +80,22 @@ TEST(Forgetting, AWitnessBeyondMemoryIsFound) {
 
 TEST(Forgetting, ALateRareHeapBringsTheHistoryBack) {
   constexpr Heap kSize = 100'000;
-  Settings settings = forgetful(1 << 10);
-  settings.thresholds.always_propose = true;
-  Sequence sequence(Game::parse("0.366"), settings);
-  Recording recording;
-  sequence.add_sink(recording);
-  int rare_after_forgetting = 0;
-  while (sequence.size() < kSize) {
-    const SequenceState before = sequence.state();
-    sequence.extend_to(std::min(kSize, before.size + 500));
-    if (!before.whole() && sequence.state().space.value().last_rare >= before.size) ++rare_after_forgetting;
+  for (const Rung rung : {Rung::kPlanes, Rung::kSlots}) {
+    Settings settings = forgetful(1 << 10);
+    settings.thresholds.always_propose = true;
+    settings.thresholds.rung = rung;
+    Sequence sequence(Game::parse("0.366"), settings);
+    Recording recording;
+    sequence.add_sink(recording);
+    int rare_after_forgetting = 0;
+    while (sequence.size() < kSize) {
+      const SequenceState before = sequence.state();
+      sequence.extend_to(std::min(kSize, before.size + 500));
+      if (!before.whole() && sequence.state().space.value().last_rare >= before.size) ++rare_after_forgetting;
+    }
+    EXPECT_EQ(first_difference(recording.values, compute("0.366", kSize).values), -1);
+    EXPECT_GT(rare_after_forgetting, 0);
   }
-  EXPECT_EQ(first_difference(recording.values, compute("0.366", kSize).values), -1);
-  EXPECT_GT(rare_after_forgetting, 0);
 }
 
 TEST(MemoryCap, IsKeptByAGameWithASparseSpace) {

@@ -43,12 +43,13 @@ inline Computed compute(std::string_view code, Heap size, const Settings& settin
   return {std::move(recording.values), sequence.counts(), sequence.state()};
 }
 
-// Planes from the earliest heap that they can take, on exactly so many threads.
-inline Settings eager_planes(int threads = 1) {
+// This rung from the earliest heap that it can take, on exactly so many threads.
+inline Settings eager(Rung rung, int threads = 1) {
   Settings settings;
   settings.threads = threads;
   settings.thresholds.propose_from = 64;
   settings.thresholds.always_propose = true;
+  settings.thresholds.rung = rung;
   settings.thresholds.oversubscribe = true;
   return settings;
 }

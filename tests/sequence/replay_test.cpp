@@ -79,14 +79,15 @@ TEST(LargeHeaps, AWindowMovedPastEachWordSizeGoesOnAlike) {
     const Computed run = compute(code, kWindow.end + kMore);
     const std::vector<Value> expected(run.values.begin() + kWindow.end, run.values.end());
     on_every_target([&](const std::string& target) {
-      for (const int bits : {31, 32, 40}) {
+      for (const auto& [bits, rung] :
+           {std::pair(31, Rung::kPlanes), {32, Rung::kPlanes}, {40, Rung::kPlanes}, {32, Rung::kSlots}}) {
         const Heap offset = (Heap{1} << bits) - kWindow.end - 10'002;
         MovedWindow archive(run.values, kLength, kWindow, offset);
         SequenceState state = run.state;
         state.prefix_end = kLength;
         state.window_first = kWindow.first + offset;
         state.size = kWindow.end + offset;
-        Settings settings = eager_planes(2);
+        Settings settings = eager(rung, 2);
         settings.thresholds.shortest_window = kLength;
         settings.interrupted = [] { return true; };  // a search beyond the window would never end
         Sequence sequence(Game::parse(code), settings, &archive, state);
@@ -94,11 +95,11 @@ TEST(LargeHeaps, AWindowMovedPastEachWordSizeGoesOnAlike) {
         std::vector<Value> values(kMore);
         sequence.read(state.size, values);
         EXPECT_EQ(first_difference(values, expected), -1) << code << " at 2^" << bits << " on " << target;
-        EXPECT_EQ(sequence.counts().pivots, kMore);
+        EXPECT_EQ(sequence.counts().sifted, kMore);
 
         const Heap first = std::exchange(state.size, state.size + kMore);
         std::ranges::fill(values, 0);
-        Replay(Game::parse(code), state, archive, {}).read(first, values);
+        Replay(Game::parse(code), state, archive, eager(rung)).read(first, values);
         EXPECT_EQ(first_difference(values, expected), -1) << code << " recomputed at 2^" << bits << " on " << target;
       }
     });

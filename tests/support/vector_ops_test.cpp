@@ -22,6 +22,13 @@ void look_up(const std::uint8_t* entries, const std::uint8_t* indices, std::uint
   for (int i = 0; i < 256; i += kByteLanes) hn::StoreU(table[hn::LoadU(ByteTag(), indices + i)], ByteTag(), found + i);
 }
 
+void look_up_low_nibbles(const std::uint8_t* entries, const std::uint8_t* indices, std::uint8_t* found) {
+  const NibbleTable table(entries);
+  for (int i = 0; i < 256; i += kByteLanes) {
+    hn::StoreU(table.by_low_nibble(hn::LoadU(ByteTag(), indices + i)), ByteTag(), found + i);
+  }
+}
+
 void take_low_bytes(const std::uint16_t* values, int shift, std::uint8_t* bytes) {
   for (int i = 0; i < 256; i += kByteLanes) hn::StoreU(load_low_bytes(values + i, shift), ByteTag(), bytes + i);
 }
@@ -42,6 +49,7 @@ HWY_AFTER_NAMESPACE();
 namespace grundy {
 
 HWY_EXPORT(look_up);
+HWY_EXPORT(look_up_low_nibbles);
 HWY_EXPORT(take_low_bytes);
 HWY_EXPORT(select_words);
 HWY_EXPORT(running_target);
@@ -62,6 +70,15 @@ TEST(VectorOps, ALookupGivesZeroFromIndex16On) {
     EveryByte found{};
     HWY_DYNAMIC_DISPATCH(look_up)(&indices[200], indices.data(), found.data());
     for (int i = 0; i < 256; ++i) ASSERT_EQ(found[i], i < 16 ? 200 + i : 0) << "index " << i << " on " << target;
+  });
+}
+
+TEST(VectorOps, ALookupByTheLowNibbleGivesZeroFromIndex128On) {
+  const EveryByte indices = every_byte();
+  on_every_target([&](const std::string& target) {
+    EveryByte found{};
+    HWY_DYNAMIC_DISPATCH(look_up_low_nibbles)(&indices[200], indices.data(), found.data());
+    for (int i = 0; i < 256; ++i) ASSERT_EQ(found[i], i < 128 ? 200 + i % 16 : 0) << "index " << i << " on " << target;
   });
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/mex/cost_model.h"
+
 namespace grundy {
 namespace {
 
@@ -29,14 +31,35 @@ BreakingOptions::BreakingOptions(const Rules& rules, int threads, const Pause& p
   if (!repeated_.empty()) entering_.resize(most_removed + 2);
 }
 
-const ValueSet& BreakingOptions::of(std::span<const Value> earlier) {
-  const Heap heap = std::ssize(earlier);
-  if (const Heap first_needed = heap - std::ssize(pending_); repeated_.empty() && next_rest_ < first_needed) {
+void BreakingOptions::move_to(std::span<const Value> earlier) {
+  heap_ = std::ssize(earlier);
+  if (const Heap first_needed = heap_ - std::ssize(pending_); repeated_.empty() && next_rest_ < first_needed) {
     for (ValueSet& options : pending_) options.clear();
     next_rest_ = first_needed;
   }
-  for (; next_rest_ <= heap; ++next_rest_) push(next_rest_, earlier);
-  return slot(pending_, heap);
+  for (; next_rest_ <= heap_; ++next_rest_) push(next_rest_, earlier);
+
+  std::vector<SplitSets::Union> unions;
+  for (const Use& use : uses_) {
+    if (!is_searched(use)) continue;
+    for (const Heap removed : use.removals) {
+      if (heap_ - removed >= smallest_split_) sets_.list_unbuilt(use.digit, heap_ - removed, unions);
+    }
+  }
+  search_.start(std::move(unions), earlier);
+}
+
+Value BreakingOptions::first_missing(Value from) {
+  ValueSet& options = slot(pending_, heap_);
+  do {
+    from = options.first_missing(from);
+  } while (search_.find(from, options));
+  return from;
+}
+
+// A search takes a few words where a union takes whole sets, but serves one heap only. Once true, this stays true.
+bool BreakingOptions::is_searched(const Use& use) const {
+  return use.repeated.empty() && sets_.value_bound() > cost::kValuesWorthASearch * use.removals.size();
 }
 
 // It only clears a spent slot and forms unions, so after an exception it can be done again.
@@ -45,7 +68,7 @@ void BreakingOptions::push(Heap rest, std::span<const Value> earlier) {
   slot(pending_, rest + std::ssize(pending_) - 1).clear();
   for (const Use& use : uses_) {
     if (rest < smallest_split_) break;
-    const ValueSet sums = sets_.splits(use.digit, rest, earlier);
+    const ValueSet sums = sets_.splits(use.digit, rest, earlier, is_searched(use));
     for (const Heap removed : use.removals) slot(pending_, rest + removed).add(sums);
     for (const Heap removed : use.repeated) slot(entering_, rest + removed).add(sums);
   }

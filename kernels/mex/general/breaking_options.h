@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/mex/general/split_sets.h"
+#include "kernels/mex/general/sum_search.h"
 
 namespace grundy {
 
@@ -14,9 +14,12 @@ class BreakingOptions {
  public:
   BreakingOptions(const Rules& rules, int threads, const Pause& pause);
 
-  // The options of the heap that follows `earlier`, which holds G(0), G(1), ... and may only grow between calls.
+  // Turns to the heap that follows `earlier`, which holds G(0), G(1), ... and may only grow between calls.
   // If many values have been added, it splits only the rests that a move from that heap can leave.
-  const ValueSet& of(std::span<const Value> earlier);
+  void move_to(std::span<const Value> earlier);
+
+  // The smallest value, from `from` on, that is none of that heap's options.
+  Value first_missing(Value from);
 
   std::uint64_t bytes() const;
 
@@ -27,11 +30,13 @@ class BreakingOptions {
     std::vector<Heap> repeated;  // in the cycle's first turn
   };
 
+  bool is_searched(const Use& use) const;
   void push(Heap rest, std::span<const Value> earlier);
 
   Heap smallest_split_;
   Pause pause_;
   SplitSets sets_;
+  SumSearch search_;
   std::vector<Use> uses_;
 
   // Rings, by heap. What enters at a heap stays an option a whole number of cycles later.
@@ -39,6 +44,7 @@ class BreakingOptions {
   std::vector<ValueSet> entering_;
   std::vector<ValueSet> repeated_;
   Heap next_rest_ = 0;
+  Heap heap_ = 0;
 };
 
 }  // namespace grundy

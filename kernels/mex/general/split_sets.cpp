@@ -10,17 +10,6 @@ namespace {
 
 using Word = ValueSet::Word;
 
-// Moves bit b to bit b xor `by`, for `by` below 64.
-Word xor_permuted(Word word, Value by) {
-  constexpr Word kLowHalves[] = {0x5555555555555555, 0x3333333333333333, 0x0F0F0F0F0F0F0F0F,
-                                 0x00FF00FF00FF00FF, 0x0000FFFF0000FFFF, 0x00000000FFFFFFFF};
-  for (int bit = 0; bit < 6; ++bit) {
-    const int distance = 1 << bit;
-    if (by & distance) word = (word & kLowHalves[bit]) << distance | (word >> distance & kLowHalves[bit]);
-  }
-  return word;
-}
-
 // Gathers 64 marks, each 0 or 1, into a word, and clears them.
 Word take_marks(std::uint8_t* marks) {
   Word word = 0;
@@ -59,6 +48,13 @@ ValueSet equal_splits(const Digit& digit, Heap rest, std::span<const Value> valu
 
 }  // namespace
 
+// The added part is the smallest. Where not all parts may be equal, it is the smallest or the next, whichever leaves
+// two that differ.
+SplitSets::Union SplitSets::Level::union_for(Heap rest) const {
+  const bool second_may_do = condition == Condition::kNotAllEqual;
+  return {or_more ? &rows : &below->rows, rest, rest / (parts + (or_more ? 1 : 0) - (second_may_do ? 1 : 0))};
+}
+
 SplitSets::Level& SplitSets::level(Condition condition, int parts, bool or_more) {
   const auto [place, is_new] = levels_.try_emplace({condition, parts, or_more});
   Level& found = place->second;
@@ -85,15 +81,26 @@ void SplitSets::expect(const Digit& digit) {
   if (digit.condition != Condition::kAllEqual) for_each_level(digit, [](Level&) {});
 }
 
-ValueSet SplitSets::splits(const Digit& digit, Heap rest, std::span<const Value> values) {
+ValueSet SplitSets::splits(const Digit& digit, Heap rest, std::span<const Value> values, bool for_search) {
   for (const Value value : values.subspan(values_.size())) {
     while (value >= bound_) bound_ *= 2;
   }
   values_ = values;
   if (digit.condition == Condition::kAllEqual) return equal_splits(digit, rest, values);
   ValueSet sums;
-  for_each_level(digit, [&](Level& each) { sums.add(row(each, rest).set); });
+  for_each_level(digit, [&](Level& each) {
+    if (!for_search || !each.searchable()) sums.add(row(each, rest).set);
+  });
   return sums;
+}
+
+void SplitSets::list_unbuilt(const Digit& digit, Heap rest, std::vector<Union>& unions) {
+  if (digit.condition == Condition::kAllEqual) return;
+  for_each_level(digit, [&](Level& each) {
+    if (!each.searchable() || rest < each.parts) return;
+    row(*each.below, rest - 1);
+    unions.push_back(each.union_for(rest));
+  });
 }
 
 const SplitSets::Row& SplitSets::row(Level& level, Heap rest) {
@@ -116,11 +123,7 @@ SplitSets::Row SplitSets::compute(Level& level, Heap rest) {
   if (level.condition == Condition::kAllDifferent && (level.below || level.feeds)) return different_parts(level, rest);
   if (!level.below) return {pairs(rest, level.condition == Condition::kNone ? rest / 2 : (rest - 1) / 2), {}};
 
-  // The added part is the smallest. Where not all parts may be equal, it is the smallest or the next, whichever leaves
-  // two that differ.
-  const bool second_may_do = level.condition == Condition::kNotAllEqual;
-  const Heap last_part = rest / (level.parts + (level.or_more ? 1 : 0) - (second_may_do ? 1 : 0));
-  Row result{permuted_union(level.or_more ? level : *level.below, rest, last_part), {}};
+  Row result{permuted_union(level.union_for(rest)), {}};
   if (level.or_more) result.set.add(level.below->rows[rest].set);
   return result;
 }
@@ -145,16 +148,16 @@ ValueSet SplitSets::pairs(Heap rest, Heap last_part) {
 
 // The high bits of G(i) permute whole words. Sets that share the low six bits gather in one group, so the bits inside
 // the words are permuted once for each group, not for each set.
-ValueSet SplitSets::permuted_union(const Level& source, Heap rest, Heap last_part) {
+ValueSet SplitSets::permuted_union(const Union& sets) {
   const std::size_t width = bound_ / 64;
-  const int crew = crew_for(last_part * width);
+  const int crew = crew_for(sets.last_part * width);
   groups_.resize(std::max<std::size_t>(groups_.size(), crew * bound_));
   std::vector<Word> words(width);
-  share(crew, last_part, [&](int member, Heap first, Heap last) {
+  share(crew, sets.last_part, [&](int member, Heap first, Heap last) {
     for (Heap part = first; part <= last; ++part) {
       const std::size_t high_bits = values_[part] / 64;
       Word* const group = &groups_[member * bound_ + values_[part] % 64 * width];
-      const std::span<const Word> set = source.rows[rest - part].set.words();
+      const std::span<const Word> set = (*sets.rows)[sets.rest - part].set.words();
 #pragma GCC unroll 4
       for (std::size_t w = 0; w < set.size(); ++w) group[w ^ high_bits] |= set[w];
     }

@@ -2,6 +2,7 @@
 // S_2 tries every pair. A split into more parts is one part i beside a split of m - i, so S_h(m) is the union of the
 // sets S_{h-1}(m - i), each xor-permuted by G(i), a word at a time. "h or more" adds the same union over itself.
 // Time for one m: m / 2 for S_2, and m / h sets for each level above. Memory: every set of each level that feeds one.
+// A level that feeds none need not be built: sum_search.h can search it.
 #pragma once
 
 #include <map>
@@ -17,22 +18,6 @@ namespace grundy {
 
 class SplitSets {
  public:
-  // `pause` runs before each set is computed.
-  SplitSets(int threads, Pause pause) : threads_(threads), pause_(std::move(pause)) {}
-
-  // Announces a digit. Every digit must be announced before the first call of `splits`.
-  void expect(const Digit& digit);
-
-  // The nim-sums of the splits of `rest` that the digit allows. `values` holds at least G(0)..G(rest - 1), and may
-  // only grow between calls.
-  ValueSet splits(const Digit& digit, Heap rest, std::span<const Value> values);
-
-  std::uint64_t bytes() const;
-
-  // A power of two above every nim-sum so far.
-  std::uint64_t value_bound() const { return bound_; }
-
- private:
   // With different parts, a part may be added only below the smallest. So each nim-sum keeps the largest smallest part
   // of the splits that give it.
   struct Sum {
@@ -45,6 +30,32 @@ class SplitSets {
     std::vector<Sum> sums;  // by falling smallest part; only for different parts, in a level that feeds one
   };
 
+  // Of the sets rows[rest - i], each permuted by G(i), for i from 1 to last_part.
+  struct Union {
+    const std::vector<Row>* rows;
+    Heap rest;
+    Heap last_part;
+  };
+
+  // `pause` runs before each set is computed.
+  SplitSets(int threads, Pause pause) : threads_(threads), pause_(std::move(pause)) {}
+
+  // Announces a digit. Every digit must be announced before the first call of `splits`.
+  void expect(const Digit& digit);
+
+  // The nim-sums of the splits of `rest` that the digit allows. `values` holds at least G(0)..G(rest - 1), and may
+  // only grow between calls. `for_search` leaves out the levels that can be searched.
+  ValueSet splits(const Digit& digit, Heap rest, std::span<const Value> values, bool for_search = false);
+
+  // Lists what that call left out.
+  void list_unbuilt(const Digit& digit, Heap rest, std::vector<Union>& unions);
+
+  std::uint64_t bytes() const;
+
+  // A power of two above every nim-sum so far.
+  std::uint64_t value_bound() const { return bound_; }
+
+ private:
   struct Level {
     Condition condition = Condition::kNone;
     int parts = 2;
@@ -53,6 +64,9 @@ class SplitSets {
     bool feeds = false;      // if so, `rows` holds every rest so far; if not, only `last_rest`
     std::vector<Row> rows;
     Heap last_rest = -1;
+
+    bool searchable() const { return below && !feeds && condition != Condition::kAllDifferent; }
+    Union union_for(Heap rest) const;
   };
 
   Level& level(Condition condition, int parts, bool or_more);
@@ -62,7 +76,7 @@ class SplitSets {
   const Row& row(Level& level, Heap rest);
   Row compute(Level& level, Heap rest);
   ValueSet pairs(Heap rest, Heap last_part);
-  ValueSet permuted_union(const Level& source, Heap rest, Heap last_part);
+  ValueSet permuted_union(const Union& sets);
   Row different_parts(const Level& level, Heap rest);
   int crew_for(std::uint64_t steps) const;
 

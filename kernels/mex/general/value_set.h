@@ -23,9 +23,14 @@ class ValueSet {
   std::span<const Word> words() const { return words_; }
   void clear() { words_.clear(); }
 
-  void add(Value value) {
-    if (value / 64 >= words_.size()) words_.resize(value / 64 + 1);
-    words_[value / 64] |= Word{1} << value % 64;
+  Word word(std::size_t number) const { return number < words_.size() ? words_[number] : 0; }
+  bool contains(Value value) const { return (word(value / 64) >> value % 64 & 1) != 0; }
+
+  void add(Value value) { add_word(value / 64, Word{1} << value % 64); }
+
+  void add_word(std::size_t number, Word bits) {
+    if (number >= words_.size()) words_.resize(number + 1);
+    words_[number] |= bits;
   }
 
   void add(const ValueSet& other) {
@@ -45,5 +50,16 @@ class ValueSet {
  private:
   std::vector<Word> words_;
 };
+
+// Moves bit b to bit b xor `by`, for `by` below 64.
+inline ValueSet::Word xor_permuted(ValueSet::Word word, Value by) {
+  constexpr ValueSet::Word kLowHalves[] = {0x5555555555555555, 0x3333333333333333, 0x0F0F0F0F0F0F0F0F,
+                                           0x00FF00FF00FF00FF, 0x0000FFFF0000FFFF, 0x00000000FFFFFFFF};
+  for (int bit = 0; bit < 6; ++bit) {
+    const Value distance = by & 1U << bit;  // 0 moves nothing
+    word = (word & kLowHalves[bit]) << distance | (word & ~kLowHalves[bit]) >> distance;
+  }
+  return word;
+}
 
 }  // namespace grundy

@@ -56,6 +56,7 @@ PlanePlan plan_planes(const OctalRules& rules, const RareList& rare, std::span<c
     }
   }
 
+  best.cycles += cost::kDistantTerm * (rare.count() - rare.count_below(kLongestWindow));
   const Heap served = rare.count_below(ShiftedCopy::kLongest) - rare.count_below(kPlaneHeaps);
   best.shifted_copy = heaps_per_load() == ShiftedCopy::kShift && served >= cost::kTermsWorthACopy;
   if (threads > 1 && cost::kLoad * best_loads * far_share * kPlaneHeaps > cost::kSharedBlock) {

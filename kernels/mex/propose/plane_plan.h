@@ -5,6 +5,9 @@
 
 namespace grundy {
 
+// Rare heaps from this one on are read from the history, not from the planes.
+inline constexpr Heap kLongestWindow = Heap{1} << 19;
+
 struct PlanePlan {
   int planes = 1;  // the candidates are the first 8 * planes common values; a heap beyond them is an outlier
 

@@ -1,7 +1,6 @@
 #include "kernels/mex/propose/plane_proposer.h"
 
 #include <cstring>
-#include <limits>
 
 #include "kernels/mex/cost_model.h"
 #include "kernels/mex/space/split_search.h"
@@ -261,11 +260,8 @@ void PlaneProposer::settle_outliers(HistoryView history, Heap offset, std::uint6
   while (open != 0) {
     const int position = std::countr_zero(open);
     const Heap heap = first + position;
-    // Only a wrong proposal can be out of range, and the witnesses refuse it.
-    const Value value = std::min<Value>(scalar_.propose(history, heap, bound_), std::numeric_limits<ShortValue>::max());
-    bound_ = std::max(bound_, std::bit_ceil(value + 1));
-    history[heap] = static_cast<ShortValue>(value);
-    outliers_.push_back({heap, dense_.of(value), 0});
+    scalar_.write_proposal(history, heap, bound_);
+    outliers_.push_back({heap, dense_.of(history[heap]), 0});
     if (mark_from_outlier(outliers_.back(), first + kStepHeaps)) {
       open = propose_step(near_tables_, marks() + offset, indices);
       values_of_indices(dense_, indices, first, kStepHeaps, history.at(first));

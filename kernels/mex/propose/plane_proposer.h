@@ -13,9 +13,6 @@ namespace grundy {
 
 class PlaneProposer {
  public:
-  // Rare heaps from this one on are read from the history, not from the planes.
-  static constexpr Heap kLongestWindow = Heap{1} << 19;
-
   // Proposes from `start` on. `rules` and `rare` must outlive this, unchanged. `largest` is the largest value so far.
   PlaneProposer(const OctalRules& rules, const RareList& rare, const PlanePlan& plan, HistoryView history, Heap start,
                 Value largest);

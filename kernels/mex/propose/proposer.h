@@ -2,16 +2,16 @@
 // none of the heaps is rare. Only a witness for every rare value below it makes a proposal a value.
 #pragma once
 
-#include <memory>
-
+#include "kernels/mex/space/shape.h"
 #include "kernels/mex/space/sparse_space.h"
+#include "kernels/support/ranges.h"
 
 namespace grundy {
 
 // Kernels number the common values by dropping a bit of the mask, which must therefore lie within a ShortValue.
 inline bool can_propose(const Mask& mask) { return static_cast<ShortValue>(mask.bits) != 0; }
 
-// How many of the values before a heap a proposal needs; and so the first heap that can have one.
+// How many of the values before a heap a proposal needs, at most.
 inline Heap history_needed(const OctalRules& rules, Heap last_rare) {
   return last_rare + rules.last_digit + rules.smallest_split;
 }
@@ -20,12 +20,6 @@ class Proposer {
  public:
   // A proposer works in whole blocks, and so may write up to this many heaps past those that are wanted.
   static constexpr Heap kMostOverrun = 512;
-
-  // In cycles, by cost_model.h.
-  struct Cost {
-    double heap = 0;
-    double rare_heap = 0;
-  };
 
   // Block b starts at heap first + b * block_heaps. Before it is proposed, each of its `tasks` must have been prepared.
   struct Schedule {
@@ -37,13 +31,15 @@ class Proposer {
 
   virtual ~Proposer() = default;
 
-  // Fits the kernel to recent values. `quiet`: no rare heap is expected soon, so that costly tables will pay.
-  virtual void adapt(std::span<const ShortValue> recent, bool quiet) = 0;
+  virtual void adapt(const Shape& shape) = 0;
   virtual Cost cost() const = 0;
 
-  // Gets ready to propose from heap `first` on. Proposals that ran past the last batch may stand, so the schedule may
+  // The first heap that it can propose.
+  virtual Heap earliest() const = 0;
+
+  // Gets ready to propose these heaps. Proposals that ran past the last batch may stand, so the schedule may
   // start later. `largest` is the largest value so far.
-  virtual Schedule start(HistoryView history, Heap first, Value largest) = 0;
+  virtual Schedule start(HistoryView history, Range heaps, Value largest) = 0;
   virtual void prepare(HistoryView history, std::int64_t block, int task) = 0;
 
   // Writes the next block into the history.
@@ -55,8 +51,5 @@ class Proposer {
   // A heap has been added to the end of the rare list.
   virtual void take_rare_heap() = 0;
 };
-
-// Needs can_propose(rare.mask). `rules` and `rare` must outlive the result, and the mask must not change.
-std::unique_ptr<Proposer> make_proposer(const OctalRules& rules, const RareList& rare, int threads);
 
 }  // namespace grundy

@@ -1,6 +1,7 @@
 #include "kernels/mex/space/sparse_space.h"
 
 #include <cstring>
+#include <limits>
 
 namespace grundy {
 
@@ -35,10 +36,16 @@ Value SparseMex::propose(HistoryView history, Heap heap, Value bound) {
   return value;
 }
 
+void SparseMex::write_proposal(HistoryView history, Heap heap, Value& bound) {
+  // Only a wrong proposal can be out of range, and the witnesses refuse it.
+  const Value value = std::min<Value>(propose(history, heap, bound), std::numeric_limits<ShortValue>::max());
+  history[heap] = static_cast<ShortValue>(value);
+  bound = std::max(bound, std::bit_ceil(value + 1));
+}
+
 Value SparseMex::prove(HistoryView history, Heap heap, Value bound) {
   const Value proposal = propose(history, heap, bound);
   std::uint8_t* const reached = reached_.data();
-  const ShortValue* const small = history.data;
   const auto first_unreached = [&](Value from) {
     return static_cast<Value>(static_cast<std::uint8_t*>(std::memchr(reached + from, 0, bound + 1 - from)) - reached);
   };
@@ -49,9 +56,7 @@ Value SparseMex::prove(HistoryView history, Heap heap, Value bound) {
     for (const Heap removed : rules_.leave_two) {
       const Heap rest = heap - removed;
       const Heap end = std::min({to - 1, last_part(rules_, rest), history.depth(rest)}) + 1;
-      if (from >= end) continue;
-      const ShortValue* const large = history.at(rest);
-      mark_each(reached, from, end, [=](Heap part) { return small[part] ^ large[-part]; });
+      mark_splits(reached, history, rest, from, end);
     }
     from = to;
   }

@@ -70,8 +70,11 @@ void mark_each(std::uint8_t* flags, Heap from, Heap to, Option option) {
 }
 
 // Marks the splits of `rest` whose smaller part is from..to-1.
-inline void mark_splits(std::uint8_t* flags, const ShortValue* values, Heap rest, Heap from, Heap to) {
-  mark_each(flags, from, to, [=](Heap part) { return values[part] ^ values[rest - part]; });
+inline void mark_splits(std::uint8_t* flags, HistoryView history, Heap rest, Heap from, Heap to) {
+  if (from >= to) return;
+  const ShortValue* const small = history.data;
+  const ShortValue* const large = history.at(rest - from) + from;
+  mark_each(flags, from, to, [=](Heap part) { return small[part] ^ large[-part]; });
 }
 
 // Marks the splits of a rest whose one part is a rare heap from..to-1. `end` points at the rest's own value.
@@ -89,6 +92,9 @@ class SparseMex {
   // The smallest common value that is no option. It is G(heap) unless `heap` is rare.
   // `bound` is a power of two above every earlier value.
   Value propose(HistoryView history, Heap heap, Value bound);
+
+  // Writes that into the history, and keeps `bound` above it.
+  void write_proposal(HistoryView history, Heap heap, Value& bound);
 
   // G(heap), if the history shows a witness for each smaller value, as a whole one does. Otherwise less.
   Value prove(HistoryView history, Heap heap, Value bound);

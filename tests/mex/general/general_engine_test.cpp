@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "kernels/mex/general/split_sets.h"
+#include "kernels/mex/general/sum_search.h"
 #include "kernels/rules/rules.h"
 #include "kernels/sequence/engine.h"
 #include "kernels/sequence/sequence.h"
@@ -91,6 +91,49 @@ TEST(SplitSets, HoldExactlyTheNimSumsOfTheSplits) {
             << game.name() << " at " << rest;
       }
     }
+  }
+}
+
+TEST(SumSearch, FindsExactlyWhatWasLeftUnbuilt) {
+  std::mt19937 random(4);
+  Values values(150);
+  for (Value& value : values) value = random() % 4000;
+  for (const std::string code : {"8.0", "8?.0", "8!.0", "8=.0", "C.0", "O.0", "{3,5}?.0", "{3+}.0"}) {
+    const Game game = Game::parse(code);
+    const Digit digit = game.rules().digit(0);
+    SplitSets sets(1, [](Heap) {});
+    sets.expect(digit);
+    SumSearch search;
+    for (const Heap rest : {2, 3, 6, 15, 30, 149, 150}) {
+      if (game.rules().most_parts() > 3 && rest > 30) break;
+      const std::set<Value> options = options_by_moves(game.rules(), rest, values);
+      const ValueSet built = sets.splits(digit, rest, values, true);
+      std::vector<SplitSets::Union> unions;
+      sets.list_unbuilt(digit, rest, unions);
+      search.start(unions, values);
+      ValueSet found;
+      for (Value value = 0; value < 4096; ++value) {
+        ASSERT_EQ(built.contains(value) || found.contains(value) || search.find(value, found), options.contains(value))
+            << code;
+      }
+      for (Value value = 0; value < 8192; ++value) {
+        ASSERT_EQ(built.contains(value) || found.contains(value), options.contains(value)) << code;
+      }
+    }
+  }
+}
+
+TEST(GeneralEngine, GamesThatTurnToSearchesAgreeWithTheirMovesAndResume) {
+  for (const std::string code : {"0.7F", "8.[3]", "0.8?8?[3]"}) {
+    const Game game = Game::parse(code);
+    const Values values = computed(code, 1500);
+    ASSERT_GT(std::ranges::max(values), 256U) << code;
+    for (const Heap heap : {700, 1498, 1499}) {
+      const std::set<Value> options = options_by_moves(game.rules(), heap, values);
+      EXPECT_EQ(std::distance(options.begin(), options.upper_bound(values[heap])), values[heap]) << code;
+      EXPECT_FALSE(options.contains(values[heap])) << code;
+    }
+    EXPECT_EQ(computed(code, 1500, {values.begin(), values.end() - 20}), values) << code;
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "kernels/mex/cost_model.h"
 #include "tests/mex/reference.h"
 
 namespace grundy {
@@ -13,19 +14,36 @@ TEST(BlockScanner, AgreesWithTheSparseMethod) {
     const OctalRules rules = rules_of(code);
     const SparseRun expected = sparse_run(rules, kSize);
     on_every_target([&](const std::string& target) {
-      for (const bool use_rare : {false, true}) {
-        std::vector<ShortValue> values(kSize);
-        RareList rare{expected.rare.mask, {}, {}};
-        Value largest = 0;
+      std::vector<ShortValue> values(kSize);
+      Value largest = 0;
+      BlockScanner scanner(rules);
+      Crew crew;
+      for (Heap heap = 0; heap < kSize;) {
+        const Heap end = scanner.prove_block(values.data(), heap, kSize, largest, crew);
+        for (; heap < end; ++heap) largest = std::max<Value>(largest, values[heap]);
+      }
+      EXPECT_EQ(values, expected.values) << code << " on " << target;
+    });
+  }
+}
+
+TEST(BlockScanner, AgreesOnceItLaysStencils) {
+  constexpr Heap kFirst = 12'001;
+  constexpr Heap kSize = 14'000;
+  for (const char* code : {"grundy", "0.06", "0.64", "0.374"}) {
+    const OctalRules rules = rules_of(code);
+    const SparseRun expected = sparse_run(rules, kSize);
+    ASSERT_TRUE(cost::scan_takes_stencils(kFirst, expected.largest)) << code;
+    on_every_target([&](const std::string& target) {
+      for (const int threads : {1, 2}) {
+        std::vector<ShortValue> values(expected.values.begin(), expected.values.begin() + kFirst);
+        values.resize(kSize);
         BlockScanner scanner(rules);
-        Crew crew;
-        for (Heap heap = 0; heap < kSize;) {
-          const Heap end = scanner.prove_block(values.data(), heap, kSize, largest, use_rare ? &rare : nullptr, crew);
-          for (; heap < end; ++heap) {
-            largest = std::max<Value>(largest, values[heap]);
-            rare.note(heap, values[heap]);
+        Crew::lead(threads, [&](Crew& crew) {
+          for (Heap heap = kFirst; heap < kSize;) {
+            heap = scanner.prove_block(values.data(), heap, kSize, expected.largest, crew);
           }
-        }
+        });
         EXPECT_EQ(values, expected.values) << code << " on " << target;
       }
     });

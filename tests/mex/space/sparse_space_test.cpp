@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "kernels/mex/space/definition.h"
+#include "kernels/mex/space/dense_index.h"
 #include "tests/mex/reference.h"
 
 namespace grundy {
@@ -27,6 +28,19 @@ TEST(HistoryView, KnowsWhatItHasForgotten) {
   EXPECT_FALSE(view.shows(5, 11) || view.shows(99, 105) || view.shows(5, 105) || view.shows(-1, 3));
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_DEBUG_DEATH(static_cast<void>(view.at(10)), "shows");
+}
+
+TEST(DenseIndex, CountsTheRareValuesBelowAnyValue) {
+  for (const Mask& mask : {Mask{0xff, std::nullopt}, {0xf4, std::nullopt}, {0xe2, 1}, {0xf0, 0}}) {
+    for (const Heap heap : {6, 7}) {
+      Value rare = 0;
+      for (Value value = 0; value < 256; ++value) {
+        ASSERT_EQ(DenseIndex(mask).rare_below(heap, value), rare);
+        if (mask.is_common(heap, value)) continue;
+        ASSERT_EQ(DenseIndex(mask).rare_value(heap, rare++), value);
+      }
+    }
+  }
 }
 
 TEST(Definition, StartsGrundysGameWithoutTheEqualSplit) {

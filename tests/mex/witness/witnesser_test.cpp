@@ -2,31 +2,48 @@
 
 #include <gtest/gtest.h>
 
+#include <random>
 #include <set>
 
+#include "kernels/mex/witness/pivot_sieve.h"
 #include "kernels/rules/rules.h"
 #include "tests/mex/reference.h"
 
 namespace grundy {
 namespace {
 
+// Calls `check` with a witnesser of each rung, on every target, for the heaps from `first` on.
+template <class Check>
+void with_every_witnesser(const OctalRules& rules, SparseRun& run, Heap first, Check check) {
+  on_every_target([&](const std::string& target) {
+    for (const Rung rung : {Rung::kPlanes, Rung::kSlots}) {
+      SCOPED_TRACE(target + ", rung " + std::to_string(static_cast<int>(rung)));
+      Witnesser witnesser(rules, run.rare.mask, 1);
+      witnesser.adapt({.recent = std::span(run.values).first(first), .forced = rung}, first);
+      witnesser.start({run.values.data()}, first, first);
+      EXPECT_GT(witnesser.depth(), 1000);
+      check(witnesser);
+    }
+  });
+}
+
 TEST(Witnesser, AcceptsTrueValuesAndStopsAtTheFirstThatIsTooLarge) {
   constexpr Heap kFirst = 30'001;
-  constexpr Heap kEnd = 40'000;
+  constexpr Heap kEnd = 35'000;
   for (const char* code : {"0.106", "0.167", "0.6"}) {
     const OctalRules rules = rules_of(code);
-    const SparseRun run = sparse_run(rules, kEnd);
+    SparseRun run = sparse_run(rules, kEnd);
     ASSERT_LT(run.rare.last(), kFirst) << code;
-    on_every_target([&](const std::string& target) {
+    with_every_witnesser(rules, run, kFirst, [&](const Witnesser& witnesser) {
       std::vector<ShortValue> values = run.values;
-      const Witnesser witnesser(rules, run.rare.mask, {values.data()}, kFirst, kFirst, 8192, 1);
       const std::atomic<Heap> none = kEnd;
-      EXPECT_EQ(witnesser.witness({values.data()}, kFirst, kEnd, none).proved_end, kEnd) << code << " on " << target;
+      EXPECT_EQ(witnesser.witness({values.data()}, {kFirst, kEnd}, none).proved_end, kEnd) << code;
 
       // No move reaches a rare value past every option, so a proposal above one must be refused.
-      for (const Heap heap : {kEnd - 1, kFirst + 4096, kFirst + 77, kFirst}) {
-        values[heap] = static_cast<ShortValue>(4 * std::bit_ceil(run.largest + 1));
-        EXPECT_EQ(witnesser.witness({values.data()}, kFirst, kEnd, none).proved_end, heap) << code << " on " << target;
+      for (const auto& [heap, index] :
+           {std::pair(kEnd - 1, 1024), {kFirst + 4096, 3000}, {kFirst + 77, 32'767}, {kFirst, 512}}) {
+        values[heap] = static_cast<ShortValue>(DenseIndex(run.rare.mask).common_value(heap, index));
+        EXPECT_EQ(witnesser.witness({values.data()}, {kFirst, kEnd}, none).proved_end, heap) << code;
       }
     });
   }
@@ -40,7 +57,6 @@ TEST(Witnesser, RefusesAHeapThatLacksExactlyOneWitness) {
     const Game parsed = Game::parse(code);
     SparseRun run = sparse_run(rules, end);
     const HistoryView history{run.values.data()};
-    const Mask& mask = run.rare.mask;
     std::vector<std::pair<Heap, ShortValue>> proposals;
     for (Heap i = run.rare.count_below(kFirst + 1); i < run.rare.count() && proposals.size() < 12; ++i) {
       const Heap heap = run.rare.heaps[i];
@@ -54,30 +70,51 @@ TEST(Witnesser, RefusesAHeapThatLacksExactlyOneWitness) {
       if (lacking.size() == 1) proposals.emplace_back(heap, proposal);
     }
     ASSERT_FALSE(proposals.empty()) << code;
-    on_every_target([&, &game = code, last = Heap{end}](const std::string& target) {
-      const Witnesser witnesser(rules, mask, history, kFirst, kFirst, 4096, 1);
-      ASSERT_GT(witnesser.pivot_count(), 0) << game;
+    with_every_witnesser(rules, run, kFirst, [&, &game = code, last = Heap{end}](const Witnesser& witnesser) {
       const std::atomic<Heap> none = last;
       for (const auto& [heap, proposal] : proposals) {
-        const Heap from = std::max(kFirst, heap - heap * heap % 4999);
+        const Heap from = std::max(kFirst, heap - heap * heap % 1999);
         const ShortValue value = std::exchange(history[heap], proposal);
-        EXPECT_EQ(witnesser.witness(history, from, std::min(heap + 700, last), none).proved_end, heap)
-            << game << " on " << target;
+        const Witnessed refused = witnesser.witness(history, {from, std::min(heap + 700, last)}, none);
+        EXPECT_EQ(refused.proved_end, heap) << game;
+        EXPECT_EQ(refused.lacking, value) << game;
         history[heap] = value;
-        EXPECT_EQ(witnesser.witness(history, from, heap + 1, none).proved_end, heap + 1) << game << " on " << target;
       }
     });
   }
 }
 
-TEST(Witnesser, GoesStaleOnceTheValuesSpreadFarLess) {
+// Made-up values, whose options include every value below `kBound` but one.
+TEST(Witnesser, FindsTheOneLackingValueAmongThousands) {
+  constexpr Heap kHeap = 400'000;
+  constexpr Value kBound = 8192;
+  constexpr Value kLacking = 7000;
+  const OctalRules rules = rules_of("0.4");
+  std::mt19937 random(1);
+  SparseRun run{std::vector<ShortValue>(kHeap + 1), {Mask{1, std::nullopt}, {}, {}}};
+  for (ShortValue& value : run.values) value = random() % kBound | 1;
+  for (Heap part = 1; part < kHeap / 2; ++part) {
+    if ((run.values[part] ^ run.values[kHeap - 1 - part]) == kLacking) run.values[part] ^= 2;
+  }
+  with_every_witnesser(rules, run, 9000, [&](const Witnesser& witnesser) {
+    const std::atomic<Heap> none = kHeap + 1;
+    for (const Value proposal : {kLacking - 1, kLacking + 1, kBound - 1}) {
+      run.values[kHeap] = proposal;
+      const Witnessed result = witnesser.witness({run.values.data()}, {kHeap, kHeap + 1}, none);
+      EXPECT_EQ(result.proved_end, proposal < kLacking ? kHeap + 1 : kHeap);
+      EXPECT_EQ(result.lacking, proposal < kLacking ? std::nullopt : std::optional(kLacking));
+    }
+  });
+}
+
+TEST(PivotSieve, GoesStaleOnceTheValuesSpreadFarLess) {
   constexpr Heap kSize = 40'000;
   const OctalRules rules = rules_of("0.6");
   SparseRun run = sparse_run(rules, kSize);
-  Witnesser witnesser(rules, run.rare.mask, {run.values.data()}, kSize, kSize, 8192, 1);
-  const auto stale_after = [&](std::span<const ShortValue> batch) {
-    for (int count = 0; count < 200; ++count) witnesser.note_batch(batch, 0);
-    return witnesser.stale(kSize);
+  PivotSieve sieve(rules, run.rare.mask, {run.values.data()}, kSize, kSize / 4, 8192, 1);
+  const auto stale_after = [&](std::vector<ShortValue> batch) {
+    for (int count = 0; count < 200; ++count) sieve.note_batch({batch.data()}, {0, kSize}, 0);
+    return sieve.stale(kSize);
   };
   EXPECT_FALSE(stale_after(run.values));
   EXPECT_TRUE(stale_after(std::vector(kSize, run.values.back())));

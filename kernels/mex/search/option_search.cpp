@@ -1,0 +1,113 @@
+#include "kernels/mex/search/option_search.h"
+
+#include <cmath>
+
+#include "kernels/mex/cost_model.h"
+
+namespace grundy {
+
+bool OptionSearch::comes_first(Tile a, Tile b) { return std::tie(b.score, a.number) < std::tie(a.score, b.number); }
+
+void OptionSearch::add_tiles(Heap end_part) {
+  while (std::ssize(tiles_) * kTileSplits + 1 < end_part)
+    tiles_.push_back({static_cast<std::int32_t>(tiles_.size()), 0});
+}
+
+// A shorter history shows fewer tiles than were known. Those past it stay in the order, and hold no splits.
+void OptionSearch::add_tiles(const SplitsInView& splits, std::span<const Query> queries) {
+  add_tiles(splits.end_part(queries.back().heap - splits.rules.leave_two.front()));
+}
+
+Heap OptionSearch::scoring_tiles() const {
+  return std::ranges::partition_point(tiles_, [](Tile tile) { return tile.score > 0; }) - tiles_.begin();
+}
+
+bool OptionSearch::mark(const SplitsInView& splits, std::span<const Query> queries, Value largest) {
+  constexpr Heap kShortestRun = 32;
+  add_tiles(splits, queries);
+  const Heap count = cost::kMarksPerValue * largest / std::ssize(splits.rules.leave_two) + 64;
+  const Heap wanted_runs = std::max(std::min(scoring_tiles(), count / kShortestRun), count / kTileSplits + 1);
+  const Heap runs = std::min(std::ssize(tiles_), wanted_runs);
+  const Heap run = count / std::max<Heap>(runs, 1);
+  const bool all = count + 1 >= splits.end_part(queries.back().heap - splits.rules.leave_two.front());
+
+  const std::vector<Heap>& removals = splits.rules.leave_two;
+  marked_.resize(std::ranges::max(queries, {}, [](const Query& query) { return query.open.size(); }).open.size());
+  flags_.resize(std::size_t{1} << 16);  // any split may mark, but only those that are asked about are cleared and read
+  for (Heap rest = queries.front().heap - removals.back(); rest <= queries.back().heap - removals.front(); ++rest) {
+    const Range parts{splits.first_part(rest), splits.end_part(rest)};
+    bool marked = false;
+    for (auto query = std::ranges::lower_bound(queries, rest + removals.front(), {}, &Query::heap);
+         parts.size() > 0 && query != queries.end() && query->heap <= rest + removals.back(); ++query) {
+      if (!std::ranges::binary_search(removals, query->heap - rest)) continue;
+      if (!std::exchange(marked, true)) {
+        std::fill_n(flags_.begin(), 64 * marked_.size(), 0);
+        for (Heap i = 0; i < (all ? 1 : runs); ++i) {
+          const Heap first = tiles_[i].number * kTileSplits + 1;
+          const Range some = all ? parts : overlap(parts, {first, first + run});
+          if (some.size() <= 0) continue;
+          mark_splits(flags_.data(), splits.history, rest, some.first, some.end);
+          effort_.deepest = std::max(effort_.deepest, some.end - 1);
+        }
+        pack_flags(flags_.data(), marked_);
+      }
+      for (std::size_t word = 0; word < query->open.size(); ++word) {
+        query->open[word] &= ~marked_[word];
+      }
+    }
+  }
+  return all;
+}
+
+void OptionSearch::search(const SplitsInView& splits, std::span<const Query> queries) {
+  add_tiles(splits, queries);
+  go_round(splits, queries, std::ssize(tiles_));
+}
+
+void OptionSearch::search_where_found(const SplitsInView& splits, std::span<const Query> queries) {
+  go_round(splits, queries, scoring_tiles());
+}
+
+void OptionSearch::note_find(Heap part) {
+  add_tiles(part + 1);
+  const auto tile = std::ranges::find(tiles_, (part - 1) / kTileSplits, &Tile::number);
+  tile->score += static_cast<float>(scoring_tiles() + 1);
+  std::rotate(std::upper_bound(tiles_.begin(), tile, *tile, comes_first), tile, tile + 1);
+}
+
+void OptionSearch::go_round(const SplitsInView& splits, std::span<const Query> queries, Heap tiles) {
+  constexpr float kLeastScore = 1e-6F;
+  constexpr float kKeptPerHeap = 0.995F;
+  if (tiles == 0) return;
+  active_.clear();
+  for (const Query& query : queries) {
+    if (active_.emplace_back(query.heap, query.open).empty()) active_.pop_back();
+  }
+  const float kept = std::pow(kKeptPerHeap, static_cast<float>(active_.size()));
+  std::int64_t step = 0;
+  for (; !active_.empty(); ++step) {
+    Tile& tile = tiles_[step % tiles];
+    const TileFinds finds = filter_tile(splits, tile.number, step, active_);
+    if (step < tiles) tile.score = kept * tile.score < kLeastScore ? 0 : kept * tile.score;
+    tile.score += static_cast<float>(finds.steps);
+    effort_.deepest = std::max(effort_.deepest, finds.deepest);
+    effort_.splits += std::ssize(active_) * std::ssize(splits.rules.leave_two) * kTileSplits;
+    std::erase_if(active_,
+                  [&](const OpenValues& open) { return open.empty() || open.lowest_tried(step + 1) >= tiles; });
+  }
+  if (step == 0) return;
+  const auto unvisited = tiles_.begin() + std::min(step, tiles);
+  std::sort(tiles_.begin(), unvisited, comes_first);
+  const auto in_place = std::upper_bound(unvisited, tiles_.end(), unvisited[-1], comes_first);
+  std::inplace_merge(tiles_.begin(), unvisited, in_place, comes_first);
+}
+
+std::unique_ptr<OptionSearch> SearchPool::take() {
+  const std::lock_guard lock(mutex_);
+  if (idle_.empty()) return std::make_unique<OptionSearch>();
+  std::unique_ptr<OptionSearch> search = std::move(idle_.back());
+  idle_.pop_back();
+  return search;
+}
+
+}  // namespace grundy

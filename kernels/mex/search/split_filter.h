@@ -1,0 +1,35 @@
+// Tests one tile of splits for the wanted values of several heaps. The values are cut into bytes once for all of them.
+#pragma once
+
+#include "kernels/mex/search/open_values.h"
+#include "kernels/mex/space/sparse_space.h"
+#include "kernels/support/ranges.h"
+
+namespace grundy {
+
+inline constexpr Heap kTileSplits = 1024;
+inline constexpr Heap kMostHeapsApart = 1024;  // among those that are searched together
+
+// The splits that a search may use: those in view whose larger part lies below `known_end`.
+struct SplitsInView {
+  const OctalRules& rules;
+  HistoryView history;
+  Heap known_end;
+
+  // The range of their smaller parts.
+  Heap first_part(Heap rest) const { return std::max<Heap>(rest - known_end + 1, 1); }
+  Heap end_part(Heap rest) const { return std::min(last_part(rules, rest), history.depth(rest)) + 1; }
+};
+
+struct TileFinds {
+  std::int64_t steps = 0;  // that the values found had been wanted for
+  Heap deepest = 0;        // the largest smaller part that was used
+};
+
+// Strikes the wanted values among the splits whose smaller part lies in the tile. `heaps` ascend.
+TileFinds filter_tile(const SplitsInView& splits, Heap tile, std::int64_t step, std::span<OpenValues> heaps);
+
+// Sets bit i of `bits` where flags[i] is not 0, and clears the others.
+void pack_flags(const std::uint8_t* flags, ValueBits bits);
+
+}  // namespace grundy

@@ -1,0 +1,43 @@
+#include "kernels/mex/slots/index_window.h"
+
+#include <cstring>
+
+namespace grundy {
+
+void IndexWindow::cover(HistoryView history, Heap first, Heap end, Heap room_end) {
+  forget_from(end);
+  if (first < first_ || first > end_) {
+    first_ = end_ = first;
+  } else if (first - first_ > (end - first) / 8 + 4096) {
+    std::memmove(groups_.data(), at(first).groups, end_ - first);
+    std::memmove(members_.data(), at(first).members, end_ - first);
+    std::memmove(doubled_.data(), at(first).doubled, (end_ - first) * sizeof(ShortValue));
+    first_ = first;
+  }
+  const Heap needed = room_end - first_ + kSlotHeaps;
+  if (needed > doubled_.capacity()) {
+    groups_.reallocate(needed + needed / 8);
+    members_.reallocate(needed + needed / 8);
+    doubled_.reallocate(needed + needed / 8);
+  }
+  if (end_ < 1) {
+    blank(end_, 1 - end_);
+    end_ = 1;
+  }
+  extend(history, end);
+}
+
+void IndexWindow::extend(HistoryView history, Heap end) {
+  assert(history.shows(end_, end) && end - first_ + kSlotHeaps <= doubled_.capacity());
+  write_index_bytes(dense_, {history.at(end_), static_cast<std::size_t>(end - end_)}, end_, at(end_));
+  end_ = end;
+  blank(end, kSlotHeaps);
+}
+
+void IndexWindow::blank(Heap first, Heap count) {
+  std::memset(at(first).groups, 0, count);
+  std::memset(at(first).members, IndexBytes::kNoMember, count);
+  std::fill_n(at(first).doubled, count, IndexBytes::kNoIndex);
+}
+
+}  // namespace grundy

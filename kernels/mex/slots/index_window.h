@@ -1,0 +1,40 @@
+// The index bytes of a stretch of heaps that moves on with the sequence.
+#pragma once
+
+#include "kernels/mex/slots/slots.h"
+#include "kernels/support/growing_array.h"
+
+namespace grundy {
+
+class IndexWindow {
+ public:
+  explicit IndexWindow(const Mask& mask) : dense_(mask) {}
+
+  // The most memory that it takes, for heaps that reach back so far.
+  static std::uint64_t bytes_for(Heap length) { return static_cast<std::uint64_t>(length) * 5; }
+
+  // Holds the heaps first..end-1 of the history, with room for those below `room_end`. Heaps before 1, and the block
+  // from `end` on, have no index. What it holds already must not have changed in the history.
+  void cover(HistoryView history, Heap first, Heap end, Heap room_end);
+
+  // Takes in the heaps below `end`.
+  void extend(HistoryView history, Heap end);
+
+  void forget_from(Heap heap) { end_ = std::min(end_, heap); }
+
+  IndexBytes at(Heap heap) const {
+    return IndexBytes{groups_.data(), members_.data(), doubled_.data()} + (heap - first_);
+  }
+
+ private:
+  void blank(Heap first, Heap count);
+
+  DenseIndex dense_;
+  GrowingArray<std::uint8_t> groups_;
+  GrowingArray<std::uint8_t> members_;
+  GrowingArray<ShortValue> doubled_;
+  Heap first_ = 0;
+  Heap end_ = 0;
+};
+
+}  // namespace grundy

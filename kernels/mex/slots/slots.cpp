@@ -1,0 +1,230 @@
+#include "kernels/mex/slots/slots.h"
+
+#include <bit>
+#include <cstring>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/mex/slots/slots.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/support/vector_ops-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace grundy::HWY_NAMESPACE {
+
+// The compiler vectorises it.
+void write_index_bytes(const DenseIndex& dense, std::span<const ShortValue> values, Heap first, IndexBytes bytes) {
+  const Mask& mask = dense.mask();
+  const auto bits = static_cast<ShortValue>(mask.bits);
+  const auto below = static_cast<ShortValue>(dense.bits_below_dropped());
+  const ShortValue swaps_every = mask.phase ? 1 : 0;
+  ShortValue swaps = mask.swaps_at(first) ? 1 : 0;
+  std::uint8_t* HWY_RESTRICT const groups = bytes.groups;
+  std::uint8_t* HWY_RESTRICT const members = bytes.members;
+  ShortValue* HWY_RESTRICT const doubled = bytes.doubled;
+  for (std::size_t i = 0; i < values.size(); ++i, swaps += swaps_every) {
+    const ShortValue index = ((values[i] >> 1) & ~below) | (values[i] & below);
+    ShortValue parity = values[i] & bits;
+    for (const int half : {8, 4, 2, 1}) parity ^= parity >> half;
+    groups[i] = IndexBytes::group_of(index);
+    const ShortValue rare = ~(parity ^ swaps) & 1;
+    members[i] = IndexBytes::member_of(index) | rare * IndexBytes::kNoMember;
+    doubled[i] = 2 * index | rare * IndexBytes::kNoIndex;
+  }
+}
+
+// What one term gives a vector of heaps.
+template <bool kPaged>
+struct TermOptions {
+  HWY_INLINE TermOptions(const SlotTerm& term, IndexBytes block, const NibbleTable& one_bit) {
+    const ByteTag tag;
+    group = hn::Xor(hn::LoadU(tag, block.groups - term.distance), spread_byte(term.group));
+    const Bytes member = hn::Xor(hn::LoadU(tag, block.members - term.distance), spread_byte(term.member));
+    page = hn::AndNot(hn::Set(tag, 7), member);
+    bit = kPaged ? one_bit.within(hn::And(member, hn::Set(tag, 7))) : one_bit[member];
+  }
+
+  HWY_INLINE Bytes marks_for(const Slot& slot, Heap lane) const {
+    const ByteTag tag;
+    auto ours = hn::Eq(group, hn::Load(tag, slot.group + lane));
+    if constexpr (kPaged) ours = hn::And(ours, hn::Eq(page, hn::Load(tag, slot.page + lane)));
+    return hn::IfThenElseZero(ours, bit);
+  }
+
+  Bytes group;
+  Bytes page;
+  Bytes bit;
+};
+
+// The inner loop, for `count` slots, which are at most kSlots.
+template <bool kPaged, int kSlots>
+HWY_INLINE void mark_some(std::span<const SlotTerm> terms, IndexBytes block, Slot* slots, std::ptrdiff_t count) {
+  if constexpr (kSlots > 1) {
+    if (count < kSlots) return mark_some<kPaged, kSlots - 1>(terms, block, slots, count);
+  }
+  const ByteTag tag;
+  const NibbleTable one_bit = one_bit_table();
+  for (Heap lane = 0; lane < kSlotHeaps; lane += kByteLanes) {
+    Bytes marks[kSlots];
+    for (int k = 0; k < kSlots; ++k) marks[k] = hn::Load(tag, slots[k].marks + lane);
+    // In pairs, for one three-way OR. An odd number starts with the first term twice.
+    const SlotTerm* first = terms.data();
+    for (std::size_t second = 1 - terms.size() % 2; second < terms.size();
+         first = terms.data() + second + 1, second += 2) {
+      const TermOptions<kPaged> one(*first, block + lane, one_bit);
+      const TermOptions<kPaged> other(terms[second], block + lane, one_bit);
+#pragma GCC unroll 16
+      for (int k = 0; k < kSlots; ++k) {
+        marks[k] = hn::Or3(marks[k], one.marks_for(slots[k], lane), other.marks_for(slots[k], lane));
+      }
+    }
+    for (int k = 0; k < kSlots; ++k) hn::Store(marks[k], tag, slots[k].marks + lane);
+  }
+}
+
+template <bool kPaged>
+HWY_NOINLINE void mark_all(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots) {
+  constexpr int kMostAtOnce = kByteLanes == 64 ? 12 : kByteLanes > 1 ? 8 : 1;  // their marks stay in registers
+  constexpr std::size_t kCachedTerms = 64;                                     // whose sources stay in L1
+  for (std::size_t first = 0; first < terms.size(); first += kCachedTerms) {
+    const std::span tile = terms.subspan(first, std::min(kCachedTerms, terms.size() - first));
+    std::ptrdiff_t done = 0;
+    for (std::ptrdiff_t lots = (std::ssize(slots) + kMostAtOnce - 1) / kMostAtOnce; lots > 0; --lots) {
+      const std::ptrdiff_t count = (std::ssize(slots) - done) / lots;
+      mark_some<kPaged, kMostAtOnce>(tile, block, &slots[done], count);
+      done += count;
+    }
+  }
+}
+
+void mark_slots(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots, bool paged) {
+  paged ? mark_all<true>(terms, block, slots) : mark_all<false>(terms, block, slots);
+}
+
+// A few lanes at a time, so that their flags stay in L1.
+void scatter_marks(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots) {
+  constexpr Heap kLanes = 16;
+  constexpr std::size_t kScale = kLanes / 2;  // x86 multiplies an address by as much for nothing
+  thread_local std::vector<std::uint8_t> table(kScale << 16);
+  std::uint8_t* const flags = table.data();
+  for (Heap first = 0; first < kSlotHeaps; first += kLanes) {
+    std::memset(flags, 0, 8 * kLanes * slots.size());
+    for (const SlotTerm& term : terms) {
+      // A load waits for the addresses of earlier stores, so the loads come first.
+      std::uint64_t options[kLanes / 4];
+      const ShortValue* const sources = block.doubled + first - term.distance;
+#pragma GCC unroll 4
+      for (Heap four = 0; four < kLanes / 4; ++four) {
+        std::memcpy(&options[four], sources + 4 * four, 8);
+        options[four] ^= term.doubled;
+      }
+#pragma GCC unroll 16
+      for (Heap lane = 0; lane < kLanes; ++lane) {
+        flags[kScale * (options[lane / 4] >> lane % 4 * 16 & 0xffff) + lane] = kFullGroup;
+      }
+    }
+    const hn::CappedTag<std::uint8_t, kLanes> tag;
+    for (Heap lane = 0; lane < kLanes; lane += hn::MaxLanes(tag)) {
+      const std::uint8_t* row = flags + lane;
+      for (Slot& slot : slots) {
+        auto marks = hn::Zero(tag);
+        for (int member = 0; member < 8; ++member, row += kLanes) {
+          marks = hn::OrAnd(marks, hn::LoadU(tag, row), hn::Set(tag, static_cast<std::uint8_t>(1 << member)));
+        }
+        hn::StoreU(marks, tag, slot.marks + first + lane);
+      }
+    }
+  }
+}
+
+void share_marks(std::span<const Heap> shifts, std::span<Slot> slots) {
+  std::uint8_t own[2 * kSlotHeaps];
+  std::memset(own, kFullGroup, sizeof own);
+  for (Slot& slot : slots) {
+    std::uint8_t marks[kSlotHeaps] = {};
+    std::memcpy(own, slot.marks, kSlotHeaps);
+    for (const Heap shift : shifts) {
+      for (Heap lane = 0; lane < kSlotHeaps; ++lane) marks[lane] |= own[lane + shift];
+    }
+    std::memcpy(slot.marks, marks, kSlotHeaps);
+  }
+}
+
+// Each open group moves by the number of full ones before it, one bit of that number at a time. From the lowest bit
+// up, no two meet. False if some group has further to go than a byte can say.
+HWY_INLINE bool close_up_lanes(std::span<Slot> slots, Heap lane, std::uint8_t* moves) {
+  const ByteTag tag;
+  const Bytes full = hn::Set(tag, kFullGroup);
+  const auto move_of = [&](std::size_t k) { return moves + k * kByteLanes; };
+  Bytes full_before = hn::Zero(tag);
+  Bytes furthest = hn::Zero(tag);
+  std::size_t end = 0;
+  for (std::size_t k = 0; k < slots.size(); ++k) {
+    const auto is_full = hn::Eq(hn::Load(tag, slots[k].marks + lane), full);
+    const Bytes move = hn::IfThenZeroElse(is_full, full_before);
+    hn::Store(move, tag, move_of(k));
+    furthest = hn::Max(furthest, move);
+    full_before = hn::SaturatedAdd(full_before, hn::IfThenElseZero(is_full, hn::Set(tag, 1)));
+    end = hn::AllTrue(tag, is_full) ? end : k + 1;
+  }
+  for (std::size_t by = 1; by < std::min<std::size_t>(end, 256); by *= 2) {
+    const Bytes bit = hn::Set(tag, static_cast<std::uint8_t>(by));
+    for (std::size_t k = 0; k < end; ++k) {
+      const std::size_t from = std::min(k + by, end - 1);
+      const Bytes move = hn::Load(tag, move_of(k));
+      const Bytes their_move = k + by < end ? hn::Load(tag, move_of(from)) : hn::Zero(tag);
+      const auto leaves = hn::TestBit(move, bit);
+      const auto comes = hn::TestBit(their_move, bit);
+      const auto update = [&](std::uint8_t* ours, const std::uint8_t* theirs, Bytes kept) HWY_ATTR {
+        hn::Store(hn::IfThenElse(comes, hn::Load(tag, theirs + lane), kept), tag, ours + lane);
+      };
+      Slot& slot = slots[k];
+      update(slot.marks, slots[from].marks, hn::IfThenElse(leaves, full, hn::Load(tag, slot.marks + lane)));
+      update(slot.group, slots[from].group, hn::Load(tag, slot.group + lane));
+      update(slot.page, slots[from].page, hn::Load(tag, slot.page + lane));
+      hn::Store(hn::IfThenElse(comes, their_move, hn::IfThenZeroElse(leaves, move)), tag, move_of(k));
+    }
+  }
+  return hn::AllFalse(tag, hn::Eq(furthest, hn::Set(tag, 255)));
+}
+
+void close_up(std::span<Slot> slots) {
+  thread_local AlignedVector<std::uint8_t> moves;
+  moves.resize(std::max(moves.size(), slots.size() * kByteLanes));
+  for (Heap lane = 0; lane < kSlotHeaps;) {
+    if (close_up_lanes(slots, lane, moves.data())) lane += kByteLanes;
+  }
+}
+
+int slot_lanes() { return kByteLanes; }
+
+}  // namespace grundy::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace grundy {
+
+void number_slots(std::span<Slot> slots) {
+  Value index = 0;
+  for (Slot& slot : slots) {
+    std::ranges::fill(slot.marks, 0);
+    std::ranges::fill(slot.group, IndexBytes::group_of(index));
+    std::ranges::fill(slot.page, IndexBytes::member_of(index));
+    index += 8;
+  }
+}
+
+GRUNDY_DISPATCH(void, write_index_bytes,
+                (const DenseIndex& dense, std::span<const ShortValue> values, Heap first, IndexBytes bytes), dense,
+                values, first, bytes)
+GRUNDY_DISPATCH(void, mark_slots,
+                (std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots, bool paged), terms, block,
+                slots, paged)
+GRUNDY_DISPATCH(void, scatter_marks, (std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots), terms,
+                block, slots)
+GRUNDY_DISPATCH(void, share_marks, (std::span<const Heap> shifts, std::span<Slot> slots), shifts, slots)
+GRUNDY_DISPATCH(void, close_up, (std::span<Slot> slots), slots)
+GRUNDY_DISPATCH(int, slot_lanes, (), )
+
+}  // namespace grundy
+#endif

@@ -1,0 +1,80 @@
+// Slots try terms for the few values that a heap still lacks, where planes try them for all.
+//
+// Eight consecutive indices make a group. A slot gives each heap of a block one group of its own, and one compare
+// tries a term for all of them. Most groups are soon full, so the slots are closed up between stages of terms, and the
+// later terms meet only a few. Memory: an IndexWindow, over the heaps that a term can reach back to.
+#pragma once
+
+#include <span>
+
+#include "kernels/mex/space/dense_index.h"
+#include "kernels/mex/space/history_view.h"
+#include "kernels/support/machine.h"
+
+namespace grundy {
+
+inline constexpr Heap kSlotHeaps = 64;
+inline constexpr std::uint8_t kFullGroup = 255;
+inline constexpr Value kPageGroups = 256;  // what one byte can number
+
+// The heaps' indices, in the forms that the loops want. `group` has bits 3 to 10 of an index. `member` has the others:
+// the page lies above the low three. `doubled` is twice the index.
+struct IndexBytes {
+  // For a heap that is rare, or not yet known.
+  static constexpr std::uint8_t kNoMember = 1 << 7;
+  static constexpr ShortValue kNoIndex = 1 << 15;
+
+  static std::uint8_t group_of(Value index) { return static_cast<std::uint8_t>(index >> 3); }
+  static std::uint8_t member_of(Value index) { return static_cast<std::uint8_t>((index & 7) | (index >> 11 << 3)); }
+
+  std::uint8_t* groups;
+  std::uint8_t* members;
+  ShortValue* doubled;
+
+  IndexBytes operator+(Heap heaps) const { return {groups + heaps, members + heaps, doubled + heaps}; }
+};
+
+// Writes the indices of the heaps from `first` on, whose values these are.
+void write_index_bytes(const DenseIndex& dense, std::span<const ShortValue> values, Heap first, IndexBytes bytes);
+
+struct alignas(kLineBytes) Slot {
+  std::uint8_t marks[kSlotHeaps];  // a bit for each member of the group that is an option
+  std::uint8_t group[kSlotHeaps];
+  std::uint8_t page[kSlotHeaps];  // as in a member's byte
+
+  Value first_index(Heap lane) const { return Value{page[lane]} << 8 | Value{group[lane]} << 3; }
+};
+
+// Heap n has the option whose index is this term's xor that of heap n - distance.
+struct SlotTerm {
+  SlotTerm(Heap heaps_back, Value index)
+      : distance(heaps_back),
+        group(IndexBytes::group_of(index) * 0x01010101U),
+        member(IndexBytes::member_of(index) * 0x01010101U),
+        doubled(2 * index * 0x0001000100010001U) {}
+
+  Heap distance;
+  std::uint32_t group;  // each of these four times
+  std::uint32_t member;
+  std::uint64_t doubled;
+};
+
+// Gives slot k the group k in every lane, with nothing marked.
+void number_slots(std::span<Slot> slots);
+
+// `block` points at the first lane's heap. `paged`: some slot may lie past the first page.
+void mark_slots(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots, bool paged);
+
+// The same for numbered slots, by one store for each term and heap, however many the slots are.
+void scatter_marks(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots);
+
+// For numbered slots. Lane i takes the marks of the lanes i + shift. Those that lack one of them end up full.
+void share_marks(std::span<const Heap> shifts, std::span<Slot> slots);
+
+// Moves each lane's open groups to the first slots, in their order. The other slots end up full.
+void close_up(std::span<Slot> slots);
+
+// How many heaps one vector holds on the chosen target.
+int slot_lanes();
+
+}  // namespace grundy

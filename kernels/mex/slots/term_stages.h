@@ -1,0 +1,60 @@
+// The order in which slots try their terms: those first that lately reached the values that few others do.
+//
+// Each rare part, with each splitting digit, is a term. The best parts form the head, which is tried on every group, so
+// that the digits can share its marks. The others follow in stages of growing length. Within a stage, terms go by
+// distance, so that their sources stream.
+#pragma once
+
+#include "kernels/mex/slots/slots.h"
+#include "kernels/mex/space/sparse_space.h"
+#include "kernels/support/ranges.h"
+
+namespace grundy {
+
+class TermStages {
+ public:
+  // `rules` must outlive this.
+  TermStages(const OctalRules& rules, const Mask& mask);
+
+  // The heaps in a block: the last lanes serve only the sharing of marks.
+  Heap block_heaps() const { return kSlotHeaps - shifts_.front(); }
+
+  Heap part_count() const { return std::ssize(parts_); }
+
+  // Parts must ascend. A new one joins the last stage.
+  void add_part(Heap part, ShortValue value);
+
+  // Scores the parts on a sample of these proved heaps, each at a few times the cost of the scalar method.
+  void learn(HistoryView history, Range heaps, Heap samples, int threads);
+
+  // Sorts the parts into stages by their scores. Each ends kGrowth times as far on as the one before it.
+  void arrange(double head_parts);
+  static constexpr double kGrowth = 1.5;
+
+  // Numbers the slots, and marks what the head reaches.
+  void mark_head(IndexBytes block, std::span<Slot> slots) const;
+
+  // By the cost model, for one heap: of each part in a head of this width, and of the whole head.
+  double head_part_cycles(double slots) const;
+  double head_cycles(double slots) const { return head_part_cycles(slots) * head_.size() / head_removals_.size(); }
+
+  // At least one.
+  const std::vector<std::vector<SlotTerm>>& stages() const { return stages_; }
+
+ private:
+  void add_terms(std::vector<SlotTerm>& terms, Heap i, std::span<const Heap> removals) const;
+  void score_on(HistoryView history, Heap heap, std::span<float> scores) const;
+
+  const OctalRules& rules_;
+  const DenseIndex dense_;
+  std::vector<Heap> head_removals_;  // the last, if the digits share the head; else all
+  std::vector<Heap> shifts_;         // of the head's marks, for each digit; falling
+
+  std::vector<Heap> parts_;
+  std::vector<ShortValue> values_;
+  std::vector<float> scores_;
+  std::vector<SlotTerm> head_;
+  std::vector<std::vector<SlotTerm>> stages_{1};
+};
+
+}  // namespace grundy

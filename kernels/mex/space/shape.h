@@ -1,0 +1,41 @@
+// What a sequence has shown lately, and the choice of kernels by it. No choice changes a value.
+#pragma once
+
+#include <array>
+#include <limits>
+#include <optional>
+#include <span>
+
+#include "kernels/mex/space/history_view.h"
+
+namespace grundy {
+
+// The ways to propose. Pivots witness for the first, and stencils for the others, if a rung is forced.
+enum class Rung { kPlanes, kSlots, kScalar };
+
+// In cycles, by cost_model.h.
+struct Cost {
+  double heap = 0;
+  double rare_heap = 0;
+  std::uint64_t bytes = 0;  // of memory that grows with the history
+
+  double each(Heap between_rare_heaps) const { return heap + rare_heap / static_cast<double>(between_rare_heaps + 1); }
+};
+
+using RungCosts = std::array<Cost, 3>;
+
+struct Shape {
+  std::span<const ShortValue> recent;
+  Heap gap = kMaxHeap;  // between rare heaps
+  bool quiet = true;    // no rare heap is expected soon, so that costly tables will pay
+  std::uint64_t spare_bytes = std::numeric_limits<std::uint64_t>::max();
+  std::optional<Rung> forced = std::nullopt;
+
+  // What the largest value of a block is likely to be.
+  Value typical_largest() const;
+
+  // The one in use stays, unless another is clearly cheaper.
+  Rung cheapest(const RungCosts& costs, Rung in_use) const;
+};
+
+}  // namespace grundy

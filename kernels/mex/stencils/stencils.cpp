@@ -1,0 +1,192 @@
+#include "kernels/mex/stencils/stencils.h"
+
+#include <bit>
+#include <cstring>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/mex/stencils/stencils.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/support/vector_ops-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace grundy::HWY_NAMESPACE {
+
+using RowTag = hn::CappedTag<std::uint64_t, kStencilHeaps / 64>;
+constexpr Heap kRowBytes = 8 * hn::MaxLanes(RowTag());
+using RowPlaces = std::array<std::uint32_t, kStencilHeaps>;  // of their first words
+
+HWY_INLINE hn::Vec<RowTag> load_row(const std::uint8_t* bytes) {
+#if HWY_TARGET == HWY_SCALAR
+  return load_words(bytes);
+#else
+  return hn::BitCast(RowTag(), hn::LoadU(hn::Repartition<std::uint8_t, RowTag>(), bytes));
+#endif
+}
+
+HWY_INLINE Heap sources_back(const Stencil& stencil) { return stencil.distance + kStencilHeaps - 1; }
+
+// The row for each of the stencil's larger parts, from the furthest on. The compiler vectorises it.
+HWY_INLINE void place_rows(const OpenRows::Block& block, const Stencil& stencil, RowPlaces& places) {
+  const Mask& mask = block.parts->dense.mask();
+  const ShortValue* HWY_RESTRICT const values = block.first_value - sources_back(stencil);
+  const auto bits = static_cast<ShortValue>(mask.bits);
+  const auto below = static_cast<ShortValue>(block.parts->dense.bits_below_dropped());
+  constexpr ShortValue kOtherClass = 1 << 15;  // past every row
+  const ShortValue swaps_every = mask.phase ? kOtherClass : 0;
+  const ShortValue count = block.row_count;
+  ShortValue flips =
+      stencil.index | (mask.swaps_at(block.first - sources_back(stencil)) == block.parts->common ? 0 : kOtherClass);
+  for (ShortValue i = 0; i < kStencilHeaps; ++i, flips += swaps_every) {
+    const ShortValue index = ((values[i] >> 1) & ~below) | (values[i] & below);
+    ShortValue parity = values[i] & bits;
+    for (const int half : {8, 4, 2, 1}) parity ^= static_cast<ShortValue>(parity << half);
+    const auto row = std::min<ShortValue>((index | (parity & kOtherClass)) ^ flips, count + i % OpenRows::kSpareRows);
+    places[i] = row * sizeof(OpenRows::Row);
+  }
+}
+
+// Calls `visit` with the words of a row and the gaps that fall on them, and `finish` after each stencil.
+template <class Visit, class Finish>
+HWY_INLINE void lay_stencils(const OpenRows::Block& block, std::span<const Stencil> stencils, Visit visit,
+                             Finish finish) {
+  constexpr std::size_t kFetchedAhead = 3;
+  auto* const rows = reinterpret_cast<std::uint8_t*>(block.rows);
+  for (std::size_t number = 0; number < stencils.size(); ++number) {
+    const Stencil& stencil = stencils[number];
+    if (stencil.distance <= block.unknown) continue;
+    const Stencil& later = stencils[std::min(number + kFetchedAhead, stencils.size() - 1)];
+    const ShortValue* const later_values = block.first_value - sources_back(later);
+    alignas(kLineBytes) RowPlaces places;
+    place_rows(block, stencil, places);
+    for (Heap byte = 0; byte < kStencilHeaps / 8; byte += 4) {
+      __builtin_prefetch(later_values + 8 * byte);
+#pragma GCC unroll 32
+      for (int i = 0; i < 32; ++i) {
+        const std::size_t place = places[kStencilHeaps - 1 - 8 * byte - i];
+        for (Heap at = 0; at < kStencilHeaps / 8; at += kRowBytes) {
+          visit(rows + place + at, load_row(&stencil.gaps[i % 8][byte + i / 8 + at]));
+        }
+      }
+    }
+    finish(number);
+  }
+}
+
+void stamp_rows(const OpenRows::Block& block, std::span<const Stencil> stencils) {
+  const auto close = [](std::uint8_t* row, hn::Vec<RowTag> gaps) HWY_ATTR {
+    hn::Store(hn::And(load_row(row), gaps), RowTag(), reinterpret_cast<std::uint64_t*>(row));
+  };
+  lay_stencils(block, stencils, close, [](std::size_t) {});
+}
+
+// Counts words, not bits.
+void try_out_rows(const OpenRows::Block& block, std::span<const Stencil> stencils, std::span<int> gains) {
+  const RowTag tag;
+  auto misses = hn::Zero(tag);
+  const auto count = [&](const std::uint8_t* row, hn::Vec<RowTag> gaps) HWY_ATTR {
+    misses = hn::Sub(misses, hn::VecFromMask(tag, hn::Eq(hn::AndNot(gaps, load_row(row)), hn::Zero(tag))));
+  };
+  lay_stencils(block, stencils, count, [&](std::size_t number) HWY_ATTR {
+    gains[number] = static_cast<int>(kStencilHeaps * kStencilHeaps / 64 - hn::GetLane(hn::SumOfLanes(tag, misses)));
+    misses = hn::Zero(tag);
+  });
+}
+
+OpenRows::Count count_rows(std::span<const OpenRows::Row> rows) {
+  OpenRows::Count count;
+  OpenRows::Row any{};
+  for (const OpenRows::Row& row : rows) {
+    for (std::size_t word = 0; word < any.heaps.size(); ++word) {
+      count.options += std::popcount(row.heaps[word]);
+      any.heaps[word] |= row.heaps[word];
+    }
+  }
+  for (const std::uint64_t word : any.heaps) count.heaps += std::popcount(word);
+  return count;
+}
+
+}  // namespace grundy::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace grundy {
+
+GRUNDY_DISPATCH(void, stamp_rows, (const OpenRows::Block& block, std::span<const Stencil> stencils), block, stencils)
+GRUNDY_DISPATCH(void, try_out_rows,
+                (const OpenRows::Block& block, std::span<const Stencil> stencils, std::span<int> gains), block,
+                stencils, gains)
+GRUNDY_DISPATCH(OpenRows::Count, count_rows, (std::span<const OpenRows::Row> rows), rows)
+
+Stencil::Stencil(const OctalRules& rules, const PartClass& parts, HistoryView history, Heap first_distance,
+                 Value of_index)
+    : distance(first_distance), index(static_cast<ShortValue>(of_index)) {
+  constexpr Heap kWords = 2 * kStencilHeaps / 64;
+  std::uint64_t found[kWords + 1] = {};
+  const auto value_at = [&](Heap part) {
+    return parts.common ? parts.dense.common_value(part, index) : parts.dense.rare_value(part, index);
+  };
+  const Value values[] = {value_at(0), value_at(1)};
+  for (const Heap removed : rules.leave_two) {
+    for (Heap bit = std::max<Heap>(removed + 1 - distance, 0); bit < 64 * kWords; ++bit) {
+      const Heap part = distance + bit - removed;
+      found[bit / 64] |= std::uint64_t{history.data[part] == values[part & 1]} << bit % 64;
+    }
+  }
+  for (int shift = 0; shift < 8; ++shift) {
+    for (Heap word = 0; word < kWords; ++word) {
+      const std::uint64_t shifted = ~(found[word] >> shift | found[word + 1] << 1 << (63 - shift));
+      std::memcpy(&gaps[shift][8 * word], &shifted, 8);
+    }
+  }
+}
+
+void OpenRows::open(const PartClass& parts, HistoryView history, Range heaps) {
+  assert(heaps.size() <= kStencilHeaps);
+  std::array<Value, kStencilHeaps> limits{};
+  for (Heap i = 0; i < heaps.size(); ++i) limits[i] = parts.dense.rare_below(heaps.first + i, history[heaps.first + i]);
+  const Value count = std::ranges::max(limits);
+  rows_.assign(count + kSpareRows, {});
+  for (Heap i = 0; i < heaps.size(); ++i) {
+    if (limits[i] > 0) rows_[limits[i] - 1].heaps[i / 64] |= std::uint64_t{1} << i % 64;
+  }
+  for (Value index = count; index-- > 0;) {
+    for (Heap word = 0; word < kStencilHeaps / 64; ++word) rows_[index].heaps[word] |= rows_[index + 1].heaps[word];
+  }
+  block_ = {&parts, heaps.first, history.at(heaps.first), rows_.data(), static_cast<ShortValue>(count)};
+}
+
+void OpenRows::open_all(const PartClass& parts, HistoryView history, Heap first, Heap known_end, Value indices) {
+  Row all{};
+  all.heaps.fill(~std::uint64_t{0});
+  rows_.assign(indices + kSpareRows, all);
+  block_ = {&parts, first, history.at(first), rows_.data(), static_cast<ShortValue>(indices), first - known_end};
+}
+
+// Transposes squares of 64 by 64 bits, by swapping ever smaller quarters.
+void OpenRows::write_by_heap(Heap heaps, std::uint64_t* words, std::size_t stride) const {
+  for (std::size_t word = 0; word < block_.row_count / 64U; ++word) {
+    std::array<Row, 64> square;
+    std::copy_n(&rows_[64 * word], 64, square.begin());
+    std::uint64_t low = 0xffffffff;
+    for (int half = 32; half > 0; half /= 2, low ^= low << half) {
+      for (int row = 0; row < 64; row = (row + half + 1) & ~half) {
+        for (std::size_t i = 0; i < kStencilHeaps / 64; ++i) {
+          const std::uint64_t swapped = (square[row].heaps[i] >> half ^ square[row + half].heaps[i]) & low;
+          square[row].heaps[i] ^= swapped << half;
+          square[row + half].heaps[i] ^= swapped;
+        }
+      }
+    }
+    for (Heap heap = 0; heap < heaps; ++heap) words[heap * stride + word] = square[heap % 64].heaps[heap / 64];
+  }
+}
+
+void OpenRows::stamp(std::span<const Stencil> stencils) { stamp_rows(block_, stencils); }
+void OpenRows::try_out(std::span<const Stencil> stencils, std::span<int> gains) {
+  try_out_rows(block_, stencils, gains);
+}
+OpenRows::Count OpenRows::count() const { return count_rows(rows()); }
+
+}  // namespace grundy
+#endif

@@ -1,0 +1,83 @@
+// A stencil has a bit for each small part that has one index. Laid against one larger part, it shows which heaps of a
+// block split into the two, and all those splits give one option. So one vector operation finds that option for a
+// tenth of the block, where the index is so frequent.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "kernels/mex/space/dense_index.h"
+#include "kernels/mex/space/history_view.h"
+#include "kernels/support/machine.h"
+#include "kernels/support/ranges.h"
+
+namespace grundy {
+
+inline constexpr Heap kStencilHeaps = 256;  // in a block; and the larger parts that a stencil is laid against
+
+// The parts that stencils use. Two of one class give a rare option.
+struct PartClass {
+  DenseIndex dense;
+  bool common;
+
+  // Under this mask every heap is rare, and every value is its own index.
+  static PartClass all() { return {DenseIndex({1 << 15, std::nullopt}), false}; }
+};
+
+struct alignas(kLineBytes) Stencil {
+  // It holds the parts with this index that make, with a removal, one of 2 * kStencilHeaps distances.
+  Stencil(const OctalRules& rules, const PartClass& parts, HistoryView history, Heap first_distance, Value of_index);
+
+  std::uint8_t gaps[8][2 * kStencilHeaps / 8];  // bit i of gaps[s] is clear if there is one at distance + s + i
+  Heap distance;
+  ShortValue index;
+};
+
+// For each rare index, the heaps of a block that are not known to have that option.
+class OpenRows {
+ public:
+  struct alignas(kStencilHeaps / 8) Row {
+    std::array<std::uint64_t, kStencilHeaps / 64> heaps;
+  };
+
+  // Opens every rare value below the values of these heaps, which are at most kStencilHeaps. `parts` must outlive this.
+  void open(const PartClass& parts, HistoryView history, Range heaps);
+
+  // Opens so many indices for the block from `first` on. The heaps from `known_end` on have no values yet, and a
+  // stencil that would read one is passed over.
+  void open_all(const PartClass& parts, HistoryView history, Heap first, Heap known_end, Value indices);
+
+  // Writes what is open heap by heap, a bit for each index, `stride` words apart. The indices must fill whole words.
+  void write_by_heap(Heap heaps, std::uint64_t* words, std::size_t stride) const;
+
+  // Closes what the stencils reach. The history must show their distances and a block more, before the first heap.
+  void stamp(std::span<const Stencil> stencils);
+
+  // About how many bits each of them would close.
+  void try_out(std::span<const Stencil> stencils, std::span<int> gains);
+
+  struct Count {
+    Heap heaps = 0;
+    Heap options = 0;
+  };
+  Count count() const;
+
+  std::span<const Row> rows() const { return std::span(rows_).first(block_.row_count); }
+
+  // What the vector code needs.
+  struct Block {
+    const PartClass* parts = nullptr;
+    Heap first = 0;
+    const ShortValue* first_value = nullptr;
+    Row* rows = nullptr;
+    ShortValue row_count = 0;
+    Heap unknown = 0;  // heaps before the first
+  };
+  static constexpr int kSpareRows = 32;  // take the splits that are of no use, in turn, so that none waits for another
+
+ private:
+  Block block_;
+  std::vector<Row> rows_;
+};
+
+}  // namespace grundy

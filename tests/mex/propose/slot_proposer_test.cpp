@@ -1,0 +1,75 @@
+// Proposing on slots, against the scalar sparse-space method.
+#include "kernels/mex/propose/slot_proposer.h"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "kernels/sequence/pipeline.h"
+#include "tests/mex/reference.h"
+
+namespace grundy {
+namespace {
+
+// One proposer takes each rare heap as it comes, and all heaps between them must be its proposals.
+TEST(SlotProposer, AgreesWithTheSparseMethodFromRareHeapToRareHeap) {
+  for (const auto& [code, first, end] : {std::tuple<std::string, Heap, Heap>("0.6", 5000, 9000),
+                                         {"0.106", 100, 3000},
+                                         {"0.564", 30'000, 33'000},
+                                         {"grundy", 4000, 8000},
+                                         {"0.45" + std::string(70, '0') + "4", 3000, 3500}}) {
+    const OctalRules rules = rules_of(code);
+    const SparseRun expected = sparse_run(rules, end);
+    on_every_target([&, &game = code, from = first, to = end](const std::string& target) {
+      for (const int threads : {1, 3}) {
+        std::vector<ShortValue> values(expected.values.begin(), expected.values.begin() + from);
+        values.resize(to + Proposer::kMostOverrun);
+        RareList rare{expected.rare.mask, {}, {}};
+        for (Heap heap = 0; heap < from; ++heap) rare.note(heap, values[heap]);
+        SlotProposer proposer(rules, rare, threads);
+        proposer.adapt({std::span(values).first(from)});
+        for (Heap heap = from; heap < to;) {
+          const Heap stop = rare.count() < expected.rare.count() ? expected.rare.heaps[rare.count()] : to;
+          propose_batch({{values.data()}, {heap, std::min(stop + 1, to)}, expected.largest}, proposer);
+          for (; heap < stop; ++heap) ASSERT_EQ(values[heap], expected.values[heap]) << game << " on " << target;
+          if (heap == to) break;
+          proposer.withdraw();
+          rare.note(heap, values[heap] = expected.values[heap]);
+          proposer.take_rare_heap();
+          ++heap;
+        }
+        // Without vectors the scalar method is the cheaper, and the stages narrow until it takes over.
+        EXPECT_TRUE(slot_lanes() == 1 || proposer.scalar_heaps() < (to - from) / 2) << game << " on " << target;
+      }
+    });
+  }
+}
+
+// No game's values: a third of the heaps are rare, and the values so spread that the proposals lie on a late page.
+TEST(SlotProposer, TakesHalfAMillionTermsAndValuesUpTo32767) {
+  constexpr Heap kFirst = 750'000;
+  constexpr Heap kHeaps = 20;
+  const OctalRules rules = rules_of("0.44");
+  std::mt19937 random(1);
+  std::vector<ShortValue> values(kFirst + Proposer::kMostOverrun);
+  RareList rare{Mask{1, std::nullopt}, {}, {}};
+  for (Heap heap = 1; heap < kFirst; ++heap) {
+    values[heap] = heap % 3 == 0 ? random() % 512 * 2 : random() % (31 * 512) * 2 + 1;
+    rare.note(heap, values[heap]);
+  }
+  std::vector<ShortValue> expected = values;
+  Value bound = 1 << 15;
+  SparseMex scalar(rules, rare);
+  for (Heap heap = kFirst; heap < kFirst + kHeaps; ++heap) scalar.write_proposal({expected.data()}, heap, bound);
+  ASSERT_GT(expected[kFirst], 30'000);
+
+  const std::vector<ShortValue> widest{32'767};
+  SlotProposer proposer(rules, rare, 1);
+  proposer.adapt({widest});
+  propose_batch({{values.data()}, {kFirst, kFirst + kHeaps}, 32'767}, proposer);
+  EXPECT_TRUE(std::equal(values.begin(), values.begin() + kFirst + kHeaps, expected.begin()));
+  EXPECT_EQ(proposer.scalar_heaps(), 0);
+}
+
+}  // namespace
+}  // namespace grundy
