@@ -56,6 +56,7 @@ inline constexpr double kBatch = 6e8;                 // cycles in a batch: abou
 inline constexpr double kProposingMargin = 1.5;       // factor by which proposing must beat the scan
 inline constexpr double kRungInUse = 0.8;             // factor that favours the present kernel
 inline constexpr double kBatchStart = 30'000;         // cycles to go on after a rare heap
+inline constexpr double kWorthACrew = 3e6;            // cycles between rare heaps, below which one thread works alone
 inline constexpr Heap kShallowSearch = 150;           // cycles for a search among the low bytes that succeeds
 inline constexpr double kShallowSplit = 0.04;         // cycles for each split of one that does not
 inline constexpr double kSearchedHeap = 250;          // cycles to search for what stencils leave of a heap,

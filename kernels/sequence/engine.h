@@ -18,8 +18,9 @@ struct KernelCounts {
   Heap sifted = 0;    // of those, the heaps for which a sieve was tried first
   Heap scan = 0;      // or singly, by a search of all splits
   Heap general = 0;
-  Heap rollbacks = 0;      // proposals that turned out to be rare heaps
-  Heap deep_searches = 0;  // witness searches that left memory
+  Heap rollbacks = 0;                  // proposals that turned out to be rare heaps
+  Heap deep_searches = 0;              // witness searches that left memory
+  std::uint64_t most_table_bytes = 0;  // that a proposer has taken beside the history
   Heap spot_checks = 0;
   double spot_check_seconds = 0;
 };

@@ -10,9 +10,9 @@ HistoryPolicy::HistoryPolicy(const Settings& settings)
   set_aside(0);
 }
 
-std::uint64_t HistoryPolicy::spare_bytes(Heap least, Heap size) const {
+std::uint64_t HistoryPolicy::spare_bytes(Heap length, Heap size) const {
   if (memory_bytes_ == 0) return std::numeric_limits<std::uint64_t>::max();
-  return memory_bytes_ - std::min(memory_bytes_, History::bytes_for(std::min(3 * least, size) + 4 * kChunkHeaps));
+  return memory_bytes_ - std::min(memory_bytes_, History::bytes_for(std::min(3 * length, size) + 4 * kChunkHeaps));
 }
 
 void HistoryPolicy::set_aside(std::uint64_t bytes) {

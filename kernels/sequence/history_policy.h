@@ -21,8 +21,8 @@ class HistoryPolicy {
   // How many heaps may be in memory.
   Heap capacity() const { return capacity_; }
 
-  // What the kernels' tables may take, beside a history of this size that must keep `least` at either end.
-  std::uint64_t spare_bytes(Heap least, Heap size) const;
+  // What the kernels' tables may take, beside a history of this size that should keep `length` at either end.
+  std::uint64_t spare_bytes(Heap length, Heap size) const;
 
   // Leaves them so many bytes from now on.
   void set_aside(std::uint64_t bytes);

@@ -91,6 +91,7 @@ void OctalEngine::advance(Heap end, Heap keep_from, JobQueue& side_jobs) {
   const Heap enough = std::min(end, history_.size() + kShortestBatch);
   const auto deadline = std::chrono::steady_clock::now() + kScanTime;
   do {
+    if (!next_heap_failed_) adapt_kernels();
     if (next_heap_failed_ || history_.size() < proposer_->earliest()) {
       settle_next_heap();
     } else {
@@ -117,21 +118,27 @@ void OctalEngine::review() {
   }
 }
 
-// A rare heap changes the spread of the values after it, so the sample starts after the last one where it can.
 void OctalEngine::adapt_kernels() {
   const Heap size = history_.size();
-  if (proposer_ && size < adapted_at_ + std::min(kHeapsPerAdapting, size / 8)) return;
+  const std::uint64_t spare_bytes = policy_.spare_bytes(std::max(need().least, need().deepest), size);
+  const bool fits = proposer_ && proposer_->cost().bytes <= spare_bytes;  // a late rare heap may end that
+  if (!fits || size >= adapted_at_ + std::min(kHeapsPerAdapting, size / 8)) choose_kernels(spare_bytes);
+  policy_.set_aside(proposer_->cost().bytes);
+}
+
+// A rare heap changes the spread of the values after it, so the sample starts after the last one where it can.
+void OctalEngine::choose_kernels(std::uint64_t spare_bytes) {
+  const Heap size = history_.size();
   if (!proposer_) {
     witnesser_ = std::make_unique<Witnesser>(rules_, rare_->mask, threads_);
     proposer_ = make_proposer(rules_, *rare_, threads_);
   }
   const Heap since_rare = size - rare_->last();
   const Heap sample = std::min(size / 2, std::clamp(since_rare, kQuietHeaps / 8, kQuietHeaps));
-  const Shape shape{history_.newest(sample), gap_between_rare_heaps(), since_rare >= kQuietHeaps,
-                    policy_.spare_bytes(need().least, size), settings_.thresholds.rung};
+  const Shape shape{history_.newest(sample), gap_between_rare_heaps(), since_rare >= kQuietHeaps, spare_bytes,
+                    settings_.thresholds.rung};
   proposer_->adapt(shape);
   witnesser_->adapt(shape, size);
-  policy_.set_aside(proposer_->cost().bytes);
   adapted_at_ = size;
 }
 
@@ -155,6 +162,12 @@ Heap OctalEngine::gap_between_rare_heaps() const {
   return std::max((history_.size() - earlier) / kRecent, history_.size() - rare_->last());
 }
 
+// A rare heap ends the batch, and the end of a crew waits for every thread, even one that has lost its core.
+int OctalEngine::threads_for_batch() const {
+  const double between_rare_heaps = (proposer_->cost().heap + witnesser_->cost().heap) * gap_between_rare_heaps();
+  return between_rare_heaps < cost::kWorthACrew && !settings_.thresholds.oversubscribe ? 1 : threads_;
+}
+
 bool OctalEngine::proposing_pays() {
   const Heap size = history_.size();
   if (!rare_ || !can_propose(rare_->mask) || (history_.whole() && size < settings_.thresholds.propose_from))
@@ -173,7 +186,8 @@ bool OctalEngine::proposing_pays() {
   const double at_rare_heap =
       proposing.rare_heap + witnessing.rare_heap + cost::kDeepSplit * static_cast<double>(size * digits) / 2;
   const double proving = Cost{proposing.heap + witnessing.heap, at_rare_heap}.each(gap_between_rare_heaps());
-  return proving * cost::kProposingMargin * (scanning_ ? 1 : cost::kRungInUse) < cost::scan(size, digits, largest_);
+  const double scan = cost::scan(size, digits, largest_) * threads_for_batch() / threads_;
+  return proving * cost::kProposingMargin * (scanning_ ? 1 : cost::kRungInUse) < scan;
 }
 
 HistoryNeed OctalEngine::need() const {
@@ -209,8 +223,8 @@ void OctalEngine::propose_and_witness(Heap end, Heap keep_from, JobQueue& side_j
   end = policy_.make_room(history_, need(), keep_from, std::min(end, first + batch_heaps_));
 
   const Heap section = witnesser_->section_for(end - first, gap_between_rare_heaps());
-  Witnessed result =
-      prove_batch({history_.view(), {first, end}, largest_, threads_}, *proposer_, *witnesser_, section, side_jobs);
+  Witnessed result = prove_batch({history_.view(), {first, end}, largest_, threads_for_batch()}, *proposer_,
+                                 *witnesser_, section, side_jobs);
   if (result.largest >= settings_.thresholds.tuned_values) {
     // Later proposals may have overflowed.
     result.proved_end = first;
@@ -222,6 +236,7 @@ void OctalEngine::propose_and_witness(Heap end, Heap keep_from, JobQueue& side_j
   largest_ = std::max(largest_, result.largest);
   deepest_witness_ = std::max(deepest_witness_, result.deepest);
   spot_check(proposal_check_, first, started);
+  counts_.most_table_bytes = std::max(counts_.most_table_bytes, proposer_->cost().bytes);
   counts_.proposed += result.proved_end - first;
   if (witnesser_->depth() > rules_.last_digit + 1) counts_.sifted += result.proved_end - first;
   next_heap_failed_ = result.proved_end < end;

@@ -29,8 +29,10 @@ class OctalEngine : public Engine {
   void restore(const SequenceState& resume);
   void review();
   void adapt_kernels();
+  void choose_kernels(std::uint64_t spare_bytes);
   void drop_kernels();
   Heap gap_between_rare_heaps() const;
+  int threads_for_batch() const;
   bool proposing_pays();
   HistoryNeed need() const;
 

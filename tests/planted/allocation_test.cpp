@@ -72,6 +72,35 @@ TEST(FailedAllocation, WithinATeamOfThreadsSavesToo) {
   EXPECT_GT(fail_allocations("0.167", 500, 150'000, 4), 3);
 }
 
+TEST(FailedAllocation, LeavesASequenceOnSlotsAbleToGoOn) {
+  constexpr Heap kSound = 8000;
+  constexpr Heap kSize = 9000;
+  const Game game = Game::parse("0.6");
+  const std::vector<Value> expected = computed_values(game, kSize - 1);
+  Settings settings;
+  settings.thresholds.always_propose = true;
+  settings.thresholds.propose_from = kSound;
+  settings.thresholds.rung = Rung::kSlots;
+  only_within_teams = false;
+  for (std::int64_t number = 0;; ++number) {
+    Sequence sequence(game, settings);
+    sequence.extend_to(kSound);
+    allocations_left = number;
+    try {
+      sequence.extend_to(kSize);
+    } catch (const std::bad_alloc&) {
+      sequence.extend_to(kSize);
+    }
+    if (allocations_left.exchange(-1) >= 0) {
+      EXPECT_GT(number, 10);
+      break;
+    }
+    std::vector<Value> values(kSize);
+    sequence.read(0, values);
+    ASSERT_TRUE(values == expected) << "allocation " << number;
+  }
+}
+
 }  // namespace
 }  // namespace grundy
 

@@ -106,6 +106,30 @@ TEST(MemoryCap, IsKeptByAGameWithASparseSpace) {
   EXPECT_EQ(first_difference(computed.values, compute("0.167", 5'000'000).values), -1);
 }
 
+// The last rare heap of 0.376 comes late, and is far beyond the one before.
+TEST(MemoryCap, HoldsTheSlotsTooAfterALateRareHeap) {
+  constexpr Heap kSize = 1'200'000;
+  Settings settings;
+  settings.thresholds.rung = Rung::kSlots;
+  const Computed free = compute("0.376", kSize, settings);
+  settings.memory_bytes = 5 << 20;
+  EXPECT_GT(free.counts.most_table_bytes, settings.memory_bytes);
+
+  Sequence capped(Game::parse("0.376"), settings);
+  Recording recording;
+  capped.add_sink(recording);
+  std::uint64_t table_bytes = 0;
+  while (capped.size() < kSize) {
+    const Heap held_before = held(capped.state());
+    capped.extend_to(capped.size() + 10'000);
+    if (capped.counts().most_table_bytes == table_bytes) continue;
+    table_bytes = capped.counts().most_table_bytes;
+    EXPECT_LE(table_bytes + 2 * held_before, settings.memory_bytes) << "at heap " << capped.size();
+  }
+  EXPECT_GT(table_bytes, settings.memory_bytes / 4);
+  EXPECT_EQ(first_difference(recording.values, free.values), -1);
+}
+
 TEST(MemoryCap, StopsAWideGameWithItsValuesIntact) {
   Settings settings;
   settings.memory_bytes = 50'000;

@@ -1,6 +1,7 @@
 #include "kernels/mex/propose/slot_proposer.h"
 
 #include <cmath>
+#include <utility>
 
 #include "kernels/mex/cost_model.h"
 #include "kernels/mex/space/split_search.h"
@@ -31,7 +32,16 @@ void SlotProposer::adapt(const Shape& shape) { typical_ = shape.typical_largest(
 
 Cost SlotProposer::cost() const {
   const double heap = cost::slot_proposal(rare_.count(), std::ssize(rules_.leave_two), typical_, slot_lanes());
-  return {heap, cost::kBatchStart + heap * kSlotHeaps, IndexWindow::bytes_for(rare_.last())};
+  const std::uint64_t terms = rare_.count() * (rules_.leave_two.size() + 1) * sizeof(SlotTerm);  // with their scores
+  return {heap, cost::kBatchStart + heap * kSlotHeaps, IndexWindow::bytes_for(rare_.last()) + terms};
+}
+
+void SlotProposer::forget_terms() {
+  far_.clear();
+  late_.clear();
+  near_.clear();
+  rare_taken_ = 0;
+  widths_.clear();
 }
 
 void SlotProposer::take_new_terms() {
@@ -82,8 +92,10 @@ void SlotProposer::learn(HistoryView history, Heap end) {
 }
 
 Proposer::Schedule SlotProposer::start(HistoryView history, Range heaps, Value largest) {
+  if (std::exchange(terms_unfinished_, true)) forget_terms();
   take_new_terms();
   learn(history, heaps.first);
+  terms_unfinished_ = false;
   window_.cover(history, heaps.first - rare_.last() - rules_.leave_two.back(), heaps.first, heaps.end + 2 * kSlotHeaps);
   first_ = heaps.first;
   blocks_done_ = 0;

@@ -36,6 +36,7 @@ class SlotProposer : public Proposer {
     std::size_t kept = 0;       // the slots that every stage has marked
   };
 
+  void forget_terms();
   void take_new_terms();
   void learn(HistoryView history, Heap end);
   void resize_head();
@@ -59,6 +60,7 @@ class SlotProposer : public Proposer {
   };
   std::vector<NearTerm> near_;  // within a block, by distance
   Heap rare_taken_ = 0;
+  bool terms_unfinished_ = false;  // an allocation failed among them
   IndexWindow window_;
 
   Value typical_ = 0;

@@ -28,6 +28,14 @@ void TermStages::add_terms(std::vector<SlotTerm>& terms, Heap i, std::span<const
   for (const Heap removed : removals) terms.emplace_back(parts_[i] + removed, dense_.of(values_[i]));
 }
 
+void TermStages::clear() {
+  parts_.clear();
+  values_.clear();
+  scores_.clear();
+  head_.clear();
+  stages_.assign(1, {});
+}
+
 void TermStages::add_part(Heap part, ShortValue value) {
   parts_.push_back(part);
   values_.push_back(value);

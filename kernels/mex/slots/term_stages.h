@@ -21,6 +21,8 @@ class TermStages {
 
   Heap part_count() const { return std::ssize(parts_); }
 
+  void clear();
+
   // Parts must ascend. A new one joins the last stage.
   void add_part(Heap part, ShortValue value);
 
