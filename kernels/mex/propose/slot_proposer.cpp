@@ -79,7 +79,8 @@ void SlotProposer::learn(HistoryView history, Heap end) {
   if (!first_time && since < std::min(kHeapsPerLearning, end / 4)) return;
   const Heap samples = first_time ? since / 80 : since / kHeapsPerSample;
   if (first_time) {
-    widths_.assign(1, dense_.of(typical_) / 8 + 1);
+    const Value groups = dense_.of(typical_) / 8 + 1;
+    widths_.assign(1, groups);
     head_parts_ = kFirstHeadPartsPerSlot * widths_[0];
   } else {
     resize_head();

@@ -20,7 +20,7 @@ class SlotProposer : public Proposer {
   Cost cost() const override;
   Heap earliest() const override { return history_needed(rules_, 0); }
   Schedule start(HistoryView history, Range heaps, Value largest) override;
-  void prepare(HistoryView history, std::int64_t block, int task) override;
+  void prepare(HistoryView history, std::int64_t number, int task) override;
   void propose_block(HistoryView history) override;
   void withdraw() override { window_.forget_from(first_); }
   void take_rare_heap() override {}

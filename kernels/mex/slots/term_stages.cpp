@@ -51,6 +51,7 @@ void TermStages::score_on(HistoryView history, Heap heap, std::span<float> score
   const ShortValue value = history[heap];
   const Heap in_view = heap - rules_.leave_two.back() - history.oldest_recent();
   const Heap count = std::ranges::lower_bound(parts_, in_view) - parts_.begin();
+  if (count == 0) return;  // the rest of the heap may be out of view too
   options.resize(count * rules_.leave_two.size());
   ShortValue* option = options.data();
   for (const Heap removed : rules_.leave_two) {

@@ -21,7 +21,7 @@ Rung Shape::cheapest(const RungCosts& costs, Rung in_use) const {
     if (price.bytes > spare_bytes) return std::numeric_limits<double>::infinity();
     return rung == forced ? 0 : price.each(gap) * (rung == in_use ? cost::kRungInUse : 1);
   };
-  return std::ranges::min({Rung::kPlanes, Rung::kSlots, Rung::kScalar}, {}, weight);
+  return std::min({Rung::kPlanes, Rung::kSlots, Rung::kScalar}, [&](Rung a, Rung b) { return weight(a) < weight(b); });
 }
 
 }  // namespace grundy

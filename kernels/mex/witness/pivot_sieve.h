@@ -21,7 +21,7 @@ class PivotSieve : public Sieve {
   Units units() const override { return {kLineHeaps, kTileHeaps}; }
   Heap depth() const override { return std::max(pivots_.depth, byte_depth_); }
   void sift(HistoryView history, Range section, Leftovers& leftovers) const override;
-  void note_batch(HistoryView history, Range heaps, Heap searches) override;
+  void note_batch(HistoryView history, Range batch, Heap searches) override;
   bool stale(Heap size) const override;
 
   // None while the history is short.
