@@ -25,3 +25,5 @@ target_compile_definitions(grundy_kernels
                            PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 # Otherwise Highway leaves out the targets below the compiler's own, and with them "scalar".
 target_compile_definitions(grundy_kernels PRIVATE HWY_COMPILE_ALL_ATTAINABLE)
+# AVX-512 as of Ice Lake and Zen 4, which older Highways build only on request. The search needs its lookups of 64 bytes.
+target_compile_definitions(grundy_kernels PRIVATE HWY_WANT_AVX3_DL)

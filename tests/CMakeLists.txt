@@ -7,7 +7,7 @@ endif()
 # The sanitizers take ten times as long, so they leave out the longest tests, whose code shorter ones run too, and the
 # tests of scripts. Every other build runs them all.
 if(GRUNDY_SANITIZE)
-  string(JOIN ":" filter --gtest_filter=-*ThreeDigitCode* Agreement.RandomLongerCodes Agreement.EveryTarget*
+  string(JOIN ":" filter --gtest_filter=-*ThreeDigitCode* Agreement.RandomLongerCodes Agreement.Every*Target*
          Agreement.ConditionsOnSplits* Rollback.* Batches.* Resume.FromAnyHeap* Witnesser.RefusesAHeapThatLacks*
          GeneralEngine.GamesWithASparseSpace* Window.TheEnginesRecords* Window.ProvesPublishedPeriods* Games.ANearPeriod*
          Faults.AWindowThatMovesOn* FailedAllocation.SavesWhatIsProved*)

@@ -15,14 +15,17 @@ inline constexpr double kScanHeap = 3000;       // cycles, whatever the game
 inline constexpr Heap kMarksPerValue = 14;      // splits that are marked one by one, for each value up to the largest
 inline constexpr double kMark = 1.5;            // cycles for each of those
 inline constexpr double kScanValue = 12;        // cycles for each value up to the largest, where stencils replace marks
-inline constexpr double kFilteredSplit = 0.11;  // cycles to filter one split for sixteen values
-inline constexpr double kScanPasses = 1.8;      // times that the scan filters each split
+inline constexpr double kFilteredSplit = 0.11;  // cycles to filter one split for a value of each class
+inline constexpr double kWaitingValues = 13;    // the scan filters each split once, and this / classes times more
 inline constexpr double kDeepSplit = 0.15;      // cycles to compare one split with one value
 
 // Proposing, for one heap. Benchmarks `proposing`.
 inline constexpr double kProposedHeap = 130;          // cycles, whatever the game, on slots or by the scalar method
 inline constexpr double kScalarTerm = 3;              // cycles for one term, by the scalar method
 inline constexpr double kSlotVector = 1.25;           // cycles to try one term on one vector of a slot
+inline constexpr double kGridVector = 0.85;           // the same where the slots make a grid,
+inline constexpr double kWidestGridVector = 0.55;     // or with AVX-512, whose AND and OR are one instruction,
+inline constexpr double kGridTerm = 12;               // and for the grid's columns
 inline constexpr double kSlotsPerTerm = 5;            // after the head, on average
 inline constexpr double kValuesPerFurtherSlot = 300;  // and one more for so many values
 inline constexpr Heap kHeadPartsPerValue = 2;         // for each value up to the largest
@@ -81,11 +84,11 @@ inline bool scan_takes_stencils(Heap heap, Value largest) {
   return heap >= std::max<Heap>(kHeapsBeforeStencils, kHeapsPerValueForStencils * largest);
 }
 
-inline double scan(Heap heap, Heap digits, Value largest) {
+inline double scan(Heap heap, Heap digits, Value largest, Value classes) {
   const double easy_values = scan_takes_stencils(heap, largest)
                                  ? kScanValue * largest
                                  : kMark * std::min<Heap>(heap / 2, kMarksPerValue * largest);
-  return kScanHeap + easy_values + kScanPasses * kFilteredSplit * digits * heap / 2;
+  return kScanHeap + easy_values + (1 + kWaitingValues / classes) * kFilteredSplit * digits * heap / 2;
 }
 
 inline double scalar_proposal(Heap terms) { return kProposedHeap + kScalarTerm * terms; }
@@ -93,8 +96,16 @@ inline double scalar_proposal(Heap terms) { return kProposedHeap + kScalarTerm *
 // `lanes` is the number of heaps in a vector.
 inline double slot_term(double slots, int lanes) { return (slots + 1) * kSlotVector / lanes; }
 
+inline double grid_term(double slots, int lanes) {
+  return (kGridTerm + slots * (lanes == 64 ? kWidestGridVector : kGridVector)) / lanes;
+}
+
+inline double head_term(double slots, int lanes) {
+  return std::min({slot_term(slots, lanes), grid_term(slots, lanes), kMark});
+}
+
 inline double slot_proposal(Heap rare_heaps, Heap digits, Value typical, int lanes) {
-  const double head_part = std::min(slot_term(typical / 16.0 + 1, lanes), kMark);
+  const double head_part = head_term(typical / 16.0 + 1, lanes);
   return kProposedHeap + head_part * std::min<Heap>(rare_heaps, kHeadPartsPerValue * typical) +
          slot_term(kSlotsPerTerm + typical / kValuesPerFurtherSlot, lanes) * rare_heaps * digits;
 }

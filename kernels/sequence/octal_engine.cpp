@@ -186,7 +186,7 @@ bool OctalEngine::proposing_pays() {
   const double at_rare_heap =
       proposing.rare_heap + witnessing.rare_heap + cost::kDeepSplit * static_cast<double>(size * digits) / 2;
   const double proving = Cost{proposing.heap + witnessing.heap, at_rare_heap}.each(gap_between_rare_heaps());
-  const double scan = cost::scan(size, digits, largest_) * threads_for_batch() / threads_;
+  const double scan = cost::scan(size, digits, largest_, filter_classes().count()) * threads_for_batch() / threads_;
   return proving * cost::kProposingMargin * (scanning_ ? 1 : cost::kRungInUse) < scan;
 }
 

@@ -14,6 +14,7 @@ constexpr std::int64_t kPlainTargets = HWY_EMU128 | HWY_SCALAR;
 std::string name_of(std::int64_t target) {
   if ((target & kPlainTargets) != 0) return "scalar";
   if (target == HWY_AVX3) return "avx512";
+  if (target == HWY_AVX3_DL) return "avx512vbmi";
   return lower_case(hwy::TargetName(target));
 }
 

@@ -35,8 +35,10 @@ inline constexpr std::ptrdiff_t kShortLanes = hn::MaxLanes(ShortTag());
 inline constexpr std::ptrdiff_t kWordsBytes = hn::MaxLanes(WordTag()) * 8;
 
 // A lookup of 16 bytes. An index from 16 on gives 0; `within` is faster, and takes no such index.
-// `by_low_nibble` ignores bits 4 to 6 of the index, and gives 0 if bit 7 is set.
 class NibbleTable;
+
+// The longest lookup that is one instruction. It reads the low kBits of an index below 128.
+class WidestTable;
 
 #if HWY_TARGET == HWY_SCALAR
 
@@ -65,7 +67,6 @@ class NibbleTable {
     return hn::Set(ByteTag(), entries_[index.raw & 15] & -static_cast<int>(index.raw < 16));
   }
   HWY_INLINE Bytes within(Bytes index) const { return hn::Set(ByteTag(), entries_[index.raw]); }
-  HWY_INLINE Bytes by_low_nibble(Bytes index) const { return (*this)[hn::And(index, hn::Set(ByteTag(), 0x8f))]; }
 
  private:
   std::uint8_t entries_[16];
@@ -103,12 +104,6 @@ class NibbleTable {
     return hn::TableLookupBytesOr0(entries_, index);
   }
   HWY_INLINE Bytes within(Bytes index) const { return hn::TableLookupBytes(entries_, index); }
-  HWY_INLINE Bytes by_low_nibble(Bytes index) const {
-#if !HWY_ARCH_X86 || HWY_TARGET > HWY_SSSE3
-    index = hn::And(index, hn::Set(ByteTag(), 0x8f));
-#endif
-    return hn::TableLookupBytesOr0(entries_, index);
-  }
 
  private:
   Bytes entries_;
@@ -116,13 +111,54 @@ class NibbleTable {
 
 #endif
 
+class WidestTable {
+ public:
+#if HWY_TARGET == HWY_SCALAR
+  static constexpr int kBits = 6;
+  HWY_INLINE explicit WidestTable(const std::uint8_t* entries) : entries_(entries) {}
+  HWY_INLINE Bytes by_low_bits(Bytes index) const { return hn::Set(ByteTag(), entries_[index.raw & 63]); }
+
+ private:
+  const std::uint8_t* entries_;
+#elif HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
+  // Highway 1.0.3 has no lookup of bytes across a whole vector.
+  static constexpr int kBits = 6;
+  HWY_INLINE explicit WidestTable(const std::uint8_t* entries) : entries_(hn::LoadU(ByteTag(), entries)) {}
+  HWY_INLINE Bytes by_low_bits(Bytes index) const { return Bytes{_mm512_permutexvar_epi8(index.raw, entries_.raw)}; }
+
+ private:
+  Bytes entries_;
+#else
+  static constexpr int kBits = 4;
+  HWY_INLINE explicit WidestTable(const std::uint8_t* entries) : entries_(hn::LoadDup128(ByteTag(), entries)) {}
+  HWY_INLINE Bytes by_low_bits(Bytes index) const {
+#if !HWY_ARCH_X86 || HWY_TARGET > HWY_SSSE3
+    index = hn::And(index, hn::Set(ByteTag(), 15));
+#endif
+    return hn::TableLookupBytes(entries_, index);
+  }
+
+ private:
+  Bytes entries_;
+#endif
+};
+
 // On the native type where there is one: GCC copies the result of hn::Or to a second register in every round of a loop.
 #if HWY_TARGET == HWY_EMU128 || !HWY_ARCH_X86
 HWY_INLINE void add_bits(Words& sum, Words bits) { sum = hn::Or(sum, bits); }
 HWY_INLINE void keep_bits(Words& sum, Words bits) { sum = hn::And(sum, bits); }
+HWY_INLINE Bytes in_register(Bytes bytes) { return bytes; }
 #else
 HWY_INLINE void add_bits(Words& sum, Words bits) { sum.raw |= bits.raw; }
 HWY_INLINE void keep_bits(Words& sum, Words bits) { sum.raw &= bits.raw; }
+
+// GCC would load a vector again for each instruction that uses it.
+HWY_INLINE Bytes in_register(Bytes bytes) {
+#if HWY_TARGET != HWY_SCALAR
+  asm("" : "+v"(bytes.raw));
+#endif
+  return bytes;
+}
 #endif
 
 // Bit by bit, which Highway's IfVecThenElse is not on every target.

@@ -86,7 +86,8 @@ void scan(benchmark::State& state, SteadyState& game) {
     }
   }
   count_heaps(state, 8 * kScalarRun);
-  count_cycles(state, 8 * kScalarRun, cost::scan(first, std::ssize(game.rules.leave_two), game.largest));
+  count_cycles(state, 8 * kScalarRun,
+               cost::scan(first, std::ssize(game.rules.leave_two), game.largest, filter_classes().count()));
 }
 
 // In batches, between which the kernels learn.

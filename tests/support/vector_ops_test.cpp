@@ -22,11 +22,13 @@ void look_up(const std::uint8_t* entries, const std::uint8_t* indices, std::uint
   for (int i = 0; i < 256; i += kByteLanes) hn::StoreU(table[hn::LoadU(ByteTag(), indices + i)], ByteTag(), found + i);
 }
 
-void look_up_low_nibbles(const std::uint8_t* entries, const std::uint8_t* indices, std::uint8_t* found) {
-  const NibbleTable table(entries);
-  for (int i = 0; i < 256; i += kByteLanes) {
-    hn::StoreU(table.by_low_nibble(hn::LoadU(ByteTag(), indices + i)), ByteTag(), found + i);
+// Returns the table's length.
+int look_up_low_bits(const std::uint8_t* entries, const std::uint8_t* indices, std::uint8_t* found) {
+  const WidestTable table(entries);
+  for (int i = 0; i < 128; i += kByteLanes) {
+    hn::StoreU(table.by_low_bits(hn::LoadU(ByteTag(), indices + i)), ByteTag(), found + i);
   }
+  return 1 << WidestTable::kBits;
 }
 
 void take_low_bytes(const std::uint16_t* values, int shift, std::uint8_t* bytes) {
@@ -49,7 +51,7 @@ HWY_AFTER_NAMESPACE();
 namespace grundy {
 
 HWY_EXPORT(look_up);
-HWY_EXPORT(look_up_low_nibbles);
+HWY_EXPORT(look_up_low_bits);
 HWY_EXPORT(take_low_bytes);
 HWY_EXPORT(select_words);
 HWY_EXPORT(running_target);
@@ -73,12 +75,12 @@ TEST(VectorOps, ALookupGivesZeroFromIndex16On) {
   });
 }
 
-TEST(VectorOps, ALookupByTheLowNibbleGivesZeroFromIndex128On) {
+TEST(VectorOps, TheWidestLookupReadsTheLowBitsOfItsIndex) {
   const EveryByte indices = every_byte();
   on_every_target([&](const std::string& target) {
     EveryByte found{};
-    HWY_DYNAMIC_DISPATCH(look_up_low_nibbles)(&indices[200], indices.data(), found.data());
-    for (int i = 0; i < 256; ++i) ASSERT_EQ(found[i], i < 128 ? 200 + i % 16 : 0) << "index " << i << " on " << target;
+    const int length = HWY_DYNAMIC_DISPATCH(look_up_low_bits)(&indices[150], indices.data(), found.data());
+    for (int i = 0; i < 128; ++i) ASSERT_EQ(found[i], 150 + i % length) << "index " << i << " on " << target;
   });
 }
 

@@ -1,8 +1,8 @@
 // The values of one heap for which a search has found no split yet.
 //
-// They fall into sixteen classes by their low four bits, and the lowest of each class is wanted: a table holds it, so
-// that a lookup or two test a vector of splits against all. When one is found, the next of its class takes its
-// place.
+// They fall into classes by their low bits, as many as one table lookup tells apart, and the lowest of each class is
+// wanted: the table holds it, so that a lookup or two test a vector of splits against all. When one is found, the next
+// of its class takes its place.
 #pragma once
 
 #include <algorithm>
@@ -12,6 +12,7 @@
 #include <span>
 
 #include "grundy/types.h"
+#include "kernels/support/machine.h"
 
 namespace grundy {
 
@@ -23,81 +24,106 @@ inline Value lowest_of(ValueBits bits) {
   return static_cast<Value>((word - bits.begin()) * 64 + (word == bits.end() ? 0 : std::countr_zero(*word)));
 }
 
-class OpenValues {
+// A value's two bytes in the tables: the eight bits above its class, and the others, with the class lowest. No outer
+// byte is 128 or more, so that a class may want nothing.
+struct ValueClasses {
+  static constexpr int kMost = 64;
+
+  int bits;  // 4 or 6
+
+  Value count() const { return Value{1} << bits; }
+  Value of(Value value) const { return value & (count() - 1); }
+  std::uint8_t middle_byte(Value value) const { return static_cast<std::uint8_t>(value >> bits); }
+  std::uint8_t outer_byte(Value value) const {
+    return static_cast<std::uint8_t>(of(value) | (value >> 8 & (128 - count())));
+  }
+
+  // Whether the class and the middle byte tell the values of this set apart.
+  bool suffice_for(ValueBits set) const { return 64 * set.size() <= 256 * count(); }
+
+  // Of a word of such a set: the bits of class 0, and a bit for each class that it has.
+  std::uint64_t first_in_word() const { return count() == kMost ? 1 : 0x0001000100010001; }
+  std::uint64_t all_in(std::uint64_t word) const {
+    return count() == kMost ? word : (word | word >> 16 | word >> 32 | word >> 48) & 0xffff;
+  }
+};
+
+class alignas(kLineBytes) OpenValues {
  public:
-  static constexpr int kClasses = 16;
   static constexpr Value kLimit = 1 << 15;  // above every open value
 
-  // A value's two bytes in the tables: bits 4 to 11, and the others, with the class lowest. No outer byte is 128 or
-  // more, so that a class may want nothing.
-  static std::uint8_t middle_byte(Value value) { return static_cast<std::uint8_t>(value >> 4); }
-  static std::uint8_t outer_byte(Value value) { return static_cast<std::uint8_t>((value & 15) | (value >> 8 & 0x70)); }
-
   // Works on `bits` in place.
-  OpenValues(Heap of_heap, ValueBits bits) : heap(of_heap), bits_(bits) {
+  OpenValues(Heap of_heap, ValueBits bits, ValueClasses classes) : heap(of_heap), bits_(bits) {
     wanted_.fill(kLimit);
     outer_bytes.fill(kNothing);
     middle_bytes.fill(kNothing);
-    for (std::size_t word = bits.size(); word-- > 0;) {
+    std::uint64_t taken = 0;
+    for (std::size_t word = 0; word < bits.size(); ++word) {
       if (bits[word] == 0) continue;
-      for (unsigned classes = classes_in(bits[word]); classes != 0; classes &= classes - 1) {
-        const int number = std::countr_zero(classes);
-        want(number, word * 64 + std::countr_zero(bits[word] & kClassBits << number));
+      for (std::uint64_t fresh = classes.all_in(bits[word]) & ~taken; fresh != 0; fresh &= fresh - 1) {
+        const int number = std::countr_zero(fresh);
+        want(number, word * 64 + std::countr_zero(bits[word] & classes.first_in_word() << number), classes);
       }
+      taken |= classes.all_in(bits[word]);
     }
-    lowest_ = std::ranges::min(wanted_);
+    note_lowest(classes);
   }
 
   bool empty() const { return lowest_ == kLimit; }
 
-  // Whether the class and the middle byte tell its values apart.
-  bool narrow() const { return bits_.size() <= 64; }
-
   // For how many steps before this one the lowest value has been wanted.
-  std::int64_t lowest_tried(std::int64_t step) const { return step - wanted_from_[lowest_ % kClasses]; }
+  std::int64_t lowest_tried(std::int64_t step) const { return step - lowest_from_; }
 
-  // Takes a value that a split gives. Returns its class as a bit if it was wanted, for `renew`; otherwise 0.
-  unsigned strike(Value value) {
-    const std::size_t word = std::min<std::size_t>(value / 64, bits_.size() - 1);
-    bits_[word] &= ~(std::uint64_t{word == value / 64} << value % 64);
-    return static_cast<unsigned>(wanted_[value % kClasses] == value && value < kLimit) << value % kClasses;
+  // Takes a value that a split gives, and notes its class if it is wanted.
+  void offer(Value value, ValueClasses classes) {
+    const Value number = classes.of(value);
+    found_ |= std::uint64_t{wanted_[number] == value && value < kLimit} << number;
   }
 
-  // Wants the next value of these classes, from the step after this one. Returns the steps that their last ones took.
-  std::int64_t renew(unsigned classes, std::int64_t step) {
+  // Clears the values that were found, and wants the next of their classes from the step after this one. Returns the
+  // steps that they took.
+  std::int64_t renew(std::int64_t step, ValueClasses classes) {
     std::int64_t steps = 0;
-    for (; classes != 0; classes &= classes - 1) {
-      const int number = std::countr_zero(classes);
+    for (; found_ != 0; found_ &= found_ - 1) {
+      const int number = std::countr_zero(found_);
+      const std::uint64_t ours = classes.first_in_word() << number;
       std::size_t word = wanted_[number] / 64;
-      while (word < bits_.size() && (bits_[word] & kClassBits << number) == 0) ++word;
-      want(number, word < bits_.size() ? word * 64 + std::countr_zero(bits_[word] & kClassBits << number) : kLimit);
+      bits_[word] &= ~(std::uint64_t{1} << wanted_[number] % 64);
+      while (word < bits_.size() && (bits_[word] & ours) == 0) ++word;
+      want(number, word < bits_.size() ? word * 64 + std::countr_zero(bits_[word] & ours) : kLimit, classes);
       steps += step + 2 - wanted_from_[number];
       wanted_from_[number] = static_cast<std::int32_t>(step + 1);
     }
-    lowest_ = std::ranges::min(wanted_);
+    note_lowest(classes);
     return steps;
   }
 
+  std::array<std::uint8_t, ValueClasses::kMost> outer_bytes;
+  std::array<std::uint8_t, ValueClasses::kMost> middle_bytes;
   Heap heap;
-  std::array<std::uint8_t, kClasses> outer_bytes;
-  std::array<std::uint8_t, kClasses> middle_bytes;
 
  private:
   static constexpr std::uint8_t kNothing = 255;
-  static constexpr std::uint64_t kClassBits = 0x0001000100010001;
 
-  static unsigned classes_in(std::uint64_t word) { return (word | word >> 16 | word >> 32 | word >> 48) & 0xffff; }
-
-  void want(int number, std::size_t value) {
+  void want(int number, std::size_t value, ValueClasses classes) {
     wanted_[number] = static_cast<std::uint16_t>(value);
-    outer_bytes[number] = value == kLimit ? kNothing : outer_byte(wanted_[number]);
-    middle_bytes[number] = value == kLimit ? kNothing : middle_byte(wanted_[number]);
+    outer_bytes[number] = value == kLimit ? kNothing : classes.outer_byte(wanted_[number]);
+    middle_bytes[number] = value == kLimit ? kNothing : classes.middle_byte(wanted_[number]);
+  }
+
+  void note_lowest(ValueClasses classes) {
+    std::uint16_t lowest = kLimit;
+    for (Value number = 0; number < classes.count(); ++number) lowest = std::min(lowest, wanted_[number]);
+    lowest_ = lowest;
+    lowest_from_ = wanted_from_[classes.of(lowest)];
   }
 
   ValueBits bits_;
-  std::array<std::uint16_t, kClasses> wanted_;  // kLimit where a class has nothing open
-  std::array<std::int32_t, kClasses> wanted_from_{};
-  Value lowest_;
+  std::uint64_t found_ = 0;  // a bit for each class
+  Value lowest_ = kLimit;
+  std::int32_t lowest_from_ = 0;
+  std::array<std::uint16_t, ValueClasses::kMost> wanted_;  // kLimit where a class has nothing open
+  std::array<std::int32_t, ValueClasses::kMost> wanted_from_{};
 };
 
 }  // namespace grundy

@@ -79,21 +79,25 @@ void OptionSearch::go_round(const SplitsInView& splits, std::span<const Query> q
   constexpr float kLeastScore = 1e-6F;
   constexpr float kKeptPerHeap = 0.995F;
   if (tiles == 0) return;
+  const ValueClasses classes = filter_classes();
+  const bool narrow = std::ranges::all_of(queries, [&](const Query& query) { return classes.suffice_for(query.open); });
+  heaps_.clear();
+  heaps_.reserve(queries.size());
   active_.clear();
   for (const Query& query : queries) {
-    if (active_.emplace_back(query.heap, query.open).empty()) active_.pop_back();
+    if (!heaps_.emplace_back(query.heap, query.open, classes).empty()) active_.push_back(&heaps_.back());
   }
   const float kept = std::pow(kKeptPerHeap, static_cast<float>(active_.size()));
   std::int64_t step = 0;
   for (; !active_.empty(); ++step) {
     Tile& tile = tiles_[step % tiles];
-    const TileFinds finds = filter_tile(splits, tile.number, step, active_);
+    const TileFinds finds = filter_tile(splits, tile.number, step, active_, narrow);
     if (step < tiles) tile.score = kept * tile.score < kLeastScore ? 0 : kept * tile.score;
     tile.score += static_cast<float>(finds.steps);
     effort_.deepest = std::max(effort_.deepest, finds.deepest);
     effort_.splits += std::ssize(active_) * std::ssize(splits.rules.leave_two) * kTileSplits;
     std::erase_if(active_,
-                  [&](const OpenValues& open) { return open.empty() || open.lowest_tried(step + 1) >= tiles; });
+                  [&](const OpenValues* open) { return open->empty() || open->lowest_tried(step + 1) >= tiles; });
   }
   if (step == 0) return;
   const auto unvisited = tiles_.begin() + std::min(step, tiles);

@@ -56,7 +56,8 @@ class OptionSearch {
   void go_round(const SplitsInView& splits, std::span<const Query> queries, Heap tiles);
 
   std::vector<Tile> tiles_;  // by falling score, then by number
-  std::vector<OpenValues> active_;
+  std::vector<OpenValues> heaps_;
+  std::vector<OpenValues*> active_;
   std::vector<std::uint8_t> flags_;
   std::vector<std::uint64_t> marked_;
   Effort effort_;

@@ -1,5 +1,7 @@
 #include "kernels/mex/search/split_filter.h"
 
+#include <functional>
+
 #include "kernels/support/machine.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -12,6 +14,7 @@ HWY_BEFORE_NAMESPACE();
 namespace grundy::HWY_NAMESPACE {
 
 constexpr Heap kMostDigitsApart = 256;  // among those that share the bytes of the larger parts
+constexpr ValueClasses kClasses{WidestTable::kBits};
 constexpr int kVectorsInStride = 4;
 constexpr Heap kStrideSplits = kVectorsInStride * kByteLanes;
 
@@ -24,8 +27,8 @@ struct CutValues {
   // The compiler vectorises it.
   HWY_INLINE void cut(const ShortValue* HWY_RESTRICT values, Heap count, Heap first_place) {
     for (Heap i = 0; i < count; ++i) {
-      outer[first_place + i] = OpenValues::outer_byte(values[i]);
-      middle[first_place + i] = OpenValues::middle_byte(values[i]);
+      outer[first_place + i] = kClasses.outer_byte(values[i]);
+      middle[first_place + i] = kClasses.middle_byte(values[i]);
     }
   }
 };
@@ -45,63 +48,106 @@ HWY_INLINE void reverse(const ShortValue* values, Heap count, ShortValue* revers
   std::reverse_copy(values, values + count, reversed);
 }
 
-// For each stride, the lanes in which one of its vectors seems to have a wanted value.
-using Matches = std::array<std::uint64_t, kTileSplits / kStrideSplits>;
+constexpr std::size_t kHeapsInLot = 64;
 
-// False if there are none. A load waits for the addresses of earlier stores, so no address depends on a match.
+// For each heap of a lot, the lanes in which one of a stride's vectors seems to have a wanted value.
+using Matches = std::array<std::uint64_t, kHeapsInLot>;
+
+// Returns a bit for each heap with a match. Nothing branches on one, and no address depends on it. The larger parts of
+// heap n start at place n + `shift`.
 template <bool kNarrow>
-HWY_INLINE bool find_matches(const OpenValues& open, const TileBytes& bytes, Heap shift, Matches& matches) {
+HWY_INLINE std::uint64_t find_matches(std::span<OpenValues* const> lot, const TileBytes& bytes, Heap place, Heap shift,
+                                      Matches& matches) {
   const ByteTag tag;
-  const NibbleTable outer_bytes(open.outer_bytes.data());
-  const NibbleTable middle_bytes(open.middle_bytes.data());
-  std::uint64_t any = 0;
-  for (Heap place = 0; place < kTileSplits; place += kStrideSplits) {
-    Bytes least = hn::Set(tag, 1);
-    for (Heap i = place; i < place + kStrideSplits; i += kByteLanes) {
-      const Bytes outer = hn::Xor(hn::Load(tag, bytes.small.outer + i), hn::LoadU(tag, bytes.large.outer + shift + i));
-      Bytes differs = hn::Xor3(middle_bytes.by_low_nibble(outer), hn::Load(tag, bytes.small.middle + i),
-                               hn::LoadU(tag, bytes.large.middle + shift + i));
-      if constexpr (!kNarrow) differs = hn::Or(differs, hn::Xor(outer_bytes.by_low_nibble(outer), outer));
-      least = hn::Min(least, differs);
-    }
-    any |= matches[place / kStrideSplits] = mask_bits(tag, hn::Eq(least, hn::Zero(tag)));
+  Bytes small_outer[kVectorsInStride];
+  Bytes small_middle[kVectorsInStride];
+  for (int i = 0; i < kVectorsInStride; ++i) {
+    small_outer[i] = hn::Load(tag, bytes.small.outer + place + i * kByteLanes);
+    small_middle[i] = hn::Load(tag, bytes.small.middle + place + i * kByteLanes);
   }
-  return any != 0;
+  std::uint64_t matched = 0;
+  for (std::size_t number = lot.size(); number-- > 0;) {
+    const OpenValues& open = *lot[number];
+    const WidestTable outer_bytes(open.outer_bytes.data());
+    const WidestTable middle_bytes(open.middle_bytes.data());
+    Bytes differs[kVectorsInStride];
+    for (int i = 0; i < kVectorsInStride; ++i) {
+      const Heap large = open.heap + shift + place + i * kByteLanes;
+      const Bytes outer = hn::Xor(small_outer[i], hn::LoadU(tag, bytes.large.outer + large));
+      differs[i] =
+          hn::Xor3(middle_bytes.by_low_bits(outer), small_middle[i], hn::LoadU(tag, bytes.large.middle + large));
+      if constexpr (!kNarrow) differs[i] = hn::Or(differs[i], hn::Xor(outer_bytes.by_low_bits(outer), outer));
+      if (i > 0) differs[0] = hn::Min(differs[0], differs[i]);
+    }
+    matches[number] = mask_bits(tag, hn::Eq(differs[0], hn::Zero(tag)));
+    matched = 2 * matched + (matches[number] != 0 ? 1 : 0);
+  }
+  return matched;
 }
 
-// Only the values themselves strike, never their bytes. Striking all of a lane's splits is cheaper than a branch to
-// find the one that matched.
-HWY_INLINE unsigned strike_matches(const Matches& matches, HistoryView history, Heap rest, Heap last_part, Range parts,
-                                   OpenValues& open, Heap& deepest) {
-  const ShortValue* const large = history.at(rest - parts.first) + parts.first;
-  std::array<std::uint8_t, Matches().size()> strides;
-  std::size_t count = 0;
-  for (std::size_t stride = (last_part + 1 - parts.end) / kStrideSplits; stride < matches.size(); ++stride) {
-    strides[count] = static_cast<std::uint8_t>(stride);
-    count += matches[stride] != 0 ? 1 : 0;
+// Only the values themselves count, never their bytes. Trying all of a lane's splits is cheaper than a branch to find
+// the one that matched. `top_part` is that of the stride's first lane; `within` brings a part into the heap's range.
+template <class Within>
+HWY_INLINE void check_matches(std::uint64_t lanes, HistoryView history, Heap rest, Heap top_part, Within within,
+                              OpenValues& open, Heap& deepest) {
+  for (; lanes != 0; lanes &= lanes - 1) {
+    const Heap first_part = top_part - std::countr_zero(lanes);
+    for (int vector = 0; vector < kVectorsInStride; ++vector) {
+      const Heap part = within(first_part - vector * kByteLanes);
+      open.offer(history.data[part] ^ history[rest - part], kClasses);
+    }
+    deepest = std::max(deepest, within(first_part));
   }
-  unsigned classes = 0;
-  for (const Heap stride : std::span(strides).first(count)) {
-    for (std::uint64_t lanes = matches[stride]; lanes != 0; lanes &= lanes - 1) {
-      const Heap first_part = last_part - stride * kStrideSplits - std::countr_zero(lanes);
-      for (int vector = 0; vector < kVectorsInStride; ++vector) {
-        const Heap part = std::clamp(first_part - vector * kByteLanes, parts.first, parts.end - 1);
-        classes |= open.strike(history.data[part] ^ large[-part]);
+}
+
+// A tile's splits of some heaps, by one removal.
+struct Lot {
+  std::span<OpenValues* const> heaps;
+  Heap removed;
+  Heap least_rest;  // that of the tile's bytes
+  bool narrow;
+};
+
+// Returns a bit for each heap that may have found something.
+HWY_INLINE std::uint64_t filter_lot(const SplitsInView& splits, Range tile_parts, const TileBytes& bytes,
+                                    const Lot& lot, Heap& deepest) {
+  const HistoryView history = splits.history;
+  const Heap end_part = splits.end_part(lot.heaps.back()->heap - lot.removed);
+  const bool whole = splits.first_part(lot.heaps.back()->heap - lot.removed) <= tile_parts.first &&
+                     splits.end_part(lot.heaps.front()->heap - lot.removed) >= tile_parts.end;
+  const Heap shift = -lot.removed - lot.least_rest;
+  std::uint64_t ever_matched = 0;
+  for (Heap place = kTileSplits - kStrideSplits; place >= 0 && tile_parts.end - place - kStrideSplits < end_part;
+       place -= kStrideSplits) {
+    Matches matches;
+    std::uint64_t matched = lot.narrow ? find_matches<true>(lot.heaps, bytes, place, shift, matches)
+                                       : find_matches<false>(lot.heaps, bytes, place, shift, matches);
+    for (ever_matched |= matched; matched != 0; matched &= matched - 1) {
+      const int number = std::countr_zero(matched);
+      OpenValues& open = *lot.heaps[number];
+      const Heap rest = open.heap - lot.removed;
+      const Heap top_part = tile_parts.end - 1 - place;
+      if (whole) {
+        check_matches(matches[number], history, rest, top_part, std::identity(), open, deepest);
+      } else if (const Range parts = overlap(tile_parts, {splits.first_part(rest), splits.end_part(rest)});
+                 parts.size() > 0) {
+        const auto within = [parts](Heap part) { return std::clamp(part, parts.first, parts.end - 1); };
+        check_matches(matches[number], history, rest, top_part, within, open, deepest);
       }
-      deepest = std::max(deepest, std::clamp(first_part, parts.first, parts.end - 1));
     }
   }
-  return classes;
+  return ever_matched;
 }
 
-TileFinds filter_tile(const SplitsInView& splits, Heap tile, std::int64_t step, std::span<OpenValues> heaps) {
-  assert(heaps.back().heap - heaps.front().heap < kMostHeapsApart);
+TileFinds filter_tile(const SplitsInView& splits, Heap tile, std::int64_t step, std::span<OpenValues* const> heaps,
+                      bool narrow) {
+  assert(heaps.back()->heap - heaps.front()->heap < kMostHeapsApart);
   thread_local TileBytes bytes;
   const HistoryView history = splits.history;
   const std::vector<Heap>& all_removals = splits.rules.leave_two;
   const Range tile_parts{tile * kTileSplits + 1, (tile + 1) * kTileSplits + 1};
   const Heap last_part = tile_parts.end - 1;
-  const Heap end_part = std::min(tile_parts.end, splits.end_part(heaps.back().heap - all_removals.front()));
+  const Heap end_part = std::min(tile_parts.end, splits.end_part(heaps.back()->heap - all_removals.front()));
   const Heap known_parts = std::min(end_part, splits.known_end) - tile_parts.first;
   if (known_parts <= 0) return {};
   ShortValue reversed[kTileSplits];
@@ -112,30 +158,26 @@ TileFinds filter_tile(const SplitsInView& splits, Heap tile, std::int64_t step, 
   for (auto next = all_removals.begin(); next != all_removals.end();) {
     const std::span removals(next, std::lower_bound(next, all_removals.end(), *next + kMostDigitsApart));
     next += std::ssize(removals);
-    const Heap least_rest = heaps.front().heap - removals.back();
+    const Heap least_rest = heaps.front()->heap - removals.back();
     const Range large =
-        overlap({least_rest - end_part + 1, heaps.back().heap - removals.front() - tile_parts.first + 1},
+        overlap({least_rest - end_part + 1, heaps.back()->heap - removals.front() - tile_parts.first + 1},
                 {history.oldest_recent(), splits.known_end});
     if (large.size() <= 0) continue;
     bytes.large.cut(history.at(large.first), large.size(), large.first - (least_rest - last_part));
 
-    for (OpenValues& open : heaps) {
-      unsigned classes = 0;
+    for (std::size_t first = 0; first < heaps.size(); first += kHeapsInLot) {
+      const std::span lot = heaps.subspan(first, std::min(kHeapsInLot, heaps.size() - first));
+      std::uint64_t matched = 0;
       for (const Heap removed : removals) {
-        const Heap rest = open.heap - removed;
-        const Range parts = overlap(tile_parts, {splits.first_part(rest), splits.end_part(rest)});
-        if (parts.size() <= 0) continue;
-        Matches matches;
-        if (open.narrow() ? find_matches<true>(open, bytes, rest - least_rest, matches)
-                          : find_matches<false>(open, bytes, rest - least_rest, matches)) {
-          classes |= strike_matches(matches, history, rest, last_part, parts, open, finds.deepest);
-        }
+        matched |= filter_lot(splits, tile_parts, bytes, {lot, removed, least_rest, narrow}, finds.deepest);
       }
-      if (classes != 0) finds.steps += open.renew(classes, step);
+      for (; matched != 0; matched &= matched - 1) finds.steps += lot[std::countr_zero(matched)]->renew(step, kClasses);
     }
   }
   return finds;
 }
+
+ValueClasses filter_classes() { return kClasses; }
 
 void pack_flags(const std::uint8_t* flags, ValueBits bits) {
   const ByteTag tag;
@@ -156,8 +198,10 @@ HWY_AFTER_NAMESPACE();
 namespace grundy {
 
 GRUNDY_DISPATCH(TileFinds, filter_tile,
-                (const SplitsInView& splits, Heap tile, std::int64_t step, std::span<OpenValues> heaps), splits, tile,
-                step, heaps)
+                (const SplitsInView& splits, Heap tile, std::int64_t step, std::span<OpenValues* const> heaps,
+                 bool narrow),
+                splits, tile, step, heaps, narrow)
+GRUNDY_DISPATCH(ValueClasses, filter_classes, (), )
 GRUNDY_DISPATCH(void, pack_flags, (const std::uint8_t* flags, ValueBits bits), flags, bits)
 
 }  // namespace grundy

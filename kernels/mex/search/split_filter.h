@@ -26,8 +26,13 @@ struct TileFinds {
   Heap deepest = 0;        // the largest smaller part that was used
 };
 
-// Strikes the wanted values among the splits whose smaller part lies in the tile. `heaps` ascend.
-TileFinds filter_tile(const SplitsInView& splits, Heap tile, std::int64_t step, std::span<OpenValues> heaps);
+// Strikes the wanted values among the splits whose smaller part lies in the tile. `heaps` ascend. `narrow`: the
+// classes suffice for all their sets.
+TileFinds filter_tile(const SplitsInView& splits, Heap tile, std::int64_t step, std::span<OpenValues* const> heaps,
+                      bool narrow);
+
+// Those of the chosen target.
+ValueClasses filter_classes();
 
 // Sets bit i of `bits` where flags[i] is not 0, and clears the others.
 void pack_flags(const std::uint8_t* flags, ValueBits bits);

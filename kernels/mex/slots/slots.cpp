@@ -101,6 +101,76 @@ void mark_slots(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slo
   paged ? mark_all<true>(terms, block, slots) : mark_all<false>(terms, block, slots);
 }
 
+// Numbered slots make a grid. A term is compared once with each column and each row, and a slot takes their AND.
+constexpr int kGridColumns = 8;
+
+struct GridTerm {
+  Bytes bit_in_column[kGridColumns];
+  Bytes row_start;  // the first group of the row
+};
+
+// The inner loop, for the rows from slot `start` on, or kRows of them.
+template <int kRows>
+HWY_INLINE void mark_grid_rows(std::span<const GridTerm> terms, std::span<Slot> slots, std::size_t start, Heap lane) {
+  if constexpr (kRows > 1) {
+    if (start + (kRows - 1) * kGridColumns >= slots.size()) return mark_grid_rows<kRows - 1>(terms, slots, start, lane);
+  }
+  const ByteTag tag;
+  Bytes marks[kRows * kGridColumns];
+#pragma GCC unroll 32
+  for (Bytes& each : marks) each = hn::Zero(tag);
+  for (const GridTerm& term : terms) {
+    Bytes in_row[kRows];
+#pragma GCC unroll 4
+    for (int row = 0; row < kRows; ++row) {
+      const Bytes row_start = hn::Set(tag, static_cast<std::uint8_t>(start + row * kGridColumns));
+      in_row[row] = hn::VecFromMask(tag, hn::Eq(term.row_start, row_start));
+    }
+#pragma GCC unroll 8
+    for (int column = 0; column < kGridColumns; ++column) {
+      const Bytes bit = in_register(term.bit_in_column[column]);
+#pragma GCC unroll 4
+      for (int row = 0; row < kRows; ++row) {
+        Bytes& slot = marks[row * kGridColumns + column];
+        slot = hn::OrAnd(slot, in_row[row], bit);
+      }
+    }
+  }
+#pragma GCC unroll 32
+  for (std::size_t k = 0; k < kRows * kGridColumns; ++k) {
+    if (k > (kRows - 1) * kGridColumns && start + k >= slots.size()) break;
+    std::uint8_t* const earlier = slots[start + k].marks + lane;
+    hn::Store(hn::Or(marks[k], hn::Load(tag, earlier)), tag, earlier);
+  }
+}
+
+void mark_grid(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots) {
+  assert(slots.size() <= kPageGroups);
+  constexpr std::size_t kCachedTerms = 32;
+  constexpr int kRowsAtOnce = kByteLanes == 64 ? 3 : 1;  // their marks stay in registers
+  const ByteTag tag;
+  const NibbleTable one_bit = one_bit_table();
+  const Bytes column_bits = hn::Set(tag, kGridColumns - 1);
+  GridTerm tile[kCachedTerms];
+  for (std::size_t first = 0; first < terms.size(); first += kCachedTerms) {
+    const std::size_t count = std::min(kCachedTerms, terms.size() - first);
+    for (Heap lane = 0; lane < kSlotHeaps; lane += kByteLanes) {
+      for (std::size_t i = 0; i < count; ++i) {
+        const TermOptions<false> options(terms[first + i], block + lane, one_bit);
+        const Bytes column = hn::And(options.group, column_bits);
+        tile[i].row_start = hn::AndNot(column_bits, options.group);
+#pragma GCC unroll 8
+        for (int k = 0; k < kGridColumns; ++k) {
+          tile[i].bit_in_column[k] = hn::IfThenElseZero(hn::Eq(column, hn::Set(tag, k)), options.bit);
+        }
+      }
+      for (std::size_t start = 0; start < slots.size(); start += kRowsAtOnce * kGridColumns) {
+        mark_grid_rows<kRowsAtOnce>({tile, count}, slots, start, lane);
+      }
+    }
+  }
+}
+
 // A few lanes at a time, so that their flags stay in L1.
 void scatter_marks(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots) {
   constexpr Heap kLanes = 16;
@@ -137,16 +207,18 @@ void scatter_marks(std::span<const SlotTerm> terms, IndexBytes block, std::span<
   }
 }
 
+// The last lanes read on into the slot's groups, and are then filled.
 void share_marks(std::span<const Heap> shifts, std::span<Slot> slots) {
-  std::uint8_t own[2 * kSlotHeaps];
-  std::memset(own, kFullGroup, sizeof own);
-  for (Slot& slot : slots) {
-    std::uint8_t marks[kSlotHeaps] = {};
-    std::memcpy(own, slot.marks, kSlotHeaps);
-    for (const Heap shift : shifts) {
-      for (Heap lane = 0; lane < kSlotHeaps; ++lane) marks[lane] |= own[lane + shift];
+  const ByteTag tag;
+  const Bytes last_whole = hn::Set(tag, static_cast<std::uint8_t>(kSlotHeaps - 1 - std::ranges::max(shifts)));
+  for (Heap lane = 0; lane < kSlotHeaps; lane += kByteLanes) {
+    const Bytes lacking = hn::VecFromMask(tag, hn::Gt(hn::Iota(tag, static_cast<std::uint8_t>(lane)), last_whole));
+    for (Slot& slot : slots) {
+      std::uint8_t* const own = reinterpret_cast<std::uint8_t*>(&slot) + offsetof(Slot, marks) + lane;
+      Bytes marks = lacking;
+      for (const Heap shift : shifts) marks = hn::Or(marks, hn::LoadU(tag, own + shift));
+      hn::Store(marks, tag, own);
     }
-    std::memcpy(slot.marks, marks, kSlotHeaps);
   }
 }
 
@@ -220,6 +292,8 @@ GRUNDY_DISPATCH(void, write_index_bytes,
 GRUNDY_DISPATCH(void, mark_slots,
                 (std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots, bool paged), terms, block,
                 slots, paged)
+GRUNDY_DISPATCH(void, mark_grid, (std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots), terms,
+                block, slots)
 GRUNDY_DISPATCH(void, scatter_marks, (std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots), terms,
                 block, slots)
 GRUNDY_DISPATCH(void, share_marks, (std::span<const Heap> shifts, std::span<Slot> slots), shifts, slots)

@@ -65,7 +65,10 @@ void number_slots(std::span<Slot> slots);
 // `block` points at the first lane's heap. `paged`: some slot may lie past the first page.
 void mark_slots(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots, bool paged);
 
-// The same for numbered slots, by one store for each term and heap, however many the slots are.
+// The same for numbered slots of the first page, at about half the cost where they are many.
+void mark_grid(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots);
+
+// The same for any numbered slots, by one store for each term and heap, however many the slots are.
 void scatter_marks(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots);
 
 // For numbered slots. Lane i takes the marks of the lanes i + shift. Those that lack one of them end up full.

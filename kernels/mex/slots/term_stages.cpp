@@ -109,15 +109,19 @@ void TermStages::arrange(double head_parts) {
 }
 
 double TermStages::head_part_cycles(double slots) const {
-  return std::min(cost::slot_term(slots, slot_lanes()), cost::kMark) * static_cast<double>(head_removals_.size());
+  return cost::head_term(slots, slot_lanes()) * static_cast<double>(head_removals_.size());
 }
 
 void TermStages::mark_head(IndexBytes block, std::span<Slot> slots) const {
   number_slots(slots);
-  if (cost::slot_term(static_cast<double>(slots.size()), slot_lanes()) < cost::kMark) {
-    mark_slots(head_, block, slots, slots.size() > kPageGroups);
-  } else {
+  const auto count = static_cast<double>(slots.size());
+  const double grid = cost::grid_term(count, slot_lanes());
+  if (slots.size() > kPageGroups || cost::head_term(count, slot_lanes()) >= cost::kMark) {
     scatter_marks(head_, block, slots);
+  } else if (grid < cost::slot_term(count, slot_lanes())) {
+    mark_grid(head_, block, slots);
+  } else {
+    mark_slots(head_, block, slots, false);
   }
   if (shifts_.size() > 1) share_marks(shifts_, slots);
 }

@@ -34,7 +34,7 @@ TEST(Slots, MarkWhatEachTermReachesFromACommonHeap) {
   constexpr Heap kFirst = 301;
   std::mt19937 random(1);
   for (const auto& [slot_count, term_count] :
-       {std::pair(1, 1), {2, 0}, {7, 2}, {13, 65}, {25, 131}, {256, 200}, {300, 201}, {2048, 99}}) {
+       {std::pair(1, 1), {2, 0}, {7, 2}, {13, 65}, {24, 32}, {25, 131}, {41, 33}, {256, 200}, {300, 201}, {2048, 99}}) {
     const DenseIndex dense({0xfff4, slot_count % 2 == 0 ? std::optional(1) : std::nullopt});
     const Value bound = std::min(32 * std::bit_ceil<Value>(slot_count), Value{1} << 15);
     std::vector<ShortValue> values(kFirst + kSlotHeaps);
@@ -75,6 +75,10 @@ TEST(Slots, MarkWhatEachTermReachesFromACommonHeap) {
       expect_marked(closed_up, slots);
       slots = numbered;
       scatter_marks(terms, bytes + kFirst, slots);
+      expect_marked(numbered, slots);
+      if (slots.size() > kPageGroups) return;
+      slots = numbered;
+      mark_grid(terms, bytes + kFirst, slots);
       expect_marked(numbered, slots);
     });
   }
