@@ -53,11 +53,12 @@ function(group_by_folder target)
     if(NOT includes_itself)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name})
     endif()
-    # Vectors and spans are temporaries in the kernels' loops, and tracking their scopes doubles the tests' time.
-    if(GRUNDY_SANITIZE AND NOT target MATCHES "^grundy_(runs|driver)$")
-      set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
-    endif()
   endforeach()
+  # Vectors and spans are temporaries in the kernels' loops, and tracking their scopes doubles the tests' time. The
+  # option is the target's, since CMake compiles a file that has one of its own alone.
+  if(GRUNDY_SANITIZE AND NOT target MATCHES "^grundy_(runs|driver)$")
+    target_compile_options(${target} PRIVATE -fno-sanitize-address-use-after-scope)
+  endif()
 endfunction()
 
 set(CMAKE_OPTIMIZE_DEPENDENCIES ON)  # one static library need not wait for another
