@@ -77,11 +77,13 @@ inline constexpr int kSearchesBeforePivots = 2;  // open heaps of a vector that 
 inline constexpr Value kValuesWorthASearch = 128;  // for each removal, past which three parts are searched, not united
 
 inline constexpr Heap kHeapsBeforeStencils = 8192;     // the scan marks splits one by one until then,
-inline constexpr Heap kHeapsPerValueForStencils = 24;  // and until it has so many for each value up to the largest
+inline constexpr Heap kHeapsPerValueForStencils = 24;  // and until it has so many for each value up to the largest,
+inline constexpr Heap kValuesPerFurtherHeap = 100;     // and one more for so many values, whose rows leave the cache
 inline constexpr Heap kStencilsPerValue = 2;           // that it then lays on each block
 
 inline bool scan_takes_stencils(Heap heap, Value largest) {
-  return heap >= std::max<Heap>(kHeapsBeforeStencils, kHeapsPerValueForStencils * largest);
+  const Heap per_value = kHeapsPerValueForStencils + largest / kValuesPerFurtherHeap;
+  return heap >= std::max<Heap>(kHeapsBeforeStencils, per_value * largest);
 }
 
 inline double scan(Heap heap, Heap digits, Value largest, Value classes) {

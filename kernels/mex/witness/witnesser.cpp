@@ -11,17 +11,13 @@ namespace grundy {
 Witnesser::Witnesser(const OctalRules& rules, const Mask& mask, int threads)
     : rules_(rules), mask_(mask), threads_(threads) {}
 
-// A small sample may do, so it grows by steps.
-Heap Witnesser::next_pivot_sample(Heap size) const { return std::min(PivotSieve::sample_for(size), 4 * pivot_sample_); }
-
 void Witnesser::adapt(const Shape& shape, Heap size) {
-  if (pivot_sample_ == 0) pivot_sample_ = PivotSieve::sample_for(size);
   const Value typical = shape.typical_largest();
   const auto wasting = [](Heap at_rare_heap, double heap) {
     return Cost{heap, cost::kBatchStart + at_rare_heap * heap};
   };
   const Cost pivots =
-      wasting(2 * kTileHeaps, cost::pivots(typical, next_pivot_sample(size), size) + pivot_searches_.each());
+      wasting(2 * kTileHeaps, cost::pivots(typical, PivotSieve::sample_for(size), size) + pivot_searches_.each());
   const Cost stencils = wasting(2 * kStencilHeaps, cost::stencils(typical, size) + stencil_searches_.each());
   const RungCosts costs{pivots, stencils, stencils};
   const Rung best = shape.cheapest(costs, rung_);
@@ -35,8 +31,8 @@ void Witnesser::start(HistoryView history, Heap size, Heap visible) {
   // Under a third of the heap, so that a sieve's part is always the strictly smaller one.
   visible = std::max<Heap>(std::min(visible, size / 3) - rules_.last_digit - 1, 0);
   if (rung_ == Rung::kPlanes) {
-    pivot_sample_ = next_pivot_sample(size);
-    sieve_ = std::make_unique<PivotSieve>(rules_, mask_, history, size, visible, pivot_sample_, threads_);
+    sieve_ =
+        std::make_unique<PivotSieve>(rules_, mask_, history, size, visible, PivotSieve::sample_for(size), threads_);
   } else {
     sieve_ = std::make_unique<StencilSieve>(rules_, mask_, history, size, visible, threads_);
   }

@@ -41,14 +41,11 @@ class Witnesser {
     double each() const { return cycles / (heaps + 1000); }
   };
 
-  Heap next_pivot_sample(Heap size) const;
-
   const OctalRules& rules_;
   const Mask mask_;
   const int threads_;
   Rung rung_ = Rung::kSlots;
   Cost cost_;
-  Heap pivot_sample_ = 0;  // the last that pivots were chosen by, or would have been at the start
   RecentSearches pivot_searches_;
   RecentSearches stencil_searches_;
   std::unique_ptr<Sieve> sieve_;
