@@ -39,21 +39,9 @@ void restart_unbound(const std::vector<std::string>& words) {
   throw Error("cannot start again with unbound threads; unset OMP_PROC_BIND and OMP_PLACES");
 }
 
-}  // namespace
-
-ExitCode run_as_team(const Given& given, const std::function<ExitCode(Team&)>& body) {
-  restart_unbound(given.words);
-  Team team(link_launched_ranks(tell));
+ExitCode run_on_every_rank(Team& team, const TeamBody& body) {
   if (team.size() == 1) return body(team);
   try {
-    const std::string leaders_job = team.broadcast(given.job);
-    team.together([&] {
-      if (given.job == leaders_job) return;
-      throw InputError(
-          fmt::format("the ranks share one job, and need the same arguments but for --threads and --memory; rank 0 has "
-                      "{}, and rank {} has {}",
-                      leaders_job, team.rank(), given.job));
-    });
     const ExitCode code = body(team);
     team.broadcast({});  // so that no rank waits in MPI_Finalize, which spins, while another works
     return team.leads() ? code : kDone;
@@ -65,6 +53,47 @@ ExitCode run_as_team(const Given& given, const std::function<ExitCode(Team&)>& b
     if (team.leads()) throw;
     return kDone;
   }
+}
+
+std::unique_ptr<Link> link_if_possible() {
+  try {
+    return link_launched_ranks(tell);
+  } catch (const InputError& error) {
+    tell(std::string("each rank works alone: ") + error.what());
+    return nullptr;
+  }
+}
+
+}  // namespace
+
+ExitCode run_as_team(const Given& given, const TeamBody& body) {
+  restart_unbound(given.words);
+  Team launched(link_launched_ranks(tell));
+  return run_on_every_rank(launched, [&](Team& team) {
+    const std::string leaders_job = team.broadcast(given.job);
+    team.together([&] {
+      if (given.job == leaders_job) return;
+      throw InputError(
+          fmt::format("the ranks share one job, and need the same arguments but for --threads and --memory; rank 0 has "
+                      "{}, and rank {} has {}",
+                      leaders_job, team.rank(), given.job));
+    });
+    return body(team);
+  });
+}
+
+ExitCode run_as_team_or_alone(const Given& given, bool through_wrapper, const TeamBody& body) {
+  if (is_among_ranks() && is_child_of_rank() && !through_wrapper) {
+    tell("a rank started this program, not the launcher, so it works alone; to share one run, add --share");
+  } else {
+    if (is_among_ranks()) restart_unbound(given.words);
+    Team team(link_if_possible());
+    const std::vector<std::string> jobs = team.gather(given.job);
+    if (std::ranges::count(jobs, given.job) == team.size()) return run_on_every_rank(team, body);
+    if (team.leads()) tell("the ranks have different arguments, so each works alone");
+  }
+  Team alone(nullptr);
+  return body(alone);
 }
 
 }  // namespace grundy

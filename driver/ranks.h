@@ -7,10 +7,16 @@
 
 namespace grundy {
 
+using TeamBody = std::function<ExitCode(Team&)>;
+
 // The leader's exit code or exception is the job's; the other ranks end with 0, since a launcher kills a job at its
 // first failure. An exception outside `Team::together` is printed and aborts the job.
 // Throws InputError if a launcher started several copies that cannot meet, or gave them different jobs.
 // It may start the program again, so nothing may have been read or written before.
-ExitCode run_as_team(const Given& given, const std::function<ExitCode(Team&)>& body);
+ExitCode run_as_team(const Given& given, const TeamBody& body);
+
+// The same, but ranks that cannot meet, or have different jobs, each work alone. So does the child of a rank, unless
+// `through_wrapper`: MPI starts only once on each rank, and only if it does on all.
+ExitCode run_as_team_or_alone(const Given& given, bool through_wrapper, const TeamBody& body);
 
 }  // namespace grundy

@@ -1,9 +1,12 @@
+#include <chrono>
 #include <iostream>
+#include <utility>
 
 #include "driver/commands/command.h"
 #include "driver/terminal/progress.h"
 #include "driver/terminal/signals.h"
 #include "driver/terminal/summary_output.h"
+#include "kernels/runs/cluster/shared_sequence.h"
 #include "kernels/runs/store/run_folder.h"
 #include "kernels/runs/store/runner.h"
 #include "kernels/support/simd_target.h"
@@ -11,26 +14,63 @@
 namespace grundy {
 namespace {
 
-RunRequest request_of(const Given& given) {
+using Clock = std::chrono::steady_clock;
+
+RunRequest request_of(const Given& given, const Team& team) {
   RunRequest request;
   request.to = given.count("--to").value_or(0);
   request.keep = given.keep();
   request.find_period = !given.has("--no-period");
   request.checkpoint_seconds = given.seconds("--checkpoint-every").value_or(request.checkpoint_seconds);
   request.max_seconds = given.seconds("--max-time");
-  request.settings.threads = given.threads();
-  request.settings.memory_bytes = given.memory().value_or(default_memory_cap({crew_size(request.settings)}));
+  Settings& settings = request.settings;
+  settings.threads = team.threads_of_rank(given.asked_threads());
+  settings.fit_threads = !given.asked_threads();
+  const auto on_node = static_cast<int>(team.neighbours().size());
+  settings.memory_bytes = given.memory().value_or(default_memory_cap({crew_size(settings), 1, on_node}));
+  settings.interrupted = stop_requested;
   return request;
 }
 
-ExitCode run_command(const Given& given) {
-  const Game game = Game::parse(given["GAME"]);
-  RunRequest request = request_of(given);
-  if (given.has("--simd")) choose_simd_target(given["--simd"]);
-  const Path folder = given.has("--out") ? Path(given["--out"]) : default_folder(game);
+// Tells, once, that the other ranks get no work: after some seconds of that, or at the end if it was most of the run.
+class IdleRanks {
+ public:
+  explicit IdleRanks(const SharedSequence* shared) : shared_(shared) {}
 
+  void note_batch(const Notice& notice) {
+    if (shared_ == nullptr) return;
+    const Clock::duration took = Clock::now() - std::exchange(last_batch_, Clock::now());
+    const bool helped = std::exchange(orders_, shared_->orders()) != shared_->orders();
+    lately_alone_ = helped ? Clock::duration{} : lately_alone_ + took;
+    mostly_alone_ += helped ? -took : took;
+    if (lately_alone_ > std::chrono::seconds(5)) tell_once(notice);
+  }
+
+  void finish(const Notice& notice) {
+    if (mostly_alone_ > Clock::duration{}) tell_once(notice);
+  }
+
+ private:
+  void tell_once(const Notice& notice) {
+    if (std::exchange(shared_, nullptr) == nullptr) return;
+    notice("more ranks cannot speed up this game at these heaps; rank 0 computes them alone, and the others sleep");
+  }
+
+  const SharedSequence* shared_;
+  std::int64_t orders_ = 0;
+  Clock::time_point last_batch_ = Clock::now();
+  Clock::duration lately_alone_{};
+  Clock::duration mostly_alone_{};
+};
+
+ExitCode run_and_report(const Given& given, const Game& game, RunRequest request, const SharedSequence* shared) {
+  const Path folder = given.has("--out") ? Path(given["--out"]) : default_folder(game);
+  IdleRanks idle_ranks(shared);
   Progress progress(game.name(), request.to + 1);
-  request.progress = [&](Heap proved) { progress.update(proved); };
+  request.progress = [&](Heap proved) {
+    idle_ranks.note_batch(request.notice);
+    progress.update(proved);
+  };
   StageProgress stages;
   stages.watch(request.settings);
   request.notice = [&](const std::string& message) {
@@ -38,10 +78,8 @@ ExitCode run_command(const Given& given) {
     stages.clear();
     tell(message);
   };
-  catch_stop_signals();
-  request.settings.interrupted = stop_requested;
-  require_threads(crew_size(request.settings) - 1);
   const RunSummary summary = extend_run(game, folder, request);
+  idle_ranks.finish(request.notice);
   progress.clear();
   stages.clear();
 
@@ -57,6 +95,37 @@ ExitCode run_command(const Given& given) {
   return kStoppedEarly;
 }
 
+ExitCode lead_ranks(const Given& given, const Game& game, RunRequest request, SharedSequence& shared) {
+  request.settings = shared.leading_settings();
+  try {
+    const ExitCode code = run_and_report(given, game, request, &shared);
+    shared.dismiss();
+    return code;
+  } catch (const std::exception& error) {
+    if (!shared.dismiss()) throw;
+    return report_failure(error);
+  }
+}
+
+ExitCode run_command(const Given& given) {
+  catch_stop_signals();
+  return run_as_team_or_alone(given, given.has("--share"), [&](Team& team) {
+    std::optional<Game> game;
+    RunRequest request;
+    team.together([&] {
+      game = Game::parse(given["GAME"]);
+      request = request_of(given, team);
+      if (given.has("--simd")) choose_simd_target(given["--simd"]);
+      require_threads(crew_size(request.settings) - 1);
+    });
+    if (team.size() == 1) return run_and_report(given, game.value(), request, nullptr);
+    SharedSequence shared(team, request.settings);
+    if (team.leads()) return lead_ranks(given, game.value(), request, shared);
+    shared.follow(game.value());
+    return kDone;
+  });
+}
+
 }  // namespace
 
 const Command kRunCommand{
@@ -64,11 +133,12 @@ const Command kRunCommand{
     "Compute a game into a folder, with checkpoints; the same command resumes or extends it",
     "  grundy run grundy --to 2^26                    into runs/grundy\n"
     "  grundy run 0.16 --to 1e9                       ends early, with a proved period\n"
-    "  grundy run 0.6 --to 2^40 --keep waypoints --max-time 12h --out officers",
+    "  grundy run 0.6 --to 2^40 --keep waypoints --max-time 12h --out officers\n"
+    "  mpirun -n 4 --bind-to none grundy run 0.06 --to 2^24    the ranks share the sequence",
     {{Flag::kRequired, "GAME", "", "A code such as 0.77, or a name such as grundy"},
      {Flag::kRequired, "--to", "N", "The last heap, such as 1e9 or 2^35-1"},
      {Flag::kOptional, "--out", "DIR", "The run's folder (default: named after the game, under runs/)"},
-     {Flag::kOptional, "--threads", "T", "Default: the CPUs that this process may use"},
+     {Flag::kOptional, "--threads", "T", "For each rank (default: as many of its CPUs as the game can use)"},
      {Flag::kOptional, "--keep", "all|waypoints",
       "Store every value, or enough to recompute any (default: as before; all for a new run)"},
      {Flag::kOptional, "--checkpoint-every", "TIME", "Default: 5m"},
@@ -76,6 +146,7 @@ const Command kRunCommand{
      {Flag::kOptional, "--memory", "SIZE", "A cap on the values held in memory, such as 4G"},
      {Flag::kSwitch, "--no-period", "", "Do not look for a period, nor stop at one"},
      {Flag::kOptional, "--simd", "TARGET", "The vector instructions to use, such as avx2 or scalar"},
+     {Flag::kSwitch, "--share", "", "Share the run with the other ranks, though a wrapper started this one"},
      {Flag::kSwitch, "--json", "", "Print the summary as JSON"}},
     run_command,
 };

@@ -28,12 +28,14 @@ inline constexpr double kWidestGridVector = 0.55;     // or with AVX-512, whose 
 inline constexpr double kGridTerm = 12;               // and for the grid's columns
 inline constexpr double kSlotsPerTerm = 5;            // after the head, on average
 inline constexpr double kValuesPerFurtherSlot = 300;  // and one more for so many values
-inline constexpr Heap kHeadPartsPerValue = 2;         // for each value up to the largest
-inline constexpr double kLoad = 1.2;                  // cycles to load one vector of one plane, for one term
-inline constexpr double kDistantTerm = 1.1;           // cycles for a term beyond the planes
-inline constexpr double kSetByte = 1.5;               // cycles for each byte of a heap's set of candidates
-inline constexpr double kOutlier = 750;               // cycles for an outlier,
-inline constexpr double kOutlierTerm = 10.5;          // and for each of its terms
+inline constexpr double kNearRounds = 4;              // of guesses, in which a block's slots meet the terms within it
+inline constexpr double kSerialSlots = 12;     // cycles that the proposing thread needs for a heap, beside those terms
+inline constexpr Heap kHeadPartsPerValue = 2;  // for each value up to the largest
+inline constexpr double kLoad = 1.2;           // cycles to load one vector of one plane, for one term
+inline constexpr double kDistantTerm = 1.1;    // cycles for a term beyond the planes
+inline constexpr double kSetByte = 1.5;        // cycles for each byte of a heap's set of candidates
+inline constexpr double kOutlier = 750;        // cycles for an outlier,
+inline constexpr double kOutlierTerm = 10.5;   // and for each of its terms
 
 // Building the planes and their tables again, after a rare heap. Benchmark `restart`.
 inline constexpr double kRestart = 1e6;          // cycles, with the proposals that the rare heap wastes
@@ -59,7 +61,9 @@ inline constexpr double kBatch = 6e8;                 // cycles in a batch: abou
 inline constexpr double kProposingMargin = 1.5;       // factor by which proposing must beat the scan
 inline constexpr double kRungInUse = 0.8;             // factor that favours the present kernel
 inline constexpr double kBatchStart = 30'000;         // cycles to go on after a rare heap
-inline constexpr double kWorthACrew = 3e6;            // cycles between rare heaps, below which one thread works alone
+inline constexpr double kSinks = 5;                   // cycles to count and store a heap
+inline constexpr double kExchange = 60'000;           // cycles for all ranks to exchange messages: about 20 µs
+inline constexpr double kSharingMargin = 1.2;         // factor by which all ranks must beat one
 inline constexpr Heap kShallowSearch = 150;           // cycles for a search among the low bytes that succeeds
 inline constexpr double kShallowSplit = 0.04;         // cycles for each split of one that does not
 inline constexpr double kSearchedHeap = 250;          // cycles to search for what stencils leave of a heap,
@@ -110,6 +114,11 @@ inline double slot_proposal(Heap rare_heaps, Heap digits, Value typical, int lan
   const double head_part = head_term(typical / 16.0 + 1, lanes);
   return kProposedHeap + head_part * std::min<Heap>(rare_heaps, kHeadPartsPerValue * typical) +
          slot_term(kSlotsPerTerm + typical / kValuesPerFurtherSlot, lanes) * rare_heaps * digits;
+}
+
+// With as many terms again in the block before.
+inline double serial_slots(Heap near_terms, int lanes) {
+  return kSerialSlots + (kNearRounds + 1) * near_terms * slot_term(kSlotsPerTerm, lanes);
 }
 
 // Making a sieve is spread over the heaps that it is likely to serve. Many values need many pivots to choose from,

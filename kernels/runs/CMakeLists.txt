@@ -13,7 +13,7 @@ target_link_libraries(grundy_runs PRIVATE HDF5::HDF5 "$<BUILD_INTERFACE:OpenSSL:
 set_target_properties(grundy_runs PROPERTIES EXPORT_NAME runs)
 add_library(grundy::runs ALIAS grundy_runs)
 
-option(GRUNDY_MPI "Let survey and verify run on several nodes, if MPI is found" ON)
+option(GRUNDY_MPI "Let run, survey and verify work on several nodes, if MPI is found" ON)
 if(GRUNDY_MPI)
   find_package(MPI COMPONENTS C)
 endif()

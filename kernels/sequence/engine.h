@@ -18,6 +18,7 @@ struct KernelCounts {
   Heap sifted = 0;    // of those, the heaps for which a sieve was tried first
   Heap scan = 0;      // or singly, by a search of all splits
   Heap general = 0;
+  Heap shared = 0;                     // of all those, the heaps that other ranks helped with
   Heap rollbacks = 0;                  // proposals that turned out to be rare heaps
   Heap deep_searches = 0;              // witness searches that left memory
   std::uint64_t most_table_bytes = 0;  // that a proposer has taken beside the history
@@ -39,6 +40,9 @@ class Engine {
 
   // Copies proved values that are in memory. Any number of threads may call it at once.
   virtual void copy(Heap first, std::span<Value> values) const = 0;
+
+  // How many threads it has work for at present.
+  virtual int threads() const = 0;
 
   // True once the game's values are too large for this engine. A general engine then takes over.
   virtual bool outgrown() const { return false; }

@@ -18,6 +18,7 @@ using Clock = std::chrono::steady_clock;
 
 constexpr auto kBatchTime = std::chrono::milliseconds(250);
 constexpr Heap kLargestBatch = Heap{1} << 22;
+constexpr int kSinkThreads = 4;  // keep up with the fastest game that only takes
 constexpr Heap kStepsBetweenChecks = Heap{1} << 12;
 constexpr Value kValueLimit = Value{1} << 31;  // keeps every nim-sum, and the value after it, within 32 bits
 
@@ -61,6 +62,10 @@ class GeneralEngine : public Engine {
     } while (size_ < end && Clock::now() - started_ < kBatchTime);
     check_.check({first, size_}, started_,
                  [this](Heap heap, Clock::time_point deadline) { return try_every_move(heap, deadline); });
+  }
+
+  int threads() const override {
+    return settings_.fit_threads && !breaking_ ? std::min(kSinkThreads, crew_size(settings_)) : crew_size(settings_);
   }
 
   void copy(Heap first, std::span<Value> values) const override {

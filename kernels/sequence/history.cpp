@@ -6,9 +6,13 @@
 
 namespace grundy {
 
-History::History(ValueSource& source, Heap prefix_end, Heap window_first, Heap size) : size_(size) {
+History::History(Heap prefix_end, Heap window_first, Heap size) : size_(size) {
   if (prefix_end < window_first) view_ = {nullptr, prefix_end, window_first};
   reserve(size);
+}
+
+History::History(ValueSource& source, Heap prefix_end, Heap window_first, Heap size)
+    : History(prefix_end, window_first, size) {
   for (const Range range : {Range{0, view_.prefix_end}, Range{view_.window_first, size}}) {
     read_in_pieces(source, range, [&](Heap first, std::span<const Value> values) {
       std::ranges::transform(values, view_.at(first), [](Value value) { return static_cast<ShortValue>(value); });

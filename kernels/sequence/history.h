@@ -12,7 +12,10 @@ class History {
  public:
   History() = default;
 
-  // Reads heaps 0..prefix_end-1 and window_first..size-1; all of them if the two meet.
+  // Holds heaps 0..prefix_end-1 and window_first..size-1; all of them if the two meet. The caller writes them.
+  History(Heap prefix_end, Heap window_first, Heap size);
+
+  // The same, read from a source.
   History(ValueSource& source, Heap prefix_end, Heap window_first, Heap size);
 
   static std::uint64_t bytes_for(Heap heaps) { return static_cast<std::uint64_t>(heaps) * sizeof(ShortValue); }

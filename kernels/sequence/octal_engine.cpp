@@ -8,6 +8,7 @@
 #include "kernels/mex/space/split_search.h"
 #include "kernels/sequence/deep_search.h"
 #include "kernels/sequence/replay.h"
+#include "kernels/sequence/team_size.h"
 
 namespace grundy {
 namespace {
@@ -16,7 +17,6 @@ constexpr Heap kFirstReview = 64;
 constexpr Heap kLongestBatch = Heap{1} << 22;
 constexpr auto kScanTime = std::chrono::milliseconds(200);
 constexpr Heap kHeapsPerAdapting = 4096;
-constexpr Heap kFirstSharedScan = 4096;
 constexpr Heap kQuietHeaps = Heap{1} << 20;  // without a rare heap
 
 }  // namespace
@@ -29,6 +29,7 @@ OctalEngine::OctalEngine(const Game& game, OctalRules rules, const Settings& set
       threads_(crew_size(settings)),
       policy_(settings),
       archive_(*this, store) {
+  if (settings.ranks != nullptr) followers_ = std::make_unique<Followers>(rules_, *settings.ranks);
   if (resume.size == 0) return;
   Heap prefix_end = resume.whole() ? resume.size : resume.prefix_end;
   Heap window_first = resume.whole() ? resume.size : resume.window_first;
@@ -80,13 +81,18 @@ KernelCounts OctalEngine::counts() const {
 void OctalEngine::advance(Heap end, Heap keep_from, JobQueue& side_jobs) {
   if (history_.size() >= next_review_) review();
   end = std::min(end, next_review_);
-  if (!next_heap_failed_ && !proposing_pays()) {
-    Crew::lead(history_.size() < kFirstSharedScan ? 1 : threads_, [&](Crew& crew) { scan(end, crew); });
-    return;
-  }
+  const bool proposing = next_heap_failed_ || proposing_pays();
+  scanning_ = !proposing;
+  Crew::lead(threads(), [&](Crew& /*crew*/) { proposing ? propose(end, keep_from, side_jobs) : scan(end, side_jobs); });
+}
 
-  // Where rare heaps cut the batches short, one call takes several.
-  scanning_ = false;
+int OctalEngine::threads() const {
+  if (scanning_ ? scan_is_shared() : batch_is_shared_) return threads_;
+  return scanning_ ? std::min(threads_, BlockScanner::most_members(history_.size())) : proposing_threads_;
+}
+
+// Where rare heaps cut the batches short, one call takes several.
+void OctalEngine::propose(Heap end, Heap keep_from, JobQueue& side_jobs) {
   if (history_.size() > since_ + since_ / 4) scanner_.reset();  // until then, what it has learnt may serve again
   const Heap enough = std::min(end, history_.size() + kShortestBatch);
   const auto deadline = std::chrono::steady_clock::now() + kScanTime;
@@ -121,25 +127,60 @@ void OctalEngine::review() {
 void OctalEngine::adapt_kernels() {
   const Heap size = history_.size();
   const std::uint64_t spare_bytes = policy_.spare_bytes(std::max(need().least, need().deepest), size);
-  const bool fits = proposer_ && proposer_->cost().bytes <= spare_bytes;  // a late rare heap may end that
+  const bool fits = proposer_ && proposer_->cost().bytes + (batch_is_shared_ ? shared_bytes_ : 0) <=
+                                     spare_bytes;  // a late rare heap may end that
   if (!fits || size >= adapted_at_ + std::min(kHeapsPerAdapting, size / 8)) choose_kernels(spare_bytes);
-  policy_.set_aside(proposer_->cost().bytes);
+  policy_.set_aside(proposer_->cost().bytes + (batch_is_shared_ ? shared_bytes_ : 0));
 }
 
 // A rare heap changes the spread of the values after it, so the sample starts after the last one where it can.
+Heap OctalEngine::sample_length() const {
+  const Heap size = history_.size();
+  return std::min(size / 2, std::clamp(size - rare_->last(), kQuietHeaps / 8, kQuietHeaps));
+}
+
 void OctalEngine::choose_kernels(std::uint64_t spare_bytes) {
   const Heap size = history_.size();
   if (!proposer_) {
     witnesser_ = std::make_unique<Witnesser>(rules_, rare_->mask, threads_);
-    proposer_ = make_proposer(rules_, *rare_, threads_);
+    proposer_ = make_proposer(rules_, *rare_, proposing_threads_);
   }
-  const Heap since_rare = size - rare_->last();
-  const Heap sample = std::min(size / 2, std::clamp(since_rare, kQuietHeaps / 8, kQuietHeaps));
-  const Shape shape{history_.newest(sample), gap_between_rare_heaps(), since_rare >= kQuietHeaps, spare_bytes,
-                    settings_.thresholds.rung};
+  const Heap gap = gap_between_rare_heaps();
+  const Shape shape{history_.newest(sample_length()), gap,     size - rare_->last() >= kQuietHeaps, spare_bytes,
+                    settings_.thresholds.rung,        threads_};
   proposer_->adapt(shape);
   witnesser_->adapt(shape, size);
   adapted_at_ = size;
+
+  // A new proposer has to learn again, so small changes wait.
+  const int useful = std::min(threads_, useful_threads(proving_cost(*proposer_), gap));
+  if (settings_.fit_threads && (4 * useful > 5 * proposing_threads_ || 3 * useful < 2 * proposing_threads_)) {
+    proposing_threads_ = useful;
+    proposer_ = make_proposer(rules_, *rare_, useful);
+    proposer_->adapt(shape);
+  }
+  proposal_cycles_ = proving_cost(*proposer_).each(gap, proposing_threads_);
+  if (followers_) choose_ranks(shape);
+}
+
+void OctalEngine::choose_ranks(const Shape& shape) {
+  SlotProposer slots(rules_, *rare_, {});
+  slots.adapt(shape);
+  const double shared = shared_slots(rules_, *rare_, proving_cost(slots), shape.gap, followers_->share());
+  const bool pays = shared * cost::kSharingMargin * (batch_is_shared_ ? cost::kRungInUse : 1) < proposal_cycles_;
+  const bool fits = proposer_->cost().bytes + slots.cost().bytes <= shape.spare_bytes;
+  batch_is_shared_ = fits && (pays || settings_.thresholds.always_share);
+  if (!batch_is_shared_) return;
+  proposal_cycles_ = shared;
+  shared_bytes_ = slots.cost().bytes;
+}
+
+Cost OctalEngine::proving_cost(const Proposer& proposer) const {
+  Cost cost = proposer.cost();
+  cost.heap += witnesser_->cost().heap;
+  cost.rare_heap += witnesser_->cost().rare_heap +
+                    cost::kDeepSplit * static_cast<double>(history_.size() * std::ssize(rules_.leave_two)) / 2;
+  return cost;
 }
 
 void OctalEngine::drop_kernels() {
@@ -151,8 +192,10 @@ void OctalEngine::drop_kernels() {
 // Batches start short and double while they stay cheap: in some games a rare heap makes witnesses far deeper.
 void OctalEngine::size_next_batch(Heap heaps, const Witnessed& result) {
   const double searching = result.search_cycles / static_cast<double>(std::max<Heap>(heaps, 1));
-  const double each = proposer_->cost().heap + witnesser_->cost().heap + searching;
-  const Heap longest = next_heap_failed_ ? kFirstBatch : std::min(2 * batch_heaps_, kLongestBatch);
+  const int members = batch_is_shared_ ? followers_->share().members : proposing_threads_;
+  const Cost proving = proving_cost(*proposer_);
+  const double each = std::max((proving.heap + searching) / members, proving.serial);
+  const Heap longest = std::min(next_heap_failed_ ? kFirstBatch * (members / 4 + 1) : 2 * batch_heaps_, kLongestBatch);
   batch_heaps_ = std::clamp(static_cast<Heap>(cost::kBatch / each), kShortestBatch, longest);
 }
 
@@ -162,10 +205,18 @@ Heap OctalEngine::gap_between_rare_heaps() const {
   return std::max((history_.size() - earlier) / kRecent, history_.size() - rare_->last());
 }
 
-// A rare heap ends the batch, and the end of a crew waits for every thread, even one that has lost its core.
-int OctalEngine::threads_for_batch() const {
-  const double between_rare_heaps = (proposer_->cost().heap + witnesser_->cost().heap) * gap_between_rare_heaps();
-  return between_rare_heaps < cost::kWorthACrew && !settings_.thresholds.oversubscribe ? 1 : threads_;
+double OctalEngine::scan_cycles() const {
+  return cost::scan(history_.size(), std::ssize(rules_.leave_two), largest_, filter_classes().count());
+}
+
+bool OctalEngine::scan_is_shared() const {
+  return followers_ &&
+         (settings_.thresholds.always_share || scan_suits(history_.size(), scan_cycles(), followers_->share()));
+}
+
+int OctalEngine::scan_members() const {
+  return scan_is_shared() ? followers_->share().members
+                          : std::min(threads_, BlockScanner::most_members(history_.size()));
 }
 
 bool OctalEngine::proposing_pays() {
@@ -176,18 +227,12 @@ bool OctalEngine::proposing_pays() {
   if (!history_.whole() || settings_.thresholds.always_propose) return true;
 
   // Only proposing can do without the whole history.
-  if (size + BlockScanner::block_heaps(threads_) > policy_.capacity()) return true;
+  if (size + BlockScanner::block_heaps(size, scan_members()) > policy_.capacity()) return true;
   const bool long_past = rare_->last() < size / 4;
   if (long_past && size >= std::min(settings_.thresholds.whole_history, policy_.capacity() / 4)) return true;
 
-  const Heap digits = std::ssize(rules_.leave_two);
-  const Cost proposing = proposer_->cost();
-  const Cost witnessing = witnesser_->cost();
-  const double at_rare_heap =
-      proposing.rare_heap + witnessing.rare_heap + cost::kDeepSplit * static_cast<double>(size * digits) / 2;
-  const double proving = Cost{proposing.heap + witnessing.heap, at_rare_heap}.each(gap_between_rare_heaps());
-  const double scan = cost::scan(size, digits, largest_, filter_classes().count()) * threads_for_batch() / threads_;
-  return proving * cost::kProposingMargin * (scanning_ ? 1 : cost::kRungInUse) < scan;
+  return proposal_cycles_ * cost::kProposingMargin * (scanning_ ? 1 : cost::kRungInUse) <
+         scan_cycles() / scan_members();
 }
 
 HistoryNeed OctalEngine::need() const {
@@ -195,19 +240,16 @@ HistoryNeed OctalEngine::need() const {
           deepest_witness_ + rules_.last_digit + 1};
 }
 
-void OctalEngine::scan(Heap end, Crew& crew) {
+void OctalEngine::scan(Heap end, JobQueue& side_jobs) {
   if (proposer_) proposer_->withdraw();
-  scanning_ = true;
-  if (!scanner_) scanner_ = std::make_unique<BlockScanner>(rules_);
   const Heap first = history_.size();
   const auto deadline = std::chrono::steady_clock::now() + kScanTime;
   do {
     const Heap size = history_.size();
     if (size > first && size >= policy_.capacity()) break;
     policy_.require(History::bytes_for(size + 1), size);
-    history_.reserve(size + BlockScanner::block_heaps(crew.size()));
     const auto started = SpotCheck::Clock::now();
-    const Heap proved = scanner_->prove_block(history_.view().data, size, end, largest_, crew);
+    const Heap proved = scan_block(end, side_jobs);
     while (history_.size() < proved && !outgrown()) accept_next_heap(history_.view()[history_.size()]);
     counts_.scan += history_.size() - size;
     since_ = history_.size();
@@ -215,16 +257,36 @@ void OctalEngine::scan(Heap end, Crew& crew) {
   } while (history_.size() < end && !outgrown() && !proposing_pays() && std::chrono::steady_clock::now() < deadline);
 }
 
+Heap OctalEngine::scan_block(Heap end, JobQueue& side_jobs) {
+  const Heap size = history_.size();
+  if (scan_is_shared()) return share_out({end, largest_}, side_jobs).proved_end;
+  if (!scanner_) scanner_ = std::make_unique<BlockScanner>(rules_);
+  history_.reserve(size + 2 * BlockScanner::block_heaps(size, scan_members()));
+  return scanner_->prove_block(history_.view().data, size, end, largest_, {scan_members()});
+}
+
+Witnessed OctalEngine::share_out(const Order& order, JobQueue& side_jobs) {
+  if (proposer_) proposer_->withdraw();
+  const Witnessed result = followers_->order(order, history_, side_jobs);
+  counts_.shared += result.proved_end - history_.size();
+  return result;
+}
+
 void OctalEngine::propose_and_witness(Heap end, Heap keep_from, JobQueue& side_jobs) {
   const Heap first = history_.size();
   const auto started = SpotCheck::Clock::now();
-  witnesser_->start(history_.view(), first,
-                    std::min({history_.prefix_end(), history_.window_length(), policy_.length({})}));
+  const Heap visible = std::min({history_.prefix_end(), history_.window_length(), policy_.length({})});
+  if (!batch_is_shared_) witnesser_->start(history_.view(), first, visible);
   end = policy_.make_room(history_, need(), keep_from, std::min(end, first + batch_heaps_));
 
-  const Heap section = witnesser_->section_for(end - first, gap_between_rare_heaps());
-  Witnessed result = prove_batch({history_.view(), {first, end}, largest_, threads_for_batch()}, *proposer_,
-                                 *witnesser_, section, side_jobs);
+  const Heap gap = gap_between_rare_heaps();
+  Witnessed result =
+      batch_is_shared_
+          ? share_out(
+                {end, largest_, rare_->mask, rare_->last(), gap, sample_length(), visible, settings_.thresholds.rung},
+                side_jobs)
+          : prove_batch({history_.view(), {first, end}, largest_, {proposing_threads_}}, *proposer_, *witnesser_,
+                        witnesser_->section_for(end - first, gap, proposing_threads_), side_jobs);
   if (result.largest >= settings_.thresholds.tuned_values) {
     // Later proposals may have overflowed.
     result.proved_end = first;
@@ -241,7 +303,7 @@ void OctalEngine::propose_and_witness(Heap end, Heap keep_from, JobQueue& side_j
   if (witnesser_->depth() > rules_.last_digit + 1) counts_.sifted += result.proved_end - first;
   next_heap_failed_ = result.proved_end < end;
   lacking_ = history_.whole() ? result.lacking : std::nullopt;
-  witnesser_->note_batch(history_.view(), first, result);
+  if (!batch_is_shared_) witnesser_->note_batch(history_.view(), first, result);
   size_next_batch(result.proved_end - first, result);
   if (result.proved_end == first) settle_next_heap();
 }

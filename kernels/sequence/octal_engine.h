@@ -4,6 +4,7 @@
 #pragma once
 
 #include "kernels/mex/scan/block_scanner.h"
+#include "kernels/sequence/followers.h"
 #include "kernels/sequence/history_policy.h"
 #include "kernels/sequence/pipeline.h"
 #include "kernels/sequence/resident_archive.h"
@@ -21,6 +22,7 @@ class OctalEngine : public Engine {
   KernelCounts counts() const override;
   void advance(Heap end, Heap keep_from, JobQueue& side_jobs) override;
   void copy(Heap first, std::span<Value> values) const override { history_.copy(first, values); }
+  int threads() const override;
   bool outgrown() const override { return largest_ >= settings_.thresholds.tuned_values; }
 
  private:
@@ -30,13 +32,21 @@ class OctalEngine : public Engine {
   void review();
   void adapt_kernels();
   void choose_kernels(std::uint64_t spare_bytes);
+  void choose_ranks(const Shape& shape);
   void drop_kernels();
   Heap gap_between_rare_heaps() const;
-  int threads_for_batch() const;
+  Heap sample_length() const;
+  Cost proving_cost(const Proposer& proposer) const;
+  double scan_cycles() const;
+  bool scan_is_shared() const;
+  int scan_members() const;
   bool proposing_pays();
   HistoryNeed need() const;
 
-  void scan(Heap end, Crew& crew);
+  void scan(Heap end, JobQueue& side_jobs);
+  Heap scan_block(Heap end, JobQueue& side_jobs);
+  Witnessed share_out(const Order& order, JobQueue& side_jobs);
+  void propose(Heap end, Heap keep_from, JobQueue& side_jobs);
   void propose_and_witness(Heap end, Heap keep_from, JobQueue& side_jobs);
   void size_next_batch(Heap heaps, const Witnessed& result);
   void settle_next_heap();
@@ -75,6 +85,12 @@ class OctalEngine : public Engine {
   std::unique_ptr<Proposer> proposer_;
   std::unique_ptr<Witnesser> witnesser_;
   Heap adapted_at_ = 0;
+  int proposing_threads_ = threads_;
+  double proposal_cycles_ = 0;  // for a heap, by the wall clock
+
+  std::unique_ptr<Followers> followers_;
+  bool batch_is_shared_ = false;
+  std::uint64_t shared_bytes_ = 0;
 };
 
 }  // namespace grundy

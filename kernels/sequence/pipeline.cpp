@@ -1,119 +1,185 @@
 #include "kernels/sequence/pipeline.h"
 
+#include "kernels/sequence/block_tasks.h"
+#include "kernels/support/packing.h"
+
 namespace grundy {
 namespace {
 
+constexpr int kSmallCrew = 4;  // whose first thread has time for the tasks of later blocks
+
 class Pipeline {
  public:
-  Pipeline(const Batch& batch, Proposer& proposer, const Witnesser* witnesser, Heap section)
+  // `shared` is the proposer again if ranks share the batch, and otherwise null.
+  Pipeline(const Batch& batch, Proposer& proposer, SharedProposer* shared, const Witnesser* witnesser, Heap section)
       : history_(batch.history),
         heaps_(batch.heaps),
-        section_(section),
+        share_(batch.share),
         proposer_(proposer),
+        shared_(shared),
         witnesser_(witnesser),
         schedule_(proposer.start(history_, heaps_, batch.largest)),
+        blocks_ahead_(schedule_.levels.front().lookahead + 1),
         blocks_(round_up(heaps_.end - schedule_.first, schedule_.block_heaps) / schedule_.block_heaps),
-        results_(witnesser != nullptr ? round_up(heaps_.size(), section) / section : 0),
-        tasks_done_(schedule_.lookahead + 1),
+        tasks_(proposer, history_, schedule_.levels, blocks_, shared != nullptr),
         wrong_from_(heaps_.end) {
+    constexpr std::int64_t kScatter = 7919;  // a prime, so that neighbouring sections go to different ranks
     assert(heaps_.size() > 0 && heaps_.first <= schedule_.first);
+    for (Heap first = heaps_.first; witnesser != nullptr && first < heaps_.end; first += section) {
+      if (!share_.has_member((first - heaps_.first) / section * kScatter % share_.members)) continue;
+      sections_.push_back({overlap({first, first + section}, heaps_), {}});
+    }
     offer_sections(0);
   }
 
-  Witnessed run(int threads, JobQueue& side_jobs) {
-    const auto lead = [this](Crew& crew) { propose(crew); };
-    const auto help = [&] { return !refused() && (prepare_task() || witness_section() || side_jobs.run_one()); };
+  Witnessed run(JobQueue& side_jobs) {
+    const auto lead = [this](Crew& crew) {
+      shared_ != nullptr ? propose_in_rounds(crew) : propose(crew, {0, blocks_});
+    };
+    const auto help = [&] {
+      if (refused()) return witness_section();
+      return (blocks_ahead_ > 1 && tasks_.run_one(blocks_)) || round_.run_one() || witness_section() ||
+             side_jobs.run_one();
+    };
     try {
-      Crew::lead(witnesser_ != nullptr || schedule_.lookahead > 0 ? threads : 1, lead, help);
+      Crew::lead(witnesser_ != nullptr || blocks_ahead_ > 1 ? share_.threads : 1, lead, help);
+      if (shared_ != nullptr) gather_sections();
     } catch (...) {
       proposer_.withdraw();
       throw;
     }
-    if (refused()) proposer_.withdraw();
 
     Witnessed total;
     total.proved_end = heaps_.first;
-    for (std::int64_t section = 0; section < next_section_ && total.proved_end == section_start(section); ++section) {
-      total.append(results_[section]);
+    for (const Section& section : sections_) {
+      if (section.result && section.heaps.first == total.proved_end) total.append(*section.result);
     }
+    if (witnesser_ != nullptr && total.proved_end < heaps_.end) proposer_.withdraw();
     return total;
   }
 
  private:
-  Heap section_start(std::int64_t section) const { return std::min(heaps_.first + section * section_, heaps_.end); }
+  struct Section {
+    Range heaps;
+    std::optional<Witnessed> result;
+  };
+
   bool refused() const { return wrong_from_.load(std::memory_order_relaxed) < heaps_.end; }
-  Counter& tasks_done(std::int64_t block) { return tasks_done_[block % (schedule_.lookahead + 1)]; }
+
+  void refuse_from(Heap heap) {
+    for (Heap wrong = wrong_from_; heap < wrong;) wrong_from_.compare_exchange_weak(wrong, heap);
+  }
 
   void offer_sections(std::int64_t blocks_done) {
     const Heap proposed = schedule_.first + blocks_done * schedule_.block_heaps;
-    const std::int64_t sections = std::ssize(results_);
-    const std::int64_t ready =
-        proposed >= heaps_.end ? sections : std::min(sections, (proposed - heaps_.first) / section_);
-    if (ready != sections_ready_.load(std::memory_order_relaxed))
-      sections_ready_.store(ready, std::memory_order_release);
+    for (std::int64_t ready = sections_ready_.load(std::memory_order_relaxed);
+         ready < std::ssize(sections_) && sections_[ready].heaps.end <= proposed;) {
+      sections_ready_.store(++ready, std::memory_order_release);
+    }
   }
 
-  void propose(const Crew& crew) {
-    for (std::int64_t block = 0; block < blocks_ && !refused() && !crew.failed(); ++block) {
-      if (schedule_.lookahead == 0) {
-        for (int task = 0; task < schedule_.tasks; ++task) proposer_.prepare(history_, block, task);
-      } else if (!wait_for_tasks(block, crew)) {
-        break;
-      }
+  void propose(const Crew& crew, Range blocks) {
+    // Proposals far ahead of their witnesses would leave the cache, and be wasted if one fails. A rank keeps some
+    // sections for the time in which it waits for others.
+    const int most_waiting = 4 * (crew.size() - 1) + (shared_ != nullptr ? 2 : 0);
+    for (std::int64_t block = blocks.first; block < blocks.end && prepare(block, crew); ++block) {
       proposer_.propose_block(history_);
-      if (schedule_.lookahead > 0) blocks_done_.store(block + 1, std::memory_order_release);
+      if (blocks_ahead_ > 1) tasks_.note_proposed(block + 1);
       offer_sections(block + 1);
-
-      // Proposals far ahead of their witnesses would leave the cache, and be wasted if one fails.
       const auto waiting =
           sections_ready_.load(std::memory_order_relaxed) - next_section_.load(std::memory_order_relaxed);
-      if (waiting > 4 * (crew.size() - 1)) witness_section();
+      if (waiting > most_waiting) witness_section();
     }
   }
 
-  bool wait_for_tasks(std::int64_t block, const Crew& crew) {
-    Counter& done = tasks_done(block);
-    for (Backoff backoff; done.load(std::memory_order_acquire) < schedule_.tasks;) {
-      if (refused() || crew.failed()) return false;
-      if (!prepare_task()) backoff.wait();
+  // False if the batch has ended.
+  bool prepare(std::int64_t block, const Crew& crew) {
+    for (Backoff backoff; !refused() && !crew.failed();) {
+      if (blocks_ahead_ == 1) {
+        for (int task = 0; task < schedule_.levels[0].tasks; ++task) proposer_.prepare(history_, block, 0, task);
+        return true;
+      }
+      if (tasks_.finished(block)) return true;
+      if (!tasks_.run_one(crew.size() <= kSmallCrew ? blocks_ : block + 1)) backoff.wait();
     }
-    done.store(0, std::memory_order_relaxed);
-    return true;
+    return false;
   }
 
-  bool prepare_task() {
-    if (schedule_.lookahead == 0) return false;
-    const std::int64_t end = std::min(blocks_, blocks_done_.load(std::memory_order_acquire) + schedule_.lookahead + 1);
-    const auto number = next_task_.claim(end * schedule_.tasks);
-    if (!number) return false;
-    const std::int64_t block = *number / schedule_.tasks;
-    proposer_.prepare(history_, block, static_cast<int>(*number % schedule_.tasks));
-    tasks_done(block).fetch_add(1, std::memory_order_release);
-    return true;
+  // Each member has the same number of blocks in a round, so a rank's lie in a row.
+  void propose_in_rounds(const Crew& crew) {
+    const std::int64_t each = blocks_ahead_ / share_.members;
+    for (std::int64_t first = 0; first < blocks_ && !crew.failed(); first += blocks_ahead_) {
+      const Range round{first, std::min(first + blocks_ahead_, blocks_)};
+      const std::int64_t own_first = first + each * share_.first_member;
+      const Range own{own_first, std::clamp(round.end, own_first, own_first + (refused() ? 0 : each * share_.threads))};
+      round_.offer(own.size(), [=, this](std::int64_t i) { proposer_.prepare(history_, own.first + i, 0, 0); });
+      round_.finish();
+      if (!exchange(own)) return;
+      tasks_.open_to(round.end);
+      propose(crew, round);
+    }
+  }
+
+  // False, on every rank, if one has refused a heap.
+  bool exchange(Range own) {
+    std::string message;
+    put_field(message, wrong_from_.load());
+    put_field(message, own);
+    for (std::int64_t block = own.first; block < own.end; ++block) {
+      std::string slots;
+      shared_->put_block(block, slots);
+      put_field(message, slots);
+    }
+    const std::string all = share_.gather(std::move(message), [this] { return witness_section(); });
+    Heap wrong_from = heaps_.end;
+    std::string slots;
+    for (std::string_view rest = all; !rest.empty();) {
+      Heap theirs = 0;
+      Range blocks;
+      take_field(rest, theirs);
+      take_field(rest, blocks);
+      wrong_from = std::min(wrong_from, theirs);
+      for (std::int64_t block = blocks.first; block < blocks.end; ++block) {
+        take_field(rest, slots);
+        std::string_view bytes = slots;
+        if (!own.contains(block)) shared_->take_block(block, bytes);
+      }
+    }
+    refuse_from(wrong_from);
+    return wrong_from == heaps_.end;
+  }
+
+  void gather_sections() {
+    std::string message;
+    put_fields(message, std::span(sections_));
+    const std::string all = share_.gather(std::move(message));
+    std::string_view rest = all;
+    sections_.resize(all.size() / sizeof(Section));
+    take_fields(rest, std::span(sections_));
+    std::ranges::sort(sections_, {}, [](const Section& section) { return section.heaps.first; });
   }
 
   bool witness_section() {
-    const auto section = next_section_.claim(sections_ready_.load(std::memory_order_acquire));
-    if (!section) return false;
-    const Heap end = section_start(*section + 1);
-    results_[*section] = witnesser_->witness(history_, {section_start(*section), end}, wrong_from_);
-    const Heap proved_end = results_[*section].proved_end;
-    for (Heap wrong = wrong_from_; proved_end < std::min(end, wrong);)
-      wrong_from_.compare_exchange_weak(wrong, proved_end);
+    const auto number = next_section_.claim(sections_ready_.load(std::memory_order_acquire));
+    if (!number || sections_[*number].heaps.first >= wrong_from_.load(std::memory_order_relaxed)) return false;
+    Section& section = sections_[*number];
+    section.result = witnesser_->witness(history_, section.heaps, wrong_from_);
+    if (section.result->proved_end < section.heaps.end) refuse_from(section.result->proved_end);
     return true;
   }
 
   const HistoryView history_;
   const Range heaps_;
-  const Heap section_;
+  const Share share_;
   Proposer& proposer_;
+  SharedProposer* const shared_;
   const Witnesser* const witnesser_;
   const Proposer::Schedule schedule_;
+  const std::int64_t blocks_ahead_;
   const std::int64_t blocks_;
-  std::vector<Witnessed> results_;   // by section
-  std::vector<Counter> tasks_done_;  // by block, in a ring
-  Counter blocks_done_;
-  Counter next_task_;
+  std::vector<Section> sections_;  // this rank's, until they are gathered
+  BlockTasks tasks_;
+  JobQueue round_;
   Counter sections_ready_;
   Counter next_section_;
   Counter wrong_from_;
@@ -123,12 +189,17 @@ class Pipeline {
 
 Witnessed prove_batch(const Batch& batch, Proposer& proposer, const Witnesser& witnesser, Heap section,
                       JobQueue& side_jobs) {
-  return Pipeline(batch, proposer, &witnesser, section).run(batch.threads, side_jobs);
+  return Pipeline(batch, proposer, nullptr, &witnesser, section).run(side_jobs);
+}
+
+Witnessed prove_shared_batch(const Batch& batch, SharedProposer& proposer, const Witnesser& witnesser, Heap section,
+                             JobQueue& side_jobs) {
+  return Pipeline(batch, proposer, &proposer, &witnesser, section).run(side_jobs);
 }
 
 void propose_batch(const Batch& batch, Proposer& proposer) {
   JobQueue none;
-  Pipeline(batch, proposer, nullptr, batch.heaps.size()).run(batch.threads, none);
+  Pipeline(batch, proposer, nullptr, nullptr, batch.heaps.size()).run(none);
 }
 
 }  // namespace grundy

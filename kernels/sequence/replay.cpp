@@ -92,7 +92,7 @@ class Replay::Cursor {
     const Heap longest = std::ssize(sample) < kSampleHeaps ? kSampleHeaps : kLongestStretch;
     const Heap end = size + std::min(round_up(wanted_end - size, kShortestStretch), longest);
     history_.reserve(end);
-    propose_batch({history_.view(), {size, end}, largest_, crew_size(settings_)}, *proposer_);
+    propose_batch({history_.view(), {size, end}, largest_, {crew_size(settings_)}}, *proposer_);
     largest_ = std::max<Value>(largest_, largest_of(history_.view().at(size), end - size));
     spot_check({size, end}, started);
     compare_with_stored({size, end});

@@ -80,7 +80,7 @@ void Sequence::deliver(Heap end, const std::function<void(JobQueue&)>& meanwhile
 
   // If this throws, the updates are dropped unrun, and the same chunks are prepared again later.
   meanwhile(jobs);
-  jobs.finish(crew_size(settings_));
+  jobs.finish(engine_->threads());
   sinks_out_of_step_ = true;
   for (const Sink::Update& update : updates) {
     if (update) update();

@@ -7,6 +7,7 @@
 
 #include "kernels/mex/space/shape.h"
 #include "kernels/support/errors.h"
+#include "kernels/support/peers.h"
 
 namespace grundy {
 
@@ -18,6 +19,7 @@ struct Thresholds {
   Value tuned_values = 1 << 15;          // a game that reaches this value leaves the 16-bit kernels
   bool always_propose = false;           // propose wherever that can be done, whether or not it pays
   std::optional<Rung> rung;              // propose and witness by this, whatever the others cost
+  bool always_share = false;             // give other ranks work wherever that can be done
   bool oversubscribe = false;            // start every thread asked for, even with fewer processors
   double spot_check_share = 0.01;        // of a kernel's time, spent on checking it against the scalar method
 };
@@ -30,8 +32,17 @@ struct Stage {
   bool counts_heaps = false;
 };
 
+// The ranks that share a sequence, as rank 0 sees them.
+struct Ranks {
+  Share share;
+  std::int64_t orders = 0;  // given so far
+  bool at_work = false;     // still set after an exception if the others are left waiting, and must be aborted
+};
+
 struct Settings {
   int threads = 1;
+  bool fit_threads = false;        // start only as many of them as the game's shape can use
+  Ranks* ranks = nullptr;          // whose other members are in `follow`
   std::uint64_t memory_bytes = 0;  // a cap on the values held in memory; 0 for none
 
   // Polled during work that may take over a second, which then throws Interrupted. May be empty.

@@ -4,6 +4,7 @@
 
 #include <thread>
 #include <utility>
+#include <vector>
 
 #include <hwy/cache_control.h>
 
@@ -56,38 +57,95 @@ void parallel_for(int threads, std::int64_t count, Job job) {
   jobs.finish(threads);
 }
 
-void Crew::lead(int threads, const std::function<void(Crew&)>& leader, const std::function<bool()>& chore) {
-  Crew crew;
-  std::atomic<bool> leading = leader != nullptr;
-  std::exception_ptr error;  // it must not leave the region
-#pragma omp parallel num_threads(threads) if (threads > 1)
-  {
-    try {
-      if (leader && omp_get_thread_num() == 0) {
-        crew.size_ = omp_get_num_threads();
-        leader(crew);
-        leading.store(false, std::memory_order_release);
-      }
-      for (Backoff backoff; !crew.failed();) {
-        const bool more_to_come = leading.load(std::memory_order_acquire);
-        if (crew.jobs_.run_one() || (chore && chore())) {
-          backoff.reset();
-        } else if (more_to_come) {
-          backoff.wait();
-        } else {
-          break;
-        }
-      }
-    } catch (...) {
-      if (!crew.failed_.exchange(true)) error = std::current_exception();
+// The threads of one OpenMP region. They serve the innermost crew that its first thread leads.
+class Crew::Region {
+ public:
+  // Set while this thread leads one, and is in none of its chores.
+  static inline thread_local Region* led = nullptr;
+
+  explicit Region(int threads) : serving_(threads) {}
+
+  void open_for(Crew& crew, const std::function<void(Crew&)>& leader) {
+#pragma omp parallel num_threads(serving_.size())
+    if (omp_get_thread_num() == 0) {
+      size_ = omp_get_num_threads();
+      led = this;
+      work_for(crew, leader);
+      led = nullptr;
+      closed_.store(true, std::memory_order_relaxed);
+    } else {
+      serve(serving_[omp_get_thread_num()].crew);
     }
   }
-  if (error) std::rethrow_exception(error);
+
+  void work_for(Crew& crew, const std::function<void(Crew&)>& leader) {
+    crew.size_ = size_;
+    crew.outer_ = innermost_.load(std::memory_order_relaxed);
+    innermost_.store(&crew);
+    crew.work(leader);
+    innermost_.store(crew.outer_);
+    for (const Serving& thread : serving_) {
+      for (Backoff backoff; thread.crew.load() == &crew;) {
+        if (crew.outer_ == nullptr || !crew.outer_->do_chore()) backoff.wait();
+      }
+    }
+  }
+
+ private:
+  struct alignas(kLineBytes) Serving {
+    std::atomic<Crew*> crew = nullptr;
+  };
+
+  // A thread names a crew before it looks again, so the leader either sees the name or is seen to have left.
+  void serve(std::atomic<Crew*>& serving) {
+    for (Backoff backoff; !closed_.load(std::memory_order_relaxed);) {
+      Crew* crew = innermost_.load();
+      serving.store(crew);
+      if (innermost_.load() != crew) crew = nullptr;
+      while (crew != nullptr && !crew->do_chore()) serving.store(crew = crew->outer_);
+      const bool worked = crew != nullptr;
+      serving.store(nullptr, std::memory_order_release);
+      worked ? backoff.reset() : backoff.wait();
+    }
+  }
+
+  std::vector<Serving> serving_;
+  std::atomic<Crew*> innermost_ = nullptr;
+  std::atomic<bool> closed_ = false;
+  int size_ = 1;
+};
+
+bool Crew::attempt(const Chore& work) noexcept {
+  try {
+    return work();
+  } catch (...) {
+    if (!failed_.exchange(true)) error_ = std::current_exception();
+    return false;
+  }
 }
 
-void Crew::for_each(std::int64_t count, Job job) {
-  jobs_.offer(count, std::move(job));
-  jobs_.finish();
+bool Crew::do_chore() noexcept {
+  Region* const region = std::exchange(Region::led, nullptr);
+  const bool worked = chore_ && !failed() && attempt(chore_);
+  Region::led = region;
+  return worked;
+}
+
+void Crew::work(const std::function<void(Crew&)>& leader) noexcept {
+  if (leader) attempt([&] { return leader(*this), true; });
+  while (do_chore()) continue;
+}
+
+void Crew::lead(int threads, const std::function<void(Crew&)>& leader, const Chore& chore) {
+  Crew crew(chore);
+  if (threads > 1 && Region::led != nullptr) {
+    Region::led->work_for(crew, leader);
+  } else if (threads > 1 && omp_in_parallel() == 0) {
+    Region(threads).open_for(crew, leader);
+  } else {
+    crew.work(leader);
+  }
+  if (crew.error_) std::rethrow_exception(crew.error_);
 }
 
 }  // namespace grundy

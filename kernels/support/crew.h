@@ -1,5 +1,6 @@
 // Threads that share work within one OpenMP region. A barrier would wait for every thread, even one that has lost
 // its core to a neighbour; here a job has no owner before it starts, and only started jobs are waited for.
+// Whatever a leader calls shares its work among the same threads, so one region serves many short loops in a row.
 #pragma once
 
 #include <atomic>
@@ -64,25 +65,35 @@ class JobQueue {
 
 void parallel_for(int threads, std::int64_t count, Job job);
 
-// For many short loops in a row, and for work that has an order of its own.
 class Crew {
  public:
-  // Calls `leader` on this thread. The others take the jobs of its loops, and call `chore`, which says whether it found
-  // work. Once the leader has returned, all call `chore` until it finds none. An exception from either is passed on.
-  static void lead(int threads, const std::function<void(Crew&)>& leader, const std::function<bool()>& chore = {});
+  using Chore = std::function<bool()>;  // says whether it found work
+
+  // Calls `leader` on this thread, while the others call `chore`. Once the leader has returned, it calls `chore` too,
+  // until that finds nothing. An exception from either is passed on.
+  // Within another crew's leader, `threads` tells only whether to work alone, and idle threads do that crew's chore.
+  // Within a chore, it works alone.
+  static void lead(int threads, const std::function<void(Crew&)>& leader, const Chore& chore = {});
 
   int size() const { return size_; }
-
-  // Runs job(0)..job(count - 1). For the leader only.
-  void for_each(std::int64_t count, Job job);
 
   // Whether some thread has thrown. A leader that waits for a chore must watch this.
   bool failed() const { return failed_.load(std::memory_order_relaxed); }
 
  private:
-  JobQueue jobs_;
+  class Region;
+
+  explicit Crew(const Chore& chore) : chore_(chore) {}
+
+  bool attempt(const Chore& work) noexcept;
+  bool do_chore() noexcept;
+  void work(const std::function<void(Crew&)>& leader) noexcept;
+
+  const Chore& chore_;
+  Crew* outer_ = nullptr;
   int size_ = 1;
   std::atomic<bool> failed_ = false;
+  std::exception_ptr error_;  // it must not leave the region
 };
 
 }  // namespace grundy

@@ -78,11 +78,10 @@ void sparse_space(benchmark::State& state, SteadyState& game) {
 
 void scan(benchmark::State& state, SteadyState& game) {
   BlockScanner scanner(game.rules);
-  Crew crew;
   const Heap first = game.size() - 8 * kScalarRun;
   while (state.KeepRunning()) {
     for (Heap heap = first; heap < game.size();) {
-      heap = scanner.prove_block(game.values.data(), heap, game.size(), game.largest, crew);
+      heap = scanner.prove_block(game.values.data(), heap, game.size(), game.largest, {});
     }
   }
   count_heaps(state, 8 * kScalarRun);

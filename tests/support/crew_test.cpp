@@ -20,8 +20,8 @@ std::string failure_of(const std::function<void()>& work) {
 TEST(Threads, RunEachJobOfEachLoopOnce) {
   for (const int threads : {1, 2, 7}) {
     std::vector<int> runs(100);
-    Crew::lead(threads, [&](Crew& crew) {
-      for (int count = 0; count <= 100; ++count) crew.for_each(count, [&](std::int64_t job) { ++runs[job]; });
+    Crew::lead(threads, [&](Crew&) {
+      for (int count = 0; count <= 100; ++count) parallel_for(threads, count, [&](std::int64_t job) { ++runs[job]; });
     });
     parallel_for(threads, 100, [&](std::int64_t job) { runs[job] += job; });
     EXPECT_EQ(runs, std::vector<int>(100, 100)) << threads;

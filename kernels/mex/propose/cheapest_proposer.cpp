@@ -22,7 +22,8 @@ class PlannedPlanes : public Proposer {
 
   Cost cost() const override {
     const Heap held = std::min(rare_.last(), kLongestWindow);
-    return {plan_.cycles, cost::kRestart + cost::kRestartRareHeap * rare_.count() + cost::kRestartPlaneHeap * held};
+    const double restart = cost::kRestart + cost::kRestartRareHeap * rare_.count() + cost::kRestartPlaneHeap * held;
+    return {.heap = plan_.cycles, .rare_heap = restart, .serial = plan_.serial_cycles};
   }
 
   Heap earliest() const override { return history_needed(rules_, rare_.last()); }
@@ -36,10 +37,10 @@ class PlannedPlanes : public Proposer {
       planes_ = std::make_unique<PlaneProposer>(rules_, rare_, plan_, history, first, largest);
     }
     first_block_ = planes_->blocks_done();
-    return {planes_->proposed_end(), kPlaneHeaps, plan_.tasks, plan_.lookahead};
+    return {planes_->proposed_end(), kPlaneHeaps, {{plan_.tasks, plan_.lookahead}}};
   }
 
-  void prepare(HistoryView history, std::int64_t block, int task) override {
+  void prepare(HistoryView history, std::int64_t block, int /*level*/, int task) override {
     planes_->mark_far(history, first_block_ + block, task);
   }
 
@@ -62,7 +63,10 @@ class ScalarProposer : public Proposer {
   ScalarProposer(const OctalRules& rules, const RareList& rare) : rules_(rules), rare_(rare), scalar_(rules, rare) {}
 
   void adapt(const Shape& /*shape*/) override {}
-  Cost cost() const override { return {cost::scalar_proposal(rare_.count() * std::ssize(rules_.leave_two))}; }
+  Cost cost() const override {
+    const double heap = cost::scalar_proposal(rare_.count() * std::ssize(rules_.leave_two));
+    return {.heap = heap, .serial = heap};
+  }
   Heap earliest() const override { return 0; }
 
   Schedule start(HistoryView /*history*/, Range heaps, Value largest) override {
@@ -71,7 +75,7 @@ class ScalarProposer : public Proposer {
     return {next_, 1};
   }
 
-  void prepare(HistoryView /*history*/, std::int64_t /*block*/, int /*task*/) override {}
+  void prepare(HistoryView /*history*/, std::int64_t /*block*/, int /*level*/, int /*task*/) override {}
   void propose_block(HistoryView history) override { scalar_.write_proposal(history, next_++, bound_); }
   void withdraw() override {}
   void take_rare_heap() override {}
@@ -108,7 +112,9 @@ class CheapestProposer : public Proposer {
   Schedule start(HistoryView history, Range heaps, Value largest) override {
     return chosen().start(history, heaps, largest);
   }
-  void prepare(HistoryView history, std::int64_t block, int task) override { chosen().prepare(history, block, task); }
+  void prepare(HistoryView history, std::int64_t block, int level, int task) override {
+    chosen().prepare(history, block, level, task);
+  }
   void propose_block(HistoryView history) override { chosen().propose_block(history); }
   void withdraw() override { chosen().withdraw(); }
   void take_rare_heap() override { chosen().take_rare_heap(); }
@@ -116,7 +122,7 @@ class CheapestProposer : public Proposer {
  private:
   std::unique_ptr<Proposer> make(Rung rung) const {
     if (rung == Rung::kPlanes) return std::make_unique<PlannedPlanes>(rules_, rare_, threads_);
-    if (rung == Rung::kSlots) return std::make_unique<SlotProposer>(rules_, rare_, threads_);
+    if (rung == Rung::kSlots) return std::make_unique<SlotProposer>(rules_, rare_, Share{threads_});
     return std::make_unique<ScalarProposer>(rules_, rare_);
   }
 

@@ -51,7 +51,7 @@ PlanePlan plan_planes(const OctalRules& rules, const RareList& rare, std::span<c
     const double score = planes == current.planes ? cost::kLayoutInUse * cycles : cycles;
     if (score < best_score) {
       best_score = score;
-      best = {.planes = planes, .cycles = cycles};
+      best = {.planes = planes, .cycles = cycles, .serial_cycles = cycles};
       best_loads = loads;
     }
   }
@@ -59,7 +59,10 @@ PlanePlan plan_planes(const OctalRules& rules, const RareList& rare, std::span<c
   best.cycles += cost::kDistantTerm * (rare.count() - rare.count_below(kLongestWindow));
   const Heap served = rare.count_below(ShiftedCopy::kLongest) - rare.count_below(kPlaneHeaps);
   best.shifted_copy = heaps_per_load() == ShiftedCopy::kShift && served >= cost::kTermsWorthACopy;
-  if (threads > 1 && cost::kLoad * best_loads * far_share * kPlaneHeaps > cost::kSharedBlock) {
+  const double far_cycles = cost::kLoad * best_loads * far_share;
+  const bool worth_sharing = far_cycles * kPlaneHeaps > cost::kSharedBlock;
+  best.serial_cycles = worth_sharing ? best.serial_cycles - far_cycles : best.cycles;
+  if (threads > 1 && worth_sharing) {
     // Few threads need slack, to fit their other work in. Many need a short serial part.
     best.lookahead = threads < 4 ? 2 : 1;
     best.tasks = threads < 4 ? 1 : std::min(threads - 1, best.planes);

@@ -2,6 +2,9 @@
 // none of the heaps is rare. Only a witness for every rare value below it makes a proposal a value.
 #pragma once
 
+#include <string>
+#include <string_view>
+
 #include "kernels/mex/space/shape.h"
 #include "kernels/mex/space/sparse_space.h"
 #include "kernels/support/ranges.h"
@@ -21,12 +24,18 @@ class Proposer {
   // A proposer works in whole blocks, and so may write up to this many heaps past those that are wanted.
   static constexpr Heap kMostOverrun = 512;
 
-  // Block b starts at heap first + b * block_heaps. Before it is proposed, each of its `tasks` must have been prepared.
+  // The terms in some range of distances. Their tasks for block b may run, on any thread, once the blocks before
+  // b - lookahead are proposed and the level before this one is done with b.
+  struct Level {
+    int tasks = 1;
+    int lookahead = 0;
+  };
+
+  // Block b starts at heap first + b * block_heaps. Before it is proposed, every task must have been prepared.
   struct Schedule {
     Heap first = 0;
     Heap block_heaps = 0;
-    int tasks = 1;
-    int lookahead = 0;  // a task may run, on any thread, once the blocks before b - lookahead are proposed
+    std::vector<Level> levels{1};  // by falling lookahead
   };
 
   virtual ~Proposer() = default;
@@ -40,7 +49,7 @@ class Proposer {
   // Gets ready to propose these heaps. Proposals that ran past the last batch may stand, so the schedule may
   // start later. `largest` is the largest value so far.
   virtual Schedule start(HistoryView history, Range heaps, Value largest) = 0;
-  virtual void prepare(HistoryView history, std::int64_t block, int task) = 0;
+  virtual void prepare(HistoryView history, std::int64_t block, int level, int task) = 0;
 
   // Writes the next block into the history.
   virtual void propose_block(HistoryView history) = 0;
@@ -50,6 +59,13 @@ class Proposer {
 
   // A heap has been added to the end of the rare list.
   virtual void take_rare_heap() = 0;
+};
+
+// One whose first level, of one task, may be prepared by another rank.
+class SharedProposer : public Proposer {
+ public:
+  virtual void put_block(std::int64_t block, std::string& message) = 0;
+  virtual void take_block(std::int64_t block, std::string_view& message) = 0;
 };
 
 }  // namespace grundy

@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "kernels/mex/cost_model.h"
+#include "kernels/mex/slots/near_terms.h"
 #include "kernels/mex/space/split_search.h"
+#include "kernels/support/packing.h"
 
 namespace grundy {
 namespace {
@@ -14,47 +16,79 @@ constexpr Heap kHeapsPerSample = 600;
 constexpr double kFirstHeadPartsPerSlot = 24;
 constexpr double kWidening = 0.02;  // the share by which a stage grows for each heap that it drops
 constexpr double kMostSlots = 2048;
+constexpr int kBlocksPerNarrowing = 16;
+constexpr int kLevelRatio = 4;  // between the lookaheads of one level and the next
+
+// A few threads leave all nearer terms to the proposing one.
+std::vector<Proposer::Level> slot_levels(const Share& share) {
+  std::vector<Proposer::Level> levels{{1, SlotProposer::blocks_ahead(share) - 1}};
+  while (share.threads > kLevelRatio && levels.back().lookahead > 1) {
+    levels.push_back({1, std::max(levels.back().lookahead / kLevelRatio, 1)});
+  }
+  return levels;
+}
+
+// Ahead of its turn, a block can read only the blocks that are done. In its turn, it finds its own heaps unknown.
+Heap least_distance(Proposer::Level level) { return level.lookahead > 0 ? (level.lookahead + 1) * kSlotHeaps : 0; }
 
 }  // namespace
 
-SlotProposer::SlotProposer(const OctalRules& rules, const RareList& rare, int threads)
+int SlotProposer::blocks_ahead(const Share& share) {
+  constexpr int kLeastInRound = 16;  // so that the ranks' times even out between two exchanges
+  if (share.peers != nullptr) return static_cast<int>(round_up(kLeastInRound, share.members));
+  return share.threads > 1 ? share.threads + 2 : 1;
+}
+
+SlotProposer::SlotProposer(const OctalRules& rules, const RareList& rare, const Share& share)
     : rules_(rules),
       rare_(rare),
       dense_(rare.mask),
-      threads_(threads),
-      lookahead_(threads > 1 ? threads + 1 : 0),
+      share_(share),
+      levels_(slot_levels(share)),
       far_(rules, rare.mask),
       window_(rare.mask),
-      blocks_(lookahead_ + 1),
+      blocks_(blocks_ahead(share)),
       scalar_(rules, rare) {}
 
 void SlotProposer::adapt(const Shape& shape) { typical_ = shape.typical_largest(); }
 
 Cost SlotProposer::cost() const {
-  const double heap = cost::slot_proposal(rare_.count(), std::ssize(rules_.leave_two), typical_, slot_lanes());
-  const std::uint64_t terms = rare_.count() * (rules_.leave_two.size() + 1) * sizeof(SlotTerm);  // with their scores
-  return {heap, cost::kBatchStart + heap * kSlotHeaps, IndexWindow::bytes_for(rare_.last()) + terms};
+  const Heap digits = std::ssize(rules_.leave_two);
+  const double heap = cost::slot_proposal(rare_.count(), digits, typical_, slot_lanes());
+  const std::uint64_t terms = rare_.count() * (digits + 1) * sizeof(SlotTerm);  // with their scores
+  return {.heap = heap,
+          .rare_heap = cost::kBatchStart + heap * kSlotHeaps,
+          .bytes = IndexWindow::bytes_for(rare_.last()) + terms,
+          .serial = cost::serial_slots(rare_.count_below(kSlotHeaps) * digits, slot_lanes())};
 }
 
 void SlotProposer::forget_terms() {
   far_.clear();
-  late_.clear();
+  late_.assign(levels_.size(), {});
   near_.clear();
   rare_taken_ = 0;
   widths_.clear();
+  for (const Heap removed : rules_.leave_one) {
+    // Otherwise the move swaps the class, and takes a common heap to a rare option.
+    if (rare_.mask.swaps_at(removed) == rare_.mask.swaps_at(0)) add_term(removed, 0);
+  }
+}
+
+// To the first of the later levels that can take it.
+void SlotProposer::add_term(Heap distance, Value index) {
+  const auto level =
+      std::find_if(levels_.begin() + 1, levels_.end(), [&](Level each) { return distance >= least_distance(each); });
+  (distance < kSlotHeaps ? near_ : late_[level - levels_.begin() - 1]).emplace_back(distance, index);
 }
 
 void SlotProposer::take_new_terms() {
-  // Ahead of its turn, a block can read only the blocks that are done. In its turn, it finds its own heaps unknown.
-  const Heap far_from = lookahead_ > 0 ? (lookahead_ + 1) * kSlotHeaps : 0;
+  const Heap far_from = least_distance(levels_.front());
   for (; rare_taken_ < rare_.count(); ++rare_taken_) {
     const Heap part = rare_.heaps[rare_taken_];
     const ShortValue value = rare_.values[rare_taken_];
     if (part >= far_from) far_.add_part(part, value);
     for (const Heap removed : rules_.leave_two) {
-      if (part < far_from) late_.emplace_back(part + removed, dense_.of(value));
-      if (part + removed >= kSlotHeaps) continue;
-      near_.insert(std::ranges::upper_bound(near_, part + removed, {}, &NearTerm::distance), {part + removed, value});
+      if (part < far_from || part + removed < kSlotHeaps) add_term(part + removed, dense_.of(value));
     }
   }
 }
@@ -85,87 +119,92 @@ void SlotProposer::learn(HistoryView history, Heap end) {
   } else {
     resize_head();
   }
-  far_.learn(history, {end - since, end}, samples, threads_);
+  far_.learn(history, {end - since, end}, samples, share_.threads);
   far_.arrange(head_parts_);
   learnt_at_ = end;
-  while (widths_.size() <= far_.stages().size()) widths_.push_back(std::max(0.6 * widths_.back(), 4.0));
-  widths_.resize(far_.stages().size() + 1);
+  const std::size_t stages = far_.stages().size() + late_.size();
+  while (widths_.size() <= stages) widths_.push_back(std::max(0.6 * widths_.back(), 4.0));
+  widths_.resize(stages + 1);
 }
 
 Proposer::Schedule SlotProposer::start(HistoryView history, Range heaps, Value largest) {
-  if (std::exchange(terms_unfinished_, true)) forget_terms();
+  if (!std::exchange(terms_stand_, false)) forget_terms();
   take_new_terms();
   learn(history, heaps.first);
-  terms_unfinished_ = false;
-  window_.cover(history, heaps.first - rare_.last() - rules_.leave_two.back(), heaps.first, heaps.end + 2 * kSlotHeaps);
+  terms_stand_ = true;
+  window_.cover(history, heaps.first - rare_.last() - rules_.last_digit, heaps.first, heaps.end + 2 * kSlotHeaps);
   first_ = heaps.first;
   blocks_done_ = 0;
   bound_ = std::bit_ceil(largest + 1);
-  for (Block& block : blocks_) set_widths(block);
-  return {first_, far_.block_heaps(), 1, lookahead_};
+  for (Block& block : blocks_) block.widths.assign(widths_.begin(), widths_.end());
+  return {first_, far_.block_heaps(), levels_};
 }
 
-void SlotProposer::set_widths(Block& block) const { block.widths.assign(widths_.begin(), widths_.end()); }
+std::span<const SlotTerm> SlotProposer::terms_of(std::size_t stage) const {
+  return stage < far_.stages().size() ? far_.stages()[stage] : late_[stage - far_.stages().size()];
+}
 
-void SlotProposer::prepare(HistoryView /*history*/, std::int64_t number, int /*task*/) {
+void SlotProposer::mark_stage(std::int64_t number, std::size_t stage) {
   Block& block = block_at(number);
-  const IndexBytes bytes = window_.at(first_ + number * far_.block_heaps());
-  block.slots.resize(block.widths[0]);
-  block.dropped.resize(far_.stages().size());
-  far_.mark_head(bytes, block.slots);
-
-  std::span<Slot> slots = block.slots;
-  for (std::size_t stage = 0; stage < far_.stages().size(); ++stage) {
-    const std::size_t width = block.widths[stage + 1];
-    if (width < slots.size()) {
-      close_up(slots);
-      block.dropped[stage] = slots[width];
-      slots = slots.first(width);
-    } else {
-      std::ranges::fill(block.dropped[stage].marks, kFullGroup);
-    }
-    mark_slots(far_.stages()[stage], bytes, slots, block.slots.size() > kPageGroups);
+  if (const std::size_t width = block.widths[stage + 1]; width < block.slots.size()) {
+    close_up(block.slots);
+    block.dropped[stage] = block.slots[width];
+    block.slots.resize(width);
+  } else {
+    std::ranges::fill(block.dropped[stage].marks, kFullGroup);
   }
-  block.kept = slots.size();
+  mark_slots(terms_of(stage), bytes_of(number), block.slots, block.paged);
 }
 
-// The lowest value in the lane's slots that no move within the block reaches either.
-std::optional<Value> SlotProposer::first_free(HistoryView history, const Block& block, Heap heap, Heap lane) const {
-  const ShortValue* const own = history.at(heap);
-  for (const Slot& slot : std::span(block.slots).first(block.kept)) {
-    for (unsigned open = slot.marks[lane] ^ kFullGroup; open != 0; open &= open - 1) {
-      const Value value = dense_.common_value(heap, slot.first_index(lane) + std::countr_zero(open));
-      bool reached = false;
-      for_each_unsplit_option(rules_, history, heap, [&](ShortValue option) { reached |= option == value; });
-      for (auto term = near_.begin(); term != near_.end() && term->distance <= lane; ++term) {
-        reached |= Value(own[-term->distance] ^ term->value) == value;
-      }
-      if (!reached) return value;
-    }
-  }
-  return std::nullopt;
+void SlotProposer::prepare(HistoryView /*history*/, std::int64_t number, int level, int /*task*/) {
+  if (level > 0) return mark_stage(number, far_.stages().size() + level - 1);
+  Block& block = block_at(number);
+  block.slots.resize(block.widths[0]);
+  block.dropped.resize(block.widths.size() - 1);
+  block.paged = block.slots.size() > kPageGroups;
+  block.own = true;
+  far_.mark_head(bytes_of(number), block.slots);
+  for (std::size_t stage = 0; stage < far_.stages().size(); ++stage) mark_stage(number, stage);
+}
+
+void SlotProposer::put_block(std::int64_t number, std::string& message) {
+  const Block& block = block_at(number);
+  put_field(message, block.paged);
+  put_field(message, block.slots.size());
+  put_fields(message, std::span(block.slots));
+}
+
+void SlotProposer::take_block(std::int64_t number, std::string_view& message) {
+  Block& block = block_at(number);
+  std::size_t count = 0;
+  take_field(message, block.paged);
+  take_field(message, count);
+  block.slots.resize(count);
+  take_fields(message, std::span(block.slots));
+  block.dropped.resize(block.widths.size() - 1);
+  block.own = false;
 }
 
 void SlotProposer::propose_block(HistoryView history) {
   Block& block = block_at(blocks_done_);
-  const Heap first = first_ + blocks_done_ * far_.block_heaps();
-  const std::span slots = std::span(block.slots).first(block.kept);
-  mark_slots(late_, window_.at(first), slots, block.slots.size() > kPageGroups);
-  close_up(slots);
-  for (Heap lane = 0; lane < far_.block_heaps(); ++lane) {
-    const Heap heap = first + lane;
-    if (const std::optional<Value> value = first_free(history, block, heap, lane)) {
-      history[heap] = static_cast<ShortValue>(*value);
-      bound_ = std::max(bound_, std::bit_ceil(*value + 1));
-    } else {
-      scalar_.write_proposal(history, heap, bound_);
-      widen_for(block, lane, dense_.of(history[heap]));
-      ++scalar_heaps_;
-    }
+  const IndexBytes bytes = bytes_of(blocks_done_);
+  const Heap count = far_.block_heaps();
+  const Heap first = first_ + blocks_done_ * count;
+  mark_stage(blocks_done_, block.dropped.size() - 1);
+  for (Heap lane = 0; lane < count; ++lane) {
+    const Heap end = settle_lanes(near_, bytes, block.slots, block.paged, {lane, count});
+    const std::span values(history.at(first + lane), end - lane);
+    write_values(dense_, bytes + lane, first + lane, values);
+    bound_ = std::max(bound_, std::bit_ceil(largest_of(values.data(), end - lane) + 1U));
+    if ((lane = end) == count) break;
+    scalar_.write_proposal(history, first + lane, bound_);
+    write_index_bytes(dense_, {history.at(first + lane), 1}, first + lane, bytes + lane);
+    if (block.own) widen_for(block, lane, dense_.of(history[first + lane]));
+    ++scalar_heaps_;
   }
-  window_.extend(history, first + far_.block_heaps());
-  narrow();
-  set_widths(block);
+  window_.extend(history, first + count);
+  if (block.own && ++blocks_since_narrowing_ == kBlocksPerNarrowing) narrow();
+  block.widths.assign(widths_.begin(), widths_.end());
   ++blocks_done_;
 }
 
@@ -173,23 +212,29 @@ void SlotProposer::widen_for(const Block& block, Heap lane, Value index) {
   const auto stage = std::ranges::find_if(block.dropped, [&](const Slot& dropped) {
     return dropped.marks[lane] != kFullGroup && dropped.first_index(lane) <= index;
   });
-  const bool past_head = index >= 8 * block.slots.size() || stage == block.dropped.end();
+  const bool past_head = index >= 8 * block.widths[0] || stage == block.dropped.end();
   double& width = widths_[past_head ? 0 : stage - block.dropped.begin() + 1];
   width = std::min(width * (1 + kWidening), kMostSlots);
 }
 
 // At this pace a stage keeps its width when the heaps that it drops cost as much as the upper half of its slots.
+// What the proposing thread does counts for more, where many others wait for it.
 void SlotProposer::narrow() {
-  const double scalar = cost::kUnslottedTerm * (rare_.count() * std::ssize(rules_.leave_two) + 200.0);
+  const double serial = share_.peers != nullptr ? std::min(share_.members, 16) : std::clamp(share_.threads / 2, 1, 16);
+  const double scalar = serial * cost::kUnslottedTerm * (rare_.count() * std::ssize(rules_.leave_two) + 200.0);
+  const int lanes = slot_lanes();
   for (std::size_t stage = 0; stage < widths_.size(); ++stage) {
     double& width = widths_[stage];
+    const bool last = stage + 1 == widths_.size();
+    const double terms = stage == 0 ? 0 : terms_of(stage - 1).size() + (last ? cost::kNearRounds * near_.size() : 0);
     const auto cycles = [&](double slots) {
-      const auto terms = static_cast<double>(stage == 0 ? 0 : far_.stages()[stage - 1].size());
-      return (stage == 0 ? far_.head_cycles(slots) : 0) + (terms + 20) * cost::slot_term(slots, slot_lanes());
+      return (stage == 0 ? far_.head_cycles(slots) : 0) + (terms + 20) * cost::slot_term(slots, lanes);
     };
-    const double at_stake = kSlotHeaps * (cycles(width) - cycles(width / 2));
+    const double at_stake =
+        (last ? serial : 1) * kBlocksPerNarrowing * kSlotHeaps * (cycles(width) - cycles(width / 2));
     width = std::max(width / (1 + kWidening * at_stake / scalar), 1.0);
   }
+  blocks_since_narrowing_ = 0;
 }
 
 }  // namespace grundy

@@ -3,76 +3,87 @@
 // At each stage of terms a heap keeps only its lowest open groups, as many as the stage is wide. If all that it kept
 // fill up, it takes the scalar method, and the stage that dropped its value grows wider. Stages narrow by themselves,
 // until such heaps are a fixed share of the cost. A new rare heap only adds its terms.
+//
+// The first level has the stages of the far terms. Each later level is one stage of nearer ones, and so is what the
+// proposing thread marks itself.
 #pragma once
 
 #include "kernels/mex/propose/proposer.h"
 #include "kernels/mex/slots/index_window.h"
 #include "kernels/mex/slots/term_stages.h"
+#include "kernels/support/peers.h"
 
 namespace grundy {
 
-class SlotProposer : public Proposer {
+class SlotProposer : public SharedProposer {
  public:
   // `rules` and `rare` must outlive this.
-  SlotProposer(const OctalRules& rules, const RareList& rare, int threads);
+  SlotProposer(const OctalRules& rules, const RareList& rare, const Share& share);
+
+  // The blocks whose first level is under way at once.
+  static int blocks_ahead(const Share& share);
 
   void adapt(const Shape& shape) override;
   Cost cost() const override;
   Heap earliest() const override { return history_needed(rules_, 0); }
   Schedule start(HistoryView history, Range heaps, Value largest) override;
-  void prepare(HistoryView history, std::int64_t number, int task) override;
+  void prepare(HistoryView history, std::int64_t number, int level, int task) override;
   void propose_block(HistoryView history) override;
   void withdraw() override { window_.forget_from(first_); }
   void take_rare_heap() override {}
+  void put_block(std::int64_t number, std::string& message) override;
+  void take_block(std::int64_t number, std::string_view& message) override;
 
   // The heaps that took the scalar method.
   Heap scalar_heaps() const { return scalar_heaps_; }
 
  private:
-  struct Block {
+  struct alignas(kLineBytes) Block {
     std::vector<std::size_t> widths;  // of the head, and then of each stage
-    std::vector<Slot> slots;
-    std::vector<Slot> dropped;  // by stage: the lowest group that did not fit
-    std::size_t kept = 0;       // the slots that every stage has marked
+    std::vector<Slot> slots;          // those that every stage so far has marked
+    std::vector<Slot> dropped;        // by stage: the lowest group that did not fit
+    bool paged = false;
+    bool own = true;  // this rank marked its far terms
   };
 
   void forget_terms();
+  void add_term(Heap distance, Value index);
   void take_new_terms();
   void learn(HistoryView history, Heap end);
   void resize_head();
   Block& block_at(std::int64_t block) { return blocks_[block % std::ssize(blocks_)]; }
-  void set_widths(Block& block) const;
-  std::optional<Value> first_free(HistoryView history, const Block& block, Heap heap, Heap lane) const;
+  IndexBytes bytes_of(std::int64_t block) const { return window_.at(first_ + block * far_.block_heaps()); }
+  std::span<const SlotTerm> terms_of(std::size_t stage) const;
+  void mark_stage(std::int64_t number, std::size_t stage);
   void widen_for(const Block& block, Heap lane, Value index);
   void narrow();
 
   const OctalRules& rules_;
   const RareList& rare_;
   const DenseIndex dense_;
-  const int threads_;
-  const int lookahead_;
+  const Share share_;
+  const std::vector<Level> levels_;
 
   TermStages far_;
-  std::vector<SlotTerm> late_;  // too near to be marked ahead
-  struct NearTerm {
-    Heap distance;
-    ShortValue value;
-  };
-  std::vector<NearTerm> near_;  // within a block, by distance
+  std::vector<std::vector<SlotTerm>> late_;  // of each later level, and last those that no other thread can mark
+  std::vector<SlotTerm> near_;               // within a block
   Heap rare_taken_ = 0;
-  bool terms_unfinished_ = false;  // an allocation failed among them
+  bool terms_stand_ = false;  // not at first, nor if an allocation failed among them
   IndexWindow window_;
 
   Value typical_ = 0;
   double head_parts_ = 0;
-  std::vector<double> widths_;
   Heap learnt_at_ = 0;
-  Heap scalar_heaps_ = 0;
 
   // The current batch.
   Heap first_ = 0;
-  std::int64_t blocks_done_ = 0;
   std::vector<Block> blocks_;  // in a ring
+
+  // Only the proposing thread touches these.
+  alignas(kLineBytes) std::int64_t blocks_done_ = 0;
+  std::vector<double> widths_;
+  Heap scalar_heaps_ = 0;
+  int blocks_since_narrowing_ = 0;
   SparseMex scalar_;
   Value bound_ = 0;
 };

@@ -1,129 +1,232 @@
 #include "kernels/mex/scan/block_scanner.h"
 
 #include "kernels/mex/cost_model.h"
+#include "kernels/mex/space/split_search.h"
+#include "kernels/support/packing.h"
 
 namespace grundy {
 namespace {
 
-constexpr Heap kLongestBlock = 4096;
+constexpr Heap kShortestGroup = 32;
+constexpr Heap kMarkedGroup = 64;      // the longest without stencils, and the shortest with them
+constexpr Heap kHistoryPerBlock = 96;  // in a longer block, near splits overturn too many searches
+constexpr int kWantedChecked = 3;      // values that are tried on the near splits before a search
 
-Heap heaps_in_block(int threads, Heap group_heaps) {
-  return threads == 1 ? group_heaps : std::min<Heap>(threads * 2 * group_heaps, kLongestBlock);
+Heap heaps_in_group(Heap first, int members) {
+  const auto fitting = static_cast<Heap>(std::bit_floor<std::uint64_t>(first / kHistoryPerBlock / members));
+  return members == 1 ? kStencilHeaps : std::clamp(fitting, kShortestGroup, kStencilHeaps);
 }
+
+bool has_value(ValueBits set, Value value) { return (set[value / 64] >> value % 64 & 1) != 0; }
 
 }  // namespace
 
-Heap BlockScanner::block_heaps(int threads) { return heaps_in_block(threads, kStencilHeaps); }
+int BlockScanner::most_members(Heap first) {
+  return static_cast<int>(std::clamp<Heap>(first / (kHistoryPerBlock * kShortestGroup / 2), 1, 1 << 20));
+}
+
+Heap BlockScanner::block_heaps(Heap first, int members) { return members * heaps_in_group(first, members); }
 
 // Stencils need a history in which most values have come in bursts.
-void BlockScanner::adapt() {
-  if (!cost::scan_takes_stencils(first_, largest_)) {
+void BlockScanner::adapt(int threads) {
+  if (!cost::scan_takes_stencils(first_, largest_) || group_heaps_ < kMarkedGroup) {
     stencils_.reset();
+    group_heaps_ = std::min(group_heaps_, kMarkedGroup);
   } else if (stencils_ && !stencils_->stale(first_)) {
     stencils_->note_size({values_}, first_);
   } else {
-    stencils_.emplace(rules_, PartClass::all(), HistoryView{values_}, first_, first_ / 3 - rules_.last_digit - 1, 1);
+    stencils_.emplace(rules_, PartClass::all(), HistoryView{values_}, first_, first_ / 3 - rules_.last_digit - 1,
+                      threads);
   }
+}
+
+std::vector<Range> BlockScanner::own_groups(Range block, const Share& share) const {
+  std::vector<Range> groups;
+  for (Heap heap = block.first; heap < block.end; heap += group_heaps_) {
+    if (share.has_member((heap - block.first) / group_heaps_))
+      groups.push_back(overlap({heap, heap + group_heaps_}, block));
+  }
+  return groups;
 }
 
 BlockScanner::Sets BlockScanner::sets_of(Heap heap) {
   const std::size_t words = bound_ / 64;
-  const ValueBits all = std::span(sets_).subspan((heap - first_) * 3 * words, 3 * words);
+  const ValueBits all = std::span(sets_).subspan((heap - own_groups_.front().first) * 3 * words, 3 * words);
   return {all.first(words), all.subspan(words, words), all.last(words)};
 }
 
-void BlockScanner::stamp_group(Range heaps) {
-  thread_local OpenRows rows;
-  const PartClass parts = PartClass::all();
-  const std::span stencils = stencils_->stencils();
-  rows.open_all(parts, {values_}, heaps.first, first_, bound_);
-  rows.stamp(stencils.first(std::min<std::size_t>(stencils.size(), cost::kStencilsPerValue * largest_)));
-  rows.write_by_heap(heaps.size(), sets_of(heaps.first).wanted.data(), 3 * bound_ / 64);
+void BlockScanner::start_stamping(std::span<const Range> groups) {
+  const std::span all = stencils_ ? stencils_->stencils() : std::span<const Stencil>();
+  const std::span stencils = all.first(std::min<std::size_t>(all.size(), cost::kStencilsPerValue * largest_));
+  stamped_.start(stencils_ ? groups : groups.first(0), bound_, {values_}, first_, stencils);
 }
 
-void BlockScanner::search_group(Range heaps, bool first_turn, OptionSearch& search) {
+void BlockScanner::open_group(std::size_t number) {
+  const Range group = own_groups_[number];
+  for (Heap heap = group.first; heap < group.end; ++heap) {
+    const Sets sets = sets_of(heap);
+    std::ranges::fill(sets.unreached, 0);
+    std::ranges::fill(sets.absent, 0);
+    if (!stencils_) std::ranges::fill(sets.wanted, ~std::uint64_t{0});
+  }
+  if (stencils_)
+    stamped_.finish(number).write_by_heap(group.size(), sets_of(group.first).wanted.data(), 3 * bound_ / 64);
+}
+
+bool BlockScanner::has_near_option(HistoryView history, Heap heap, Value option) const {
+  bool unsplit = false;
+  for_each_unsplit_option(rules_, history, heap, [&](ShortValue reached) { unsplit |= reached == option; });
+  return unsplit || std::ranges::any_of(rules_.leave_two, [&](Heap removed) {
+           const Heap rest = heap - removed;
+           const Heap count = std::min(last_part(rules_, rest), rest - first_);
+           return count > 0 &&
+                  find_split(history.at(1), history.at(rest - 1), count, static_cast<ShortValue>(option)) < count;
+         });
+}
+
+// Moves values from `unreached` to `wanted`: from the guess on, but for the first few that near splits give, and up
+// to one that is known to be absent.
+void BlockScanner::choose_wanted(Heap heap) {
+  const Sets sets = sets_of(heap);
+  std::ranges::copy(sets.unreached, sets.wanted.begin());
+  Value value = lowest_of(sets.wanted);
+  for (int kept = 0; value < bound_ && kept < kWantedChecked; value = lowest_of(sets.wanted, value + 1)) {
+    if (value < values_[heap] || (value > values_[heap] && has_near_option({values_}, heap, value))) {
+      sets.wanted[value / 64] &= ~(std::uint64_t{1} << value % 64);
+    } else if (has_value(sets.absent, value)) {
+      sets.wanted[value / 64] &= (std::uint64_t{1} << value % 64) - 1;
+      std::ranges::fill(sets.wanted.subspan(value / 64 + 1), 0);
+    } else {
+      ++kept;
+    }
+  }
+  for (std::size_t word = 0; word < sets.wanted.size(); ++word) sets.unreached[word] &= ~sets.wanted[word];
+}
+
+void BlockScanner::search_heaps(std::span<const Heap> heaps, bool first_turn, OptionSearch& search) {
   const SplitsInView far{rules_, {values_}, first_};
   std::vector<Query> queries;
-  for (Heap heap = heaps.first; heap < heaps.end; ++heap) {
+  for (const Heap heap : heaps) {
+    if (!first_turn) choose_wanted(heap);
     const Sets sets = sets_of(heap);
-    if (first_turn) {
-      std::ranges::fill(sets.wanted, ~std::uint64_t{0});
-      std::ranges::fill(sets.absent, 0);
-    }
-    if (lowest_of(sets.wanted) == bound_) continue;
-    queries.push_back({heap, sets.wanted});
-    // What stays of `wanted` comes back below.
-    for (std::size_t word = 0; word < sets.wanted.size(); ++word) sets.unreached[word] &= ~sets.wanted[word];
+    queries.push_back({heap, sets.wanted, sets.absent});
   }
-  if (queries.empty()) return;
-
-  if (first_turn && stencils_) stamp_group(heaps);
   const bool marked_all = first_turn && !stencils_ && search.mark(far, queries, largest_);
   if (!marked_all) search.search(far, queries);
   for (const Query& query : queries) {
-    const Sets sets = sets_of(query.heap);
-    for (std::size_t word = 0; word < query.open.size(); ++word) sets.unreached[word] |= query.open[word];
-    if (marked_all) {
-      std::ranges::copy(query.open, sets.absent.begin());
-    } else if (const Value lowest = lowest_of(query.open); lowest < bound_) {
-      sets.absent[lowest / 64] |= std::uint64_t{1} << lowest % 64;
-    }
+    const ValueBits unreached = sets_of(query.heap).unreached;
+    for (std::size_t word = 0; word < query.open.size(); ++word) unreached[word] |= query.open[word];
+    if (marked_all) std::ranges::copy(query.open, query.absent.begin());
   }
 }
 
-// Returns the end of the heaps that are now proved. Each later heap gets a provisional value: the lowest that no split
-// has given so far.
-Heap BlockScanner::take_certain(Heap from) {
-  const HistoryView history{values_};
-  Heap proved = from;
-  for (Heap heap = from; heap < end_; ++heap) {
-    near_flags_.assign(bound_, 0);
-    std::uint8_t* const flags = near_flags_.data();
-    for_each_unsplit_option(rules_, history, heap, [&](ShortValue option) { flags[option] = 1; });
-    for (const Heap removed : rules_.leave_two) {
-      const Heap rest = heap - removed;
-      mark_splits(flags, history, rest, 1, std::min(last_part(rules_, rest), rest - first_) + 1);
+// Heaps that are searched together share the cutting of each tile, so lots are as long as the threads allow.
+void BlockScanner::search_unsure(bool first_turn, int threads) {
+  std::vector<Heap> heaps;
+  for (const Range group : own_groups_) {
+    for (Heap heap = std::max(group.first, proved_); heap < std::min(group.end, end_); ++heap) {
+      if (first_turn || guesses_[heap - first_].unsure != 0) heaps.push_back(heap);
     }
+  }
+  const Heap longest = (std::ssize(heaps) + threads - 1) / threads;
+  std::vector<std::span<const Heap>> lots;
+  for (auto next = heaps.begin(); next != heaps.end(); next += std::ssize(lots.back())) {
+    lots.emplace_back(next,
+                      std::lower_bound(next, next + std::min(longest, heaps.end() - next), *next + kMostHeapsApart));
+  }
+  parallel_for(threads, std::ssize(lots), [&](std::int64_t lot) {
+    searches_.lend([&](OptionSearch& search) { search_heaps(lots[lot], first_turn, search); });
+  });
+}
+
+// On a copy of the values that near splits read, so that the group sees its own new guesses and no other's.
+void BlockScanner::sweep_group(Range group) {
+  if (group.size() <= 0) return;
+  thread_local std::vector<ShortValue> copy;
+  const Heap window_first = std::max<Heap>(first_ - rules_.last_digit, 0);
+  const Heap prefix_end = std::min(group.end - first_, window_first);
+  copy.assign(values_, values_ + prefix_end);
+  copy.insert(copy.end(), values_ + window_first, values_ + group.end);
+  const HistoryView history{copy.data(), prefix_end, window_first};
+  for (Heap heap = group.first; heap < group.end; ++heap) {
     const Sets sets = sets_of(heap);
-    pack_flags(flags, sets.wanted);
-    for (std::size_t word = 0; word < sets.wanted.size(); ++word) {
-      sets.wanted[word] = sets.unreached[word] & ~sets.wanted[word];
-    }
-
-    const Value guess = lowest_of(sets.wanted);
-    const bool searched = guess == bound_ || (sets.absent[guess / 64] >> guess % 64 & 1) != 0;
-    if (searched) std::ranges::fill(sets.wanted, 0);
-    if (searched && proved == heap) ++proved;
-    values_[heap] = static_cast<ShortValue>(heap < proved ? guess : std::min(guess, bound_ - 1));
-    if (values_[heap] == bound_) end_ = proved;  // the next heaps need larger sets
+    Value value = lowest_of(sets.unreached);
+    while (value < bound_ && has_near_option(history, heap, value)) value = lowest_of(sets.unreached, value + 1);
+    history[heap] = static_cast<ShortValue>(value);
+    guesses_[heap - first_] = {history[heap], value < bound_ && !has_value(sets.absent, value)};
   }
-  return proved;
 }
 
-Heap BlockScanner::prove_block(ShortValue* values, Heap first, Heap end, Value largest, Crew& crew) {
+void BlockScanner::exchange_guesses(const Share& share) {
+  const auto guesses_of = [&](Range heaps) { return std::span(guesses_).subspan(heaps.first - first_, heaps.size()); };
+  std::string own;
+  for (const Range group : own_groups_) {
+    if (const Range open = overlap(group, {proved_, end_}); open.size() > 0) put_fields(own, guesses_of(open));
+  }
+  const std::string all = share.gather(std::move(own), [this] { return stamped_.stamp_some(); });
+  std::string_view rest = all;
+  take_fields(rest, guesses_of({proved_, end_}));
+}
+
+// A sure guess is proved if all before it are, and its group read none that has changed. Returns how many changed.
+Heap BlockScanner::sweep(const Share& share) {
+  parallel_for(share.threads, std::ssize(own_groups_), [&](std::int64_t number) {
+    sweep_group(overlap(own_groups_[number], {proved_, end_}));
+  });
+  if (share.peers != nullptr) exchange_guesses(share);
+
+  Heap changed = 0;
+  Heap read_right_end = end_;
+  for (Heap heap = proved_; heap < end_; ++heap) {
+    const Guess guess = guesses_[heap - first_];
+    if (std::exchange(values_[heap], guess.value) != guess.value && changed++ == 0) {
+      read_right_end = first_ + round_up(heap + 1 - first_, group_heaps_);
+    }
+    if (proved_ < heap || heap >= read_right_end || guess.unsure != 0) continue;
+    ++proved_;
+    if (guess.value == bound_) end_ = proved_;  // the next heaps need larger sets
+  }
+  return changed;
+}
+
+// A search costs far more than a sweep, so it waits until few guesses change.
+void BlockScanner::take_turns(const Share& share) {
+  const auto unsure = [&] {
+    return std::count_if(guesses_.begin() + (proved_ - first_), guesses_.end(),
+                         [](Guess guess) { return guess.unsure != 0; });
+  };
+  for (bool first_turn = true; proved_ < end_; first_turn = false) {
+    search_unsure(first_turn, share.threads);
+    for (Heap changed = sweep(share); proved_ < end_ && 2 * changed > unsure();) changed = sweep(share);
+  }
+}
+
+Heap BlockScanner::prove_block(ShortValue* values, Heap first, Heap end, Value largest, const Share& share) {
   assert(first < end && largest < OpenValues::kLimit);
   values_ = values;
-  first_ = first;
+  first_ = proved_ = first;
   largest_ = largest;
   bound_ = std::max<Value>(std::bit_ceil(largest + 1), 64);
-  adapt();
+  group_heaps_ = heaps_in_group(first, share.members);
+  adapt(share.threads);
+  const Heap length = share.members * group_heaps_;
+  end_ = std::min(end, first + length);
 
-  // One thread's share at a time: its heaps filter the same splits while those are in L1.
-  const Heap group_heaps = stencils_ ? kStencilHeaps : kStencilHeaps / 4;
-  end_ = std::min(end, first + heaps_in_block(crew.size(), group_heaps));
-  sets_.resize((end_ - first) * 3 * bound_ / 64);
+  own_groups_ = own_groups({first, end_}, share);
+  sets_.resize(own_groups_.size() * group_heaps_ * 3 * bound_ / 64);
+  guesses_.resize(end_ - first);
+  std::fill(values + first, values + end_, 0);  // all ranks must start from the same guesses
+  start_stamping(own_groups_);
+  parallel_for(share.threads, std::ssize(own_groups_), [&](std::int64_t number) { open_group(number); });
 
-  Heap proved = first;
-  for (bool first_turn = true; proved < end_; first_turn = false) {
-    crew.for_each(round_up(end_ - proved, group_heaps) / group_heaps, [&](std::int64_t number) {
-      const Heap group = proved + number * group_heaps;
-      searches_.lend([&](OptionSearch& search) {
-        search_group({group, std::min(group + group_heaps, end_)}, first_turn, search);
-      });
-    });
-    proved = take_certain(proved);
-  }
-  return proved;
+  start_stamping(own_groups({end_, share.members > 1 ? std::min(end, end_ + length) : end_}, share));
+  std::atomic<bool> done = false;
+  const auto lead = [&](Crew& /*crew*/) {
+    take_turns(share);
+    done = true;
+  };
+  Crew::lead(share.threads, lead, [&] { return !done && stamped_.stamp_some(); });
+  return proved_;
 }
 
 }  // namespace grundy

@@ -1,14 +1,16 @@
-// The threaded scan, for games whose rare heaps have not thinned out, or that have no sparse space at all.
+// The scan, for games whose rare heaps have not thinned out, or that have no sparse space at all.
 //
-// It takes a block of heaps. A split is far if both its parts lie before the block, and near otherwise. The far splits
-// of different heaps are independent: stencils or marks take the easy values, and each heap is searched for the lowest
-// that it lacks, in parallel. A serial pass adds the near splits and takes each mex that is certain. Where a near split
-// gives that value, the two take turns until the block is done. Memory: the whole history.
+// It takes a block of heaps, in groups. A split is far if both its parts lie before the block, and near otherwise. The
+// far splits of different heaps are independent: stencils or marks take the easy values, and each heap is searched for
+// the lowest that it lacks. A sweep then adds the near splits and guesses each value, every group from the last guesses
+// of the groups before it. Sweeps and searches take turns until no guess changes. A group stays with one rank, and
+// ranks exchange only their guesses. Memory: the whole history.
 #pragma once
 
+#include "kernels/mex/scan/stamped_groups.h"
 #include "kernels/mex/search/option_search.h"
 #include "kernels/mex/stencils/stencil_pool.h"
-#include "kernels/support/crew.h"
+#include "kernels/support/peers.h"
 
 namespace grundy {
 
@@ -17,39 +19,60 @@ class BlockScanner {
   // `rules` must outlive this.
   explicit BlockScanner(const OctalRules& rules) : rules_(rules) {}
 
-  // The most heaps that one call proves, on a crew of this size.
-  static Heap block_heaps(int threads);
+  // How many threads, of all ranks together, a block that starts here has work for.
+  static int most_members(Heap first);
+
+  // The most heaps that one call proves.
+  static Heap block_heaps(Heap first, int members);
 
   // Proves a block of heaps from `first` on, at least one and none from `end` on, and returns where it stopped.
-  // `values` is the whole history, with `largest` its largest value.
-  Heap prove_block(ShortValue* values, Heap first, Heap end, Value largest, Crew& crew);
+  // `values` is the whole history, with `largest` its largest value, and has room for two blocks or up to `end`.
+  Heap prove_block(ShortValue* values, Heap first, Heap end, Value largest, const Share& share);
 
  private:
   // What is known of one heap's far splits, a bit for each value.
   struct Sets {
     ValueBits unreached;
     ValueBits absent;  // of those, the values that all of them were tried for
-    ValueBits wanted;  // what the next parallel pass must search; none if the heap's value is likely known
+    ValueBits wanted;  // what a search is working on
   };
 
-  void adapt();
+  // The lowest value that no split has given so far.
+  struct Guess {
+    ShortValue value = 0;
+    std::uint16_t unsure = 0;  // a far split may yet give it
+  };
+
+  void adapt(int threads);
+  std::vector<Range> own_groups(Range block, const Share& share) const;
   Sets sets_of(Heap heap);
-  void stamp_group(Range heaps);
-  void search_group(Range heaps, bool first_turn, OptionSearch& search);
-  Heap take_certain(Heap from);
+  void start_stamping(std::span<const Range> groups);
+  void open_group(std::size_t number);
+  bool has_near_option(HistoryView history, Heap heap, Value option) const;
+  void choose_wanted(Heap heap);
+  void search_heaps(std::span<const Heap> heaps, bool first_turn, OptionSearch& search);
+  void search_unsure(bool first_turn, int threads);
+  void sweep_group(Range group);
+  void exchange_guesses(const Share& share);
+  Heap sweep(const Share& share);
+  void take_turns(const Share& share);
 
   const OctalRules& rules_;
   SearchPool searches_;
   std::optional<StencilPool> stencils_;
+  StampedGroups stamped_;
 
   // The current block.
   ShortValue* values_ = nullptr;
   Heap first_ = 0;
+  Heap proved_ = 0;
   Heap end_ = 0;
+  Heap group_heaps_ = 0;
   Value largest_ = 0;
   Value bound_ = 0;  // a power of two above every value before the block
+  std::vector<Guess> guesses_;
+  std::vector<Range> own_groups_;  // in a row
   AlignedVector<std::uint64_t> sets_;
-  std::vector<std::uint8_t> near_flags_;
 };
 
 }  // namespace grundy

@@ -18,10 +18,13 @@ namespace grundy {
 
 using ValueBits = std::span<std::uint64_t>;
 
-// The first set bit; past all of them if there is none.
-inline Value lowest_of(ValueBits bits) {
-  const auto word = std::ranges::find_if(bits, [](std::uint64_t each) { return each != 0; });
-  return static_cast<Value>((word - bits.begin()) * 64 + (word == bits.end() ? 0 : std::countr_zero(*word)));
+// The first set bit from this one on; past all of them if there is none.
+inline Value lowest_of(ValueBits bits, Value from = 0) {
+  std::uint64_t ours = ~std::uint64_t{0} << from % 64;
+  for (std::size_t word = from / 64; word < bits.size(); ++word, ours = ~std::uint64_t{0}) {
+    if ((bits[word] & ours) != 0) return static_cast<Value>(64 * word + std::countr_zero(bits[word] & ours));
+  }
+  return static_cast<Value>(64 * bits.size());
 }
 
 // A value's two bytes in the tables: the eight bits above its class, and the others, with the class lowest. No outer
@@ -73,6 +76,14 @@ class alignas(kLineBytes) OpenValues {
 
   // For how many steps before this one the lowest value has been wanted.
   std::int64_t lowest_tried(std::int64_t step) const { return step - lowest_from_; }
+
+  // Adds to `set` the values that have been wanted from this step on, or longer.
+  void add_wanted_since(std::int64_t step, ValueClasses classes, ValueBits set) const {
+    for (Value number = 0; number < classes.count(); ++number) {
+      const Value value = wanted_[number];
+      if (value < kLimit && wanted_from_[number] <= step) set[value / 64] |= std::uint64_t{1} << value % 64;
+    }
+  }
 
   // Takes a value that a split gives, and notes its class if it is wanted.
   void offer(Value value, ValueClasses classes) {

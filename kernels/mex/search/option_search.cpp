@@ -96,8 +96,12 @@ void OptionSearch::go_round(const SplitsInView& splits, std::span<const Query> q
     tile.score += static_cast<float>(finds.steps);
     effort_.deepest = std::max(effort_.deepest, finds.deepest);
     effort_.splits += std::ssize(active_) * std::ssize(splits.rules.leave_two) * kTileSplits;
-    std::erase_if(active_,
-                  [&](const OpenValues* open) { return open->empty() || open->lowest_tried(step + 1) >= tiles; });
+    std::erase_if(active_, [&](const OpenValues* open) {
+      if (open->empty() || open->lowest_tried(step + 1) < tiles) return open->empty();
+      const ValueBits absent = queries[open - heaps_.data()].absent;
+      if (!absent.empty()) open->add_wanted_since(step + 1 - tiles, classes, absent);
+      return true;
+    });
   }
   if (step == 0) return;
   const auto unvisited = tiles_.begin() + std::min(step, tiles);

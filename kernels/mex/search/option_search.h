@@ -17,7 +17,8 @@ namespace grundy {
 
 struct Query {
   Heap heap = 0;
-  ValueBits open;  // below OpenValues::kLimit
+  ValueBits open;         // below OpenValues::kLimit
+  ValueBits absent = {};  // unless empty, it gains the open values that `search` has tried all splits for
 };
 
 class OptionSearch {

@@ -19,7 +19,7 @@ Rung Shape::cheapest(const RungCosts& costs, Rung in_use) const {
   const auto weight = [&](Rung rung) {
     const Cost& price = costs[static_cast<int>(rung)];
     if (price.bytes > spare_bytes) return std::numeric_limits<double>::infinity();
-    return rung == forced ? 0 : price.each(gap) * (rung == in_use ? cost::kRungInUse : 1);
+    return rung == forced ? 0 : price.each(gap, threads) * (rung == in_use ? cost::kRungInUse : 1);
   };
   return std::min({Rung::kPlanes, Rung::kSlots, Rung::kScalar}, [&](Rung a, Rung b) { return weight(a) < weight(b); });
 }

@@ -18,8 +18,14 @@ struct Cost {
   double heap = 0;
   double rare_heap = 0;
   std::uint64_t bytes = 0;  // of memory that grows with the history
+  double serial = 0;        // the part of `heap` that one thread does, however many there are
 
   double each(Heap between_rare_heaps) const { return heap + rare_heap / static_cast<double>(between_rare_heaps + 1); }
+
+  // By the wall clock. The work at a rare heap is serial too.
+  double each(Heap between_rare_heaps, int threads) const {
+    return each(between_rare_heaps) - heap + std::max(heap / threads, serial);
+  }
 };
 
 using RungCosts = std::array<Cost, 3>;
@@ -30,6 +36,7 @@ struct Shape {
   bool quiet = true;    // no rare heap is expected soon, so that costly tables will pay
   std::uint64_t spare_bytes = std::numeric_limits<std::uint64_t>::max();
   std::optional<Rung> forced = std::nullopt;
+  int threads = 1;
 
   // What the largest value of a block is likely to be.
   Value typical_largest() const;

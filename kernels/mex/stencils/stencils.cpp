@@ -156,10 +156,14 @@ void OpenRows::open(const PartClass& parts, HistoryView history, Range heaps) {
   block_ = {&parts, heaps.first, history.at(heaps.first), rows_.data(), static_cast<ShortValue>(count)};
 }
 
-void OpenRows::open_all(const PartClass& parts, HistoryView history, Heap first, Heap known_end, Value indices) {
+void OpenRows::open_all(Value indices) {
   Row all{};
   all.heaps.fill(~std::uint64_t{0});
   rows_.assign(indices + kSpareRows, all);
+}
+
+void OpenRows::place(const PartClass& parts, HistoryView history, Heap first, Heap known_end) {
+  const std::size_t indices = rows_.size() - kSpareRows;
   block_ = {&parts, first, history.at(first), rows_.data(), static_cast<ShortValue>(indices), first - known_end};
 }
 

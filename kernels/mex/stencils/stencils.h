@@ -43,9 +43,11 @@ class OpenRows {
   // Opens every rare value below the values of these heaps, which are at most kStencilHeaps. `parts` must outlive this.
   void open(const PartClass& parts, HistoryView history, Range heaps);
 
-  // Opens so many indices for the block from `first` on. The heaps from `known_end` on have no values yet, and a
-  // stencil that would read one is passed over.
-  void open_all(const PartClass& parts, HistoryView history, Heap first, Heap known_end, Value indices);
+  // Opens so many indices, for a block that `place` then names.
+  void open_all(Value indices);
+
+  // The heaps from `known_end` on have no values yet, and a stencil that would read one is passed over.
+  void place(const PartClass& parts, HistoryView history, Heap first, Heap known_end);
 
   // Writes what is open heap by heap, a bit for each index, `stride` words apart. The indices must fill whole words.
   void write_by_heap(Heap heaps, std::uint64_t* words, std::size_t stride) const;

@@ -22,8 +22,8 @@ class Witnesser {
   // How far the history must go, from either end.
   Heap depth() const { return (sieve_ ? sieve_->depth() : 0) + rules_.last_digit + 1; }
 
-  // How many heaps of a batch to witness at a time.
-  Heap section_for(Heap batch, Heap between_rare_heaps) const;
+  // How many heaps of a batch to witness at a time, if so many threads of all ranks share it.
+  Heap section_for(Heap batch, Heap between_rare_heaps, int members) const;
 
   // Checks the section's proposals, which count only if all before them are right. Any number of threads may call it
   // at once. It spends no long search on a heap from `wrong_from` on.

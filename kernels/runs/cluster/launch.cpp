@@ -1,6 +1,10 @@
 // What a launcher, such as mpirun or srun, has told this process.
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -31,6 +35,20 @@ Launch launch() {
 }
 
 }  // namespace
+
+bool is_among_ranks() { return launch().ranks != 1; }
+
+// A launcher sets these for the rank, so its own differ.
+bool is_child_of_rank() {
+  std::ifstream file(fmt::format("/proc/{}/environ", ::getppid()));
+  std::set<std::string> parents;
+  for (std::string entry; std::getline(file, entry, '\0');) parents.insert(entry);
+  const auto names = {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMI_ID", "PMI_FD", "PMIX_RANK", "PMIX_NAMESPACE"};
+  const auto is_set = [](const char* name) { return std::getenv(name) != nullptr; };
+  return std::ranges::any_of(names, is_set) && std::ranges::all_of(names, [&](const char* name) {
+           return !is_set(name) || parents.contains(fmt::format("{}={}", name, std::getenv(name)));
+         });
+}
 
 std::unique_ptr<Link> link_launched_ranks(const Notice& notice) {
   const Launch launched = launch();

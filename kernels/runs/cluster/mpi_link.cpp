@@ -7,8 +7,10 @@
 
 #include <chrono>
 #include <mutex>
+#include <numeric>
 #include <thread>
 #include <utility>
+#include <vector>
 
 #include "grundy/errors.h"
 
@@ -34,15 +36,26 @@ class MpiLink : public Link {
   int size() const override { return size_; }
 
   void send(Channel channel, int rank, const std::string& text) override {
-    if (!std::in_range<int>(text.size())) throw Error("a message between ranks is longer than 2 GiB");
-    std::unique_lock lock(mutex_);
-    MPI_Request request = MPI_REQUEST_NULL;
-    MPI_Isend(text.data(), static_cast<int>(text.size()), MPI_CHAR, rank, tag(channel), MPI_COMM_WORLD, &request);
-    while (!is_complete(request)) {
-      lock.unlock();
-      std::this_thread::sleep_for(std::chrono::microseconds(100));
-      lock.lock();
+    complete([] { std::this_thread::sleep_for(std::chrono::microseconds(100)); }, MPI_Isend, text.data(),
+             count_of(text.size()), MPI_CHAR, rank, tag(channel));
+  }
+
+  void broadcast(std::span<std::byte> bytes, const Wait& wait) override {
+    constexpr std::size_t kMostAtOnce = std::size_t{1} << 30;
+    for (std::size_t done = 0; done < bytes.size(); done += kMostAtOnce) {
+      complete(wait, MPI_Ibcast, &bytes[done], count_of(std::min(bytes.size() - done, kMostAtOnce)), MPI_BYTE, 0);
     }
+  }
+
+  std::string gather(std::string_view text, const Wait& wait) override {
+    const int own = count_of(text.size());
+    std::vector<int> counts(size_);
+    complete(wait, MPI_Iallgather, &own, 1, MPI_INT, counts.data(), 1, MPI_INT);
+    std::string all(count_of(std::accumulate(counts.begin(), counts.end(), std::size_t{0})), '\0');
+    std::vector<int> starts(size_);
+    std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), 0);
+    complete(wait, MPI_Iallgatherv, text.data(), own, MPI_CHAR, all.data(), counts.data(), starts.data(), MPI_CHAR);
+    return all;
   }
 
   std::optional<Message> poll(Channel channel, std::optional<int> rank) override {
@@ -69,10 +82,27 @@ class MpiLink : public Link {
  private:
   static int tag(Channel channel) { return static_cast<int>(channel); }
 
-  static bool is_complete(MPI_Request& request) {
-    int complete = 0;
-    MPI_Test(&request, &complete, MPI_STATUS_IGNORE);
-    return complete != 0;
+  static int count_of(std::size_t bytes) {
+    if (!std::in_range<int>(bytes)) throw Error("a message between ranks is longer than 2 GiB");
+    return static_cast<int>(bytes);
+  }
+
+  // Starts a call that does not block, and sees it through: MPI uses its buffers until then, even if `wait` throws.
+  template <class Start, class... Arguments>
+  void complete(const Wait& wait, Start start, Arguments... arguments) {
+    std::unique_lock lock(mutex_);
+    MPI_Request request = MPI_REQUEST_NULL;
+    start(arguments..., MPI_COMM_WORLD, &request);
+    std::exception_ptr error;
+    for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0; lock.lock()) {
+      lock.unlock();
+      try {
+        if (!error) wait();
+      } catch (...) {
+        error = std::current_exception();
+      }
+    }
+    if (error) std::rethrow_exception(error);
   }
 
   int rank_ = 0;

@@ -3,7 +3,6 @@
 #include "kernels/runs/cluster/team.h"
 
 #include <algorithm>
-#include <chrono>
 #include <map>
 #include <mutex>
 #include <sstream>
@@ -12,16 +11,16 @@
 
 #include <fmt/format.h>
 
-#include "kernels/runs/cluster/packing.h"
+#include "kernels/runs/cluster/patience.h"
 #include "kernels/runs/cluster/placement.h"
 #include "kernels/runs/system/limits.h"
 #include "kernels/sequence/settings.h"
+#include "kernels/support/packing.h"
 
 namespace grundy {
 namespace {
 
 using Channel = Link::Channel;
-using std::chrono::microseconds;
 
 // The first character of a request.
 constexpr char kAdd = '+';
@@ -32,19 +31,6 @@ constexpr char kStepDone = '.';
 constexpr char kStepBadInput = 'i';
 constexpr char kStepInterrupted = 's';
 constexpr char kStepFailed = 'f';
-
-// Sleeps for a fiftieth of the time waited so far: a quick answer is seen quickly, and a long wait costs little.
-class Patience {
- public:
-  void wait() {
-    const microseconds nap = std::clamp(waited_ / 50, microseconds(200), microseconds(10'000));
-    std::this_thread::sleep_for(nap);
-    waited_ += nap;
-  }
-
- private:
-  microseconds waited_{0};
-};
 
 std::string outcome_of(const std::function<void()>& step) {
   try {
@@ -218,6 +204,8 @@ int Team::borrow_cpus() const {
   run_this_thread_on(cpus);
   return static_cast<int>(Placement::of_this_thread().cpus.size());
 }
+
+Link& Team::link() const { return *state_->link; }
 
 bool Team::all_threw() const { return state_->all_threw; }
 

@@ -68,6 +68,9 @@ class Team {
   // Lets the calling thread, and those that it starts, run on its neighbours' CPUs too. Returns how many it then has.
   int borrow_cpus() const;
 
+  // Only if there are several ranks.
+  Link& link() const;
+
   // Whether the last `together` threw. After any other exception the other ranks may be waiting, and must be aborted.
   bool all_threw() const;
   void abort(int code);

@@ -44,7 +44,9 @@ std::optional<std::string> disk_shortage(const Path& folder, const Game& game, c
   const auto deadline = std::chrono::steady_clock::now() +
                         std::chrono::duration<double>(std::min(1.0, options.max_seconds.value_or(10) / 10));
   const Heap end = std::min<Heap>(options.to + 1, options.find_period ? 1 << 24 : 1 << 18);
-  Sequence sequence(game, options.settings);
+  Settings alone = options.settings;
+  alone.ranks = nullptr;
+  Sequence sequence(game, alone);
   PeriodSearch search(game);
   try {
     const auto may_go_on = [&] { return sequence.size() == 0 || std::chrono::steady_clock::now() < deadline; };

@@ -3,7 +3,7 @@
 #include <array>
 #include <string_view>
 
-#include "kernels/runs/cluster/packing.h"
+#include "kernels/support/packing.h"
 
 namespace grundy {
 namespace {

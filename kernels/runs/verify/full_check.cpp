@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <chrono>
 
-#include "kernels/runs/cluster/packing.h"
 #include "kernels/runs/system/folder_lock.h"
 #include "kernels/support/messages.h"
+#include "kernels/support/packing.h"
 
 namespace grundy {
 namespace {

@@ -21,12 +21,12 @@ TEST(SlotProposer, AgreesWithTheSparseMethodFromRareHeapToRareHeap) {
     const OctalRules rules = rules_of(code);
     const SparseRun expected = sparse_run(rules, end);
     on_every_target([&, &game = code, from = first, to = end](const std::string& target) {
-      for (const int threads : {1, 3}) {
+      for (const int threads : {1, 3, 20}) {
         std::vector<ShortValue> values(expected.values.begin(), expected.values.begin() + from);
         values.resize(to + Proposer::kMostOverrun);
         RareList rare{expected.rare.mask, {}, {}};
         for (Heap heap = 0; heap < from; ++heap) rare.note(heap, values[heap]);
-        SlotProposer proposer(rules, rare, threads);
+        SlotProposer proposer(rules, rare, {threads});
         proposer.adapt({std::span(values).first(from)});
         for (Heap heap = from; heap < to;) {
           const Heap stop = rare.count() < expected.rare.count() ? expected.rare.heaps[rare.count()] : to;
@@ -64,7 +64,7 @@ TEST(SlotProposer, TakesHalfAMillionTermsAndValuesUpTo32767) {
   ASSERT_GT(expected[kFirst], 30'000);
 
   const std::vector<ShortValue> widest{32'767};
-  SlotProposer proposer(rules, rare, 1);
+  SlotProposer proposer(rules, rare, {});
   proposer.adapt({widest});
   propose_batch({{values.data()}, {kFirst, kFirst + kHeaps}, 32'767}, proposer);
   EXPECT_TRUE(std::equal(values.begin(), values.begin() + kFirst + kHeaps, expected.begin()));

@@ -17,9 +17,8 @@ TEST(BlockScanner, AgreesWithTheSparseMethod) {
       std::vector<ShortValue> values(kSize);
       Value largest = 0;
       BlockScanner scanner(rules);
-      Crew crew;
       for (Heap heap = 0; heap < kSize;) {
-        const Heap end = scanner.prove_block(values.data(), heap, kSize, largest, crew);
+        const Heap end = scanner.prove_block(values.data(), heap, kSize, largest, {});
         for (; heap < end; ++heap) largest = std::max<Value>(largest, values[heap]);
       }
       EXPECT_EQ(values, expected.values) << code << " on " << target;
@@ -35,13 +34,13 @@ TEST(BlockScanner, AgreesOnceItLaysStencils) {
     const SparseRun expected = sparse_run(rules, kSize);
     ASSERT_TRUE(cost::scan_takes_stencils(kFirst, expected.largest)) << code;
     on_every_target([&](const std::string& target) {
-      for (const int threads : {1, 2}) {
+      for (const int threads : {1, 2, 7}) {
         std::vector<ShortValue> values(expected.values.begin(), expected.values.begin() + kFirst);
         values.resize(kSize);
         BlockScanner scanner(rules);
-        Crew::lead(threads, [&](Crew& crew) {
+        Crew::lead(threads, [&](Crew&) {
           for (Heap heap = kFirst; heap < kSize;) {
-            heap = scanner.prove_block(values.data(), heap, kSize, expected.largest, crew);
+            heap = scanner.prove_block(values.data(), heap, kSize, expected.largest, {threads});
           }
         });
         EXPECT_EQ(values, expected.values) << code << " on " << target;

@@ -125,7 +125,8 @@ TEST(Stencils, GiveTheScanEachHeapsOpenValuesWithoutReadingUnknownHeaps) {
 
   on_every_target([&](const std::string& target) {
     OpenRows rows;
-    rows.open_all(parts, history, kFirst, kFirst - kUnknown, kBound);
+    rows.open_all(kBound);
+    rows.place(parts, history, kFirst, kFirst - kUnknown);
     rows.stamp(stencils);
     std::vector<std::uint64_t> words(expected.size());
     rows.write_by_heap(kHeaps, words.data(), 3);

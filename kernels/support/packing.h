@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -29,6 +30,18 @@ void take_field(std::string_view& message, Field& field) {
     std::memcpy(static_cast<void*>(&field), message.data(), size);
   }
   message.remove_prefix(size);
+}
+
+// Without their number.
+template <typename Field>
+void put_fields(std::string& message, std::span<Field> fields) {
+  static_assert(std::is_trivially_copyable_v<Field>);
+  message.append(reinterpret_cast<const char*>(fields.data()), fields.size_bytes());
+}
+
+template <typename Field>
+void take_fields(std::string_view& message, std::span<Field> fields) {
+  message.remove_prefix(message.copy(reinterpret_cast<char*>(fields.data()), fields.size_bytes()));
 }
 
 }  // namespace grundy
