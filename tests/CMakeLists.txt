@@ -29,6 +29,15 @@ function(add_test_folder folder library)
   endif()
 endfunction()
 
+# See planted/wrap.h.
+function(wrap_symbols_of target file)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} source)
+  string(REGEX MATCHALL "_ZNK?6grundy[A-Za-z0-9_]+" symbols "${source}")
+  list(TRANSFORM symbols PREPEND "LINKER:--wrap=")
+  target_link_options(${target} PRIVATE ${symbols})
+endfunction()
+
 foreach(folder support rules mex sequence period play check)
   add_test_folder(${folder} grundy_kernels)
 endforeach()
@@ -48,12 +57,7 @@ endif()
 if(GRUNDY_PROGRAM)
   add_test_folder(planted grundy_driver)
 
-  # The linker sends the calls of these kernels through the test, which plants faults in them.
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS planted/kernels_test.cpp)
-  file(READ planted/kernels_test.cpp source)
-  string(REGEX MATCHALL "_ZN6grundy[A-Za-z0-9_]+" symbols "${source}")
-  list(TRANSFORM symbols PREPEND "LINKER:--wrap=")
-  target_link_options(planted_tests PRIVATE ${symbols})
+  wrap_symbols_of(planted_tests planted/kernels_test.cpp)
 
   # The program as users meet it: one test for each pytest file.
   find_program(GRUNDY_PYTHON NAMES python3 HINTS /usr/bin DOC "A Python with pytest, h5py and matplotlib")
@@ -73,8 +77,10 @@ endif()
 
 find_package(benchmark QUIET)
 file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cpp)
-if(benchmark_FOUND AND NOT GRUNDY_SANITIZE)
+if(benchmark_FOUND AND TARGET grundy_runs AND NOT GRUNDY_SANITIZE)
   add_executable(grundy_benchmarks ${benchmarks})
-  target_link_libraries(grundy_benchmarks PRIVATE grundy_kernels benchmark::benchmark)
+  target_link_libraries(grundy_benchmarks PRIVATE grundy_runs benchmark::benchmark)
+  wrap_symbols_of(grundy_benchmarks benchmarks/serial_share.cpp)
+  target_compile_definitions(grundy_benchmarks PRIVATE GRUNDY_BENCHMARK_RUNS="${PROJECT_BINARY_DIR}/benchmark-runs")
   set_target_properties(grundy_benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()

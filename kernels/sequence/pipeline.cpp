@@ -23,11 +23,14 @@ class Pipeline {
         blocks_(round_up(heaps_.end - schedule_.first, schedule_.block_heaps) / schedule_.block_heaps),
         tasks_(proposer, history_, schedule_.levels, blocks_, shared != nullptr),
         wrong_from_(heaps_.end) {
-    constexpr std::int64_t kScatter = 7919;  // a prime, so that neighbouring sections go to different ranks
     assert(heaps_.size() > 0 && heaps_.first <= schedule_.first);
-    for (Heap first = heaps_.first; witnesser != nullptr && first < heaps_.end; first += section) {
-      if (!share_.has_member((first - heaps_.first) / section * kScatter % share_.members)) continue;
-      sections_.push_back({overlap({first, first + section}, heaps_), {}});
+    // Ranks get their sections at the same time, since one that witnessed alone would keep the others waiting.
+    const Heap lap = shared != nullptr ? share_.members * section : section;
+    for (Heap done = 0; witnesser != nullptr && done < heaps_.size(); done += section) {
+      if (!share_.has_member(done / section % share_.members)) continue;
+      sections_.push_back({overlap({heaps_.first + done, heaps_.first + done + section}, heaps_),
+                           std::min(heaps_.first + round_up(done + 1, lap), heaps_.end),
+                           {}});
     }
     offer_sections(0);
   }
@@ -61,6 +64,7 @@ class Pipeline {
  private:
   struct Section {
     Range heaps;
+    Heap ready_at = 0;  // once the heaps before this one are proposed
     std::optional<Witnessed> result;
   };
 
@@ -73,7 +77,7 @@ class Pipeline {
   void offer_sections(std::int64_t blocks_done) {
     const Heap proposed = schedule_.first + blocks_done * schedule_.block_heaps;
     for (std::int64_t ready = sections_ready_.load(std::memory_order_relaxed);
-         ready < std::ssize(sections_) && sections_[ready].heaps.end <= proposed;) {
+         ready < std::ssize(sections_) && sections_[ready].ready_at <= proposed;) {
       sections_ready_.store(++ready, std::memory_order_release);
     }
   }
@@ -81,7 +85,7 @@ class Pipeline {
   void propose(const Crew& crew, Range blocks) {
     // Proposals far ahead of their witnesses would leave the cache, and be wasted if one fails. A rank keeps some
     // sections for the time in which it waits for others.
-    const int most_waiting = 4 * (crew.size() - 1) + (shared_ != nullptr ? 2 : 0);
+    const int most_waiting = 4 * (crew.size() - 1) + (shared_ != nullptr ? 1 : 0);
     for (std::int64_t block = blocks.first; block < blocks.end && prepare(block, crew); ++block) {
       proposer_.propose_block(history_);
       if (blocks_ahead_ > 1) tasks_.note_proposed(block + 1);

@@ -5,12 +5,12 @@
 
 #include "kernels/mex/cost_model.h"
 #include "kernels/mex/propose/cheapest_proposer.h"
-#include "kernels/mex/propose/plane_proposer.h"
 #include "kernels/mex/scan/block_scanner.h"
 #include "kernels/mex/space/definition.h"
 #include "kernels/mex/witness/pivot_sieve.h"
 #include "kernels/sequence/pipeline.h"
 #include "kernels/sequence/sequence.h"
+#include "tests/benchmarks/serial_share.h"
 #include "tests/benchmarks/steady_state.h"
 
 namespace grundy {
@@ -157,37 +157,6 @@ void deep_search(benchmark::State& state, SteadyState& game) {
   count_cycles(state, heap / 2.0 * std::ssize(game.rules.leave_two), cost::kDeepSplit);
 }
 
-// With the layout for 64 threads: the part of the work that only the proposing thread can do.
-void serial_share(benchmark::State& state, SteadyState& game) {
-  using Clock = std::chrono::steady_clock;
-  const Heap first = game.size() - kPlaneRun;
-  const PlanePlan plan = plan_planes(game.rules, game.rare, std::span(game.values).last(game.size() / 2), 64);
-  const std::unique_ptr<Witnesser> witnesser = witnesser_for(game, Rung::kPlanes);
-  const std::atomic<Heap> none = game.size();
-  Clock::duration serial{};
-  Clock::duration shared{};
-  const auto time = [](Clock::duration& sum, const auto& work) {
-    const Clock::time_point start = Clock::now();
-    work();
-    sum += Clock::now() - start;
-  };
-  while (state.KeepRunning()) {
-    PlaneProposer proposer(game.rules, game.rare, plan, game.view(), first, game.largest);
-    for (Heap section = first; section < game.size(); section += Sieve::kLongestSection) {
-      const Heap end = section + Sieve::kLongestSection;
-      while (proposer.proposed_end() < end) {
-        time(plan.lookahead > 0 ? shared : serial, [&] {
-          for (int task = 0; task < plan.tasks; ++task) proposer.mark_far(game.view(), proposer.blocks_done(), task);
-        });
-        time(serial, [&] { proposer.propose_block(game.view()); });
-      }
-      time(shared, [&] { witnesser->witness(game.view(), {section, end}, none); });
-    }
-  }
-  count_heaps(state, kPlaneRun);
-  state.counters["serial_share"] = std::chrono::duration<double>(serial) / (serial + shared);
-}
-
 // The whole engine from heap 0, and the share of its time that goes on checking itself.
 void spot_checks(benchmark::State& state, const std::string& code, Heap size) {
   double seconds = 0;
@@ -232,7 +201,6 @@ int main(int argc, char** argv) {
     add("restart", restart, code, kSparseSize);
     add("pivots", pivots, code, kSparseSize);
     add("deep_search", deep_search, code, kSparseSize);
-    add("serial_share", serial_share, code, kSparseSize);
     add_every_rung(code, kSparseSize);
   }
   for (const char* code : {"0.143", "0.146", "0.264", "0.564"}) {
@@ -260,6 +228,7 @@ int main(int argc, char** argv) {
       ->Arg(16'000)
       ->Arg(32'000)
       ->Unit(benchmark::kMillisecond);
+  add_serial_shares();
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   benchmark::RunSpecifiedBenchmarks();

@@ -1,11 +1,13 @@
 // A game's history well past its start-up, for benchmarks to go on from.
 #pragma once
 
+#include <omp.h>
+
 #include <map>
 #include <string>
 
+#include "grundy/run.h"
 #include "kernels/mex/space/sparse_space.h"
-#include "kernels/sequence/sequence.h"
 
 namespace grundy {
 
@@ -19,17 +21,17 @@ struct SteadyState {
   HistoryView view() { return {values.data()}; }
 };
 
-// Computed once for each game.
+// Computed once for each game, and kept as a run in the build folder.
 inline SteadyState& steady_state(const std::string& code, Heap size) {
   static std::map<std::string, SteadyState> states;
   SteadyState& state = states[code];
   if (state.size() == size) return state;
   const Game game = Game::parse(code);
-  Sequence sequence(game);
-  sequence.extend_to(size);
+  RunOptions options;
+  options.compute.threads = omp_get_num_procs();
   std::vector<Value> values(size);
-  sequence.read(0, values);
-  state = {as_octal(game).value(), {values.begin(), values.end()}, {}, sequence.state().largest};
+  run_game(game, size - 1, std::filesystem::path(GRUNDY_BENCHMARK_RUNS) / code, options).read(0, values);
+  state = {as_octal(game).value(), {values.begin(), values.end()}, {}, std::ranges::max(values)};
   state.rare = find_sparse_space(state.rules, state.values).value_or(RareList{});
   return state;
 }

@@ -1,5 +1,4 @@
-// Faults planted in each kernel, which a run must notice by itself. CMake reads the mangled names below, and has the
-// linker send the kernels' calls through the functions that stand in for them.
+// Faults planted in each kernel, which a run must notice by itself.
 #include <gtest/gtest.h>
 
 #include <atomic>
@@ -12,17 +11,13 @@
 #include "kernels/mex/stencils/stencils.h"
 #include "kernels/mex/witness/bit_planes.h"
 #include "kernels/sequence/spot_check.h"
+#include "tests/planted/wrap.h"
 #include "tests/runs/store/scratch.h"
 
 namespace grundy {
 
 enum class Broken { kNone, kScan, kProposer, kSlots, kPivots, kStencils, kSearch, kGeneral };
 std::atomic<Broken> broken = Broken::kNone;
-
-#define GRUNDY_WRAP(symbol, Result, name, ...)             \
-  Result real_##name(__VA_ARGS__) asm("__real_" symbol);   \
-  Result faulty_##name(__VA_ARGS__) asm("__wrap_" symbol); \
-  Result faulty_##name(__VA_ARGS__)
 
 // Overlooks some of the splits.
 GRUNDY_WRAP("_ZN6grundy10pack_flagsEPKhSt4spanImLm18446744073709551615EE", void, pack, const std::uint8_t* flags,

@@ -14,8 +14,9 @@ namespace {
 constexpr Heap kHeapsPerLearning = 8192;
 constexpr Heap kHeapsPerSample = 600;
 constexpr double kFirstHeadPartsPerSlot = 24;
-constexpr double kWidening = 0.02;  // the share by which a stage grows for each heap that it drops
+constexpr double kWidening = 0.002;  // the share by which a stage grows for each heap that it drops
 constexpr double kMostSlots = 2048;
+constexpr double kTermsPerSlot = 40;  // that cost as much as closing it up
 constexpr int kBlocksPerNarrowing = 16;
 constexpr int kLevelRatio = 4;  // between the lookaheads of one level and the next
 
@@ -228,7 +229,7 @@ void SlotProposer::narrow() {
     const bool last = stage + 1 == widths_.size();
     const double terms = stage == 0 ? 0 : terms_of(stage - 1).size() + (last ? cost::kNearRounds * near_.size() : 0);
     const auto cycles = [&](double slots) {
-      return (stage == 0 ? far_.head_cycles(slots) : 0) + (terms + 20) * cost::slot_term(slots, lanes);
+      return (stage == 0 ? far_.head_cycles(slots) : 0) + (terms + kTermsPerSlot) * cost::slot_term(slots, lanes);
     };
     const double at_stake =
         (last ? serial : 1) * kBlocksPerNarrowing * kSlotHeaps * (cycles(width) - cycles(width / 2));

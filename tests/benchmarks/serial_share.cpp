@@ -1,0 +1,171 @@
+// The whole engine, with the period search and statistics, laid out for a large team but run on one thread. The linker
+// sends all work that other threads could take through a clock, and what is left is the serial share.
+#include "tests/benchmarks/serial_share.h"
+
+#include <benchmark/benchmark.h>
+#include <omp.h>
+
+#include <chrono>
+
+#include "kernels/mex/propose/proposer.h"
+#include "kernels/mex/witness/witnesser.h"
+#include "kernels/period/advance.h"
+#include "kernels/sequence/statistics.h"
+#include "tests/benchmarks/steady_state.h"
+#include "tests/planted/wrap.h"
+#include "tests/sequence/recording.h"
+
+namespace grundy {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+bool clock_is_on = false;  // only while one thread runs
+Clock::duration shareable{};
+
+template <class Work>
+void time_shareable(const Work& work) {
+  if (!clock_is_on) return work();
+  clock_is_on = false;
+  const Clock::time_point start = Clock::now();
+  work();
+  shareable += Clock::now() - start;
+  clock_is_on = true;
+}
+
+class TimedProposer : public Proposer {
+ public:
+  explicit TimedProposer(std::unique_ptr<Proposer> real) : real_(std::move(real)) {}
+
+  Schedule start(HistoryView history, Range heaps, Value largest) override {
+    Schedule schedule = real_->start(history, heaps, largest);
+    ahead_ = schedule.levels.front().lookahead > 0;
+    return schedule;
+  }
+  void prepare(HistoryView history, std::int64_t block, int level, int task) override {
+    const auto work = [&] { real_->prepare(history, block, level, task); };
+    ahead_ ? time_shareable(work) : work();
+  }
+  void adapt(const Shape& shape) override { real_->adapt(shape); }
+  Cost cost() const override { return real_->cost(); }
+  Heap earliest() const override { return real_->earliest(); }
+  void propose_block(HistoryView history) override { real_->propose_block(history); }
+  void withdraw() override { real_->withdraw(); }
+  void take_rare_heap() override { real_->take_rare_heap(); }
+
+ private:
+  std::unique_ptr<Proposer> real_;
+  bool ahead_ = false;
+};
+
+// One rank that has all the members, and counts what the ranks would exchange.
+struct CountingPeers : Peers {
+  double exchanges = 0;
+  double bytes = 0;
+
+  void broadcast(std::span<std::byte> sent) override { note(sent.size()); }
+  std::string gather(std::string_view message, const Crew::Chore& /*chore*/) override {
+    note(message.size());
+    return std::string(message);
+  }
+  void note(std::size_t size) {
+    ++exchanges;
+    bytes += static_cast<double>(size);
+  }
+};
+
+struct Stretch {
+  const char* code;
+  Heap first;
+  Heap heaps;  // that are timed, after a quarter as many in which the kernels settle
+};
+
+void serial_share(benchmark::State& state, Stretch stretch, int members, bool ranks) {
+  SteadyState& game = steady_state(stretch.code, stretch.first);
+  Recording past;
+  past.values.assign(game.values.begin(), game.values.end());
+  SequenceState resume{game.size(), std::nullopt, game.size(), game.size(), 0, game.largest};
+  if (game.rare.count() > 0) resume.space = SparseSpace{game.rare.mask, game.rare.last(), game.size(), 0};
+
+  CountingPeers peers;
+  Ranks team{{members, 0, members, &peers}};
+  Settings settings;
+  settings.threads = members;
+  settings.ranks = ranks ? &team : nullptr;
+  settings.thresholds.oversubscribe = settings.thresholds.always_share = true;
+  settings.thresholds.spot_check_share /= members;  // it is a share of the wall clock
+
+  Statistics statistics;
+  StatisticsSink sink(statistics);
+  sink.prepare({0, past.values})();
+  Sequence sequence(Game::parse(stretch.code), settings, &past, resume);
+  sequence.add_sink(sink);
+  PeriodSearch search(sequence.game());
+  const int active_levels = omp_get_max_active_levels();
+  omp_set_max_active_levels(0);
+  advance_and_search(sequence, &search, game.size() + stretch.heaps / 4, {});
+
+  peers = {};
+  shareable = {};
+  clock_is_on = true;
+  const Clock::time_point start = Clock::now();
+  while (state.KeepRunning()) advance_and_search(sequence, &search, sequence.size() + stretch.heaps, {});
+  const std::chrono::duration<double> all = Clock::now() - start;
+  clock_is_on = false;
+  omp_set_max_active_levels(active_levels);
+
+  const auto heaps = static_cast<double>(stretch.heaps);
+  state.counters["per_heap"] = all.count() / heaps;
+  state.counters[ranks ? "on_each_rank" : "serial_share"] = 1 - shareable / all;
+  if (!ranks) return;
+  state.counters["heaps_per_exchange"] = heaps / peers.exchanges;
+  state.counters["bytes_per_exchange"] = peers.bytes / peers.exchanges;
+}
+
+void add(const char* name, Stretch stretch, int members, bool ranks) {
+  const std::string title = std::string(stretch.code) + "/" + name;
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps it
+  benchmark::RegisterBenchmark(title.c_str(), serial_share, stretch, members, ranks)
+      ->Iterations(1)
+      ->Unit(benchmark::kMillisecond);
+}
+
+}  // namespace
+
+GRUNDY_WRAP("_ZN6grundy12parallel_forEilSt8functionIFvlEE", void, parallel_for, int threads, std::int64_t count,
+            Job job) {
+  const auto work = [&] { real_parallel_for(threads, count, std::move(job)); };
+  threads > 1 && count > 1 ? time_shareable(work) : work();
+}
+
+GRUNDY_WRAP("_ZN6grundy8JobQueue5offerElSt8functionIFvlEE", void, offer, JobQueue* jobs, std::int64_t count, Job job) {
+  real_offer(jobs, count, [job = std::move(job)](std::int64_t number) { time_shareable([&] { job(number); }); });
+}
+
+GRUNDY_WRAP("_ZNK6grundy9Witnesser7witnessENS_11HistoryViewENS_5RangeERKSt6atomicIlE", Witnessed, witness,
+            const Witnesser* witnesser, HistoryView history, Range section, const std::atomic<Heap>& wrong_from) {
+  Witnessed result;
+  time_shareable([&] { result = real_witness(witnesser, history, section, wrong_from); });
+  return result;
+}
+
+GRUNDY_WRAP("_ZN6grundy13make_proposerERKNS_10OctalRulesERKNS_8RareListEi", std::unique_ptr<Proposer>, make_proposer,
+            const OctalRules& rules, const RareList& rare, int threads) {
+  std::unique_ptr<Proposer> real = real_make_proposer(rules, rare, threads);
+  return threads > 1 ? std::make_unique<TimedProposer>(std::move(real)) : std::move(real);
+}
+
+void add_serial_shares() {
+  constexpr Heap kMillion = Heap{1} << 20;
+  for (const char* code : {"grundy", "0.6", "0.161", "0.167", "0.106"}) {
+    add("serial_share", {code, 16 * kMillion, 16 * kMillion}, 64, false);
+  }
+  for (const char* code : {"0.143", "0.007", "0.146", "0.264", "0.564"}) {
+    add("serial_share", {code, 4 * kMillion, 2 * kMillion}, 64, false);
+  }
+  for (const char* code : {"0.004", "0.06", "0.164"}) add("serial_share", {code, kMillion, kMillion / 32}, 64, false);
+  add("nodes", {"0.007", 4 * kMillion, 2 * kMillion}, 1024, true);
+  add("nodes", {"0.06", 2 * kMillion, kMillion / 8}, 1024, true);
+}
+
+}  // namespace grundy
