@@ -20,19 +20,33 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-bool clock_is_on = false;  // only while one thread runs
-Clock::duration shareable{};
+// Adds up the time of the work that other threads could take. It is armed only while one thread runs.
+struct ShareableClock {
+  bool armed = false;
+  std::optional<Clock::time_point> started;
+  Clock::duration total{};
+
+  // False if it does not start, or runs already.
+  bool start() {
+    if (!armed || started) return false;
+    started = Clock::now();
+    return true;
+  }
+  void stop() {
+    if (!started) return;
+    total += Clock::now() - *started;
+    started.reset();
+  }
+} shareable;
 
 template <class Work>
 void time_shareable(const Work& work) {
-  if (!clock_is_on) return work();
-  clock_is_on = false;
-  const Clock::time_point start = Clock::now();
+  const bool outermost = shareable.start();
   work();
-  shareable += Clock::now() - start;
-  clock_is_on = true;
+  if (outermost) shareable.stop();
 }
 
+// The clock runs on from task to task, since taking one is no serial work either.
 class TimedProposer : public Proposer {
  public:
   explicit TimedProposer(std::unique_ptr<Proposer> real) : real_(std::move(real)) {}
@@ -43,14 +57,20 @@ class TimedProposer : public Proposer {
     return schedule;
   }
   void prepare(HistoryView history, std::int64_t block, int level, int task) override {
-    const auto work = [&] { real_->prepare(history, block, level, task); };
-    ahead_ ? time_shareable(work) : work();
+    if (ahead_) shareable.start();
+    real_->prepare(history, block, level, task);
   }
   void adapt(const Shape& shape) override { real_->adapt(shape); }
   Cost cost() const override { return real_->cost(); }
   Heap earliest() const override { return real_->earliest(); }
-  void propose_block(HistoryView history) override { real_->propose_block(history); }
-  void withdraw() override { real_->withdraw(); }
+  void propose_block(HistoryView history) override {
+    shareable.stop();
+    real_->propose_block(history);
+  }
+  void withdraw() override {
+    shareable.stop();
+    real_->withdraw();
+  }
   void take_rare_heap() override { real_->take_rare_heap(); }
 
  private:
@@ -106,17 +126,16 @@ void serial_share(benchmark::State& state, Stretch stretch, int members, bool ra
   advance_and_search(sequence, &search, game.size() + stretch.heaps / 4, {});
 
   peers = {};
-  shareable = {};
-  clock_is_on = true;
+  shareable = {true, {}, {}};
   const Clock::time_point start = Clock::now();
   while (state.KeepRunning()) advance_and_search(sequence, &search, sequence.size() + stretch.heaps, {});
   const std::chrono::duration<double> all = Clock::now() - start;
-  clock_is_on = false;
+  shareable.armed = false;
   omp_set_max_active_levels(active_levels);
 
   const auto heaps = static_cast<double>(stretch.heaps);
   state.counters["per_heap"] = all.count() / heaps;
-  state.counters[ranks ? "on_each_rank" : "serial_share"] = 1 - shareable / all;
+  state.counters[ranks ? "on_each_rank" : "serial_share"] = 1 - shareable.total / all;
   if (!ranks) return;
   state.counters["heaps_per_exchange"] = heaps / peers.exchanges;
   state.counters["bytes_per_exchange"] = peers.bytes / peers.exchanges;

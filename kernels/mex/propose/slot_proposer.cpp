@@ -18,12 +18,13 @@ constexpr double kWidening = 0.002;  // the share by which a stage grows for eac
 constexpr double kMostSlots = 2048;
 constexpr double kTermsPerSlot = 40;  // that cost as much as closing it up
 constexpr int kBlocksPerNarrowing = 16;
+constexpr int kFewThreads = 4;
 constexpr int kLevelRatio = 4;  // between the lookaheads of one level and the next
 
 // A few threads leave all nearer terms to the proposing one.
 std::vector<Proposer::Level> slot_levels(const Share& share) {
   std::vector<Proposer::Level> levels{{1, SlotProposer::blocks_ahead(share) - 1}};
-  while (share.threads > kLevelRatio && levels.back().lookahead > 1) {
+  while (share.threads > kFewThreads && levels.back().lookahead > 1) {
     levels.push_back({1, std::max(levels.back().lookahead / kLevelRatio, 1)});
   }
   return levels;
@@ -111,7 +112,7 @@ void SlotProposer::learn(HistoryView history, Heap end) {
   const bool first_time = widths_.empty();
   const Heap since =
       std::min(first_time ? 2 * kHeapsPerLearning : std::abs(end - learnt_at_), (end - history.oldest_recent()) / 2);
-  if (!first_time && since < std::min(kHeapsPerLearning, end / 4)) return;
+  if (!first_time && since < std::min(kHeapsPerLearning * share_.threads, end / 4)) return;
   const Heap samples = first_time ? since / 80 : since / kHeapsPerSample;
   if (first_time) {
     const Value groups = dense_.of(typical_) / 8 + 1;
@@ -157,9 +158,10 @@ void SlotProposer::mark_stage(std::int64_t number, std::size_t stage) {
   mark_slots(terms_of(stage), bytes_of(number), block.slots, block.paged);
 }
 
-void SlotProposer::prepare(HistoryView /*history*/, std::int64_t number, int level, int /*task*/) {
+void SlotProposer::prepare(HistoryView history, std::int64_t number, int level, int /*task*/) {
   if (level > 0) return mark_stage(number, far_.stages().size() + level - 1);
   Block& block = block_at(number);
+  history[first_ + number * far_.block_heaps()] = 0;  // so that this thread takes the fault of a new page
   block.slots.resize(block.widths[0]);
   block.dropped.resize(block.widths.size() - 1);
   block.paged = block.slots.size() > kPageGroups;
@@ -221,7 +223,8 @@ void SlotProposer::widen_for(const Block& block, Heap lane, Value index) {
 // At this pace a stage keeps its width when the heaps that it drops cost as much as the upper half of its slots.
 // What the proposing thread does counts for more, where many others wait for it.
 void SlotProposer::narrow() {
-  const double serial = share_.peers != nullptr ? std::min(share_.members, 16) : std::clamp(share_.threads / 2, 1, 16);
+  const double serial = share_.members <= kFewThreads ? (share_.peers != nullptr ? share_.members : 1)
+                                                      : std::min(4 * share_.members, 256);
   const double scalar = serial * cost::kUnslottedTerm * (rare_.count() * std::ssize(rules_.leave_two) + 200.0);
   const int lanes = slot_lanes();
   for (std::size_t stage = 0; stage < widths_.size(); ++stage) {

@@ -73,7 +73,7 @@ void TermStages::score_on(HistoryView history, Heap heap, std::span<float> score
 void TermStages::learn(HistoryView history, Range heaps, Heap samples, int threads) {
   constexpr Heap kScatter = 2'654'435'761;  // a prime, so that no period of the sequence matches the sample's
   samples = std::min(samples, heaps.size());
-  std::vector<std::vector<float>> gains(std::min<Heap>(threads, samples));
+  std::vector<std::vector<float>> gains(std::min<Heap>(threads, (samples + 15) / 16));
   parallel_for(threads, std::ssize(gains), [&](std::int64_t member) {
     gains[member].resize(parts_.size());
     for (Heap i = member; i < samples; i += std::ssize(gains)) {

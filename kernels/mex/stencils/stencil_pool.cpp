@@ -123,7 +123,8 @@ void StencilPool::learn(HistoryView history, Range heaps, Heap blocks) {
 void StencilPool::note_size(HistoryView history, Heap size) {
   const Range fresh{std::max(learnt_at_, earliest_trial(history)), size};
   const Heap blocks = fresh.size() / kHeapsPerTrial;
-  if (blocks > 0) learn(history, fresh, blocks);
+  // Sorting them is serial, so it waits until there are trials for every thread.
+  if (blocks >= std::clamp<Heap>(size / 4 / kHeapsPerTrial, 1, 2 * threads_)) learn(history, fresh, blocks);
 }
 
 void StencilPool::stamp_while_it_pays(OpenRows& rows) const { stamp_in_stages(rows, stencils_); }
