@@ -124,7 +124,7 @@ void SlotProposer::learn(HistoryView history, Heap end) {
   far_.learn(history, {end - since, end}, samples, share_.threads);
   far_.arrange(head_parts_);
   learnt_at_ = end;
-  const std::size_t stages = far_.stages().size() + late_.size();
+  const std::size_t stages = far_.stages().size() + levels_.size() - 1;
   while (widths_.size() <= stages) widths_.push_back(std::max(0.6 * widths_.back(), 4.0));
   widths_.resize(stages + 1);
 }
@@ -159,15 +159,19 @@ void SlotProposer::mark_stage(std::int64_t number, std::size_t stage) {
 }
 
 void SlotProposer::prepare(HistoryView history, std::int64_t number, int level, int /*task*/) {
-  if (level > 0) return mark_stage(number, far_.stages().size() + level - 1);
   Block& block = block_at(number);
-  history[first_ + number * far_.block_heaps()] = 0;  // so that this thread takes the fault of a new page
-  block.slots.resize(block.widths[0]);
-  block.dropped.resize(block.widths.size() - 1);
-  block.paged = block.slots.size() > kPageGroups;
-  block.own = true;
-  far_.mark_head(bytes_of(number), block.slots);
-  for (std::size_t stage = 0; stage < far_.stages().size(); ++stage) mark_stage(number, stage);
+  if (level > 0) {
+    mark_stage(number, far_.stages().size() + level - 1);
+  } else {
+    history[first_ + number * far_.block_heaps()] = 0;  // so that this thread takes the fault of a new page
+    block.slots.resize(block.widths[0]);
+    block.dropped.resize(block.widths.size() - 1);
+    block.paged = block.slots.size() > kPageGroups;
+    block.own = true;
+    far_.mark_head(bytes_of(number), block.slots);
+    for (std::size_t stage = 0; stage < far_.stages().size(); ++stage) mark_stage(number, stage);
+  }
+  if (level + 1 == std::ssize(levels_)) close_up(block.slots);
 }
 
 void SlotProposer::put_block(std::int64_t number, std::string& message) {
@@ -188,14 +192,26 @@ void SlotProposer::take_block(std::int64_t number, std::string_view& message) {
   block.own = false;
 }
 
+// Most lanes need only their first few slots. `marked` of them have met the last terms.
+Heap SlotProposer::settle(Block& block, IndexBytes bytes, Range lanes, std::size_t& marked) const {
+  constexpr std::size_t kFirstSlots = 3;
+  for (std::size_t width = std::max(marked, kFirstSlots);; width *= 2) {
+    const std::span slots = std::span(block.slots).first(std::min(width, block.slots.size()));
+    mark_slots(late_.back(), bytes, slots.subspan(marked), block.paged);
+    marked = slots.size();
+    lanes.first = settle_lanes(near_, bytes, slots, block.paged, lanes);
+    if (lanes.size() == 0 || marked == block.slots.size()) return lanes.first;
+  }
+}
+
 void SlotProposer::propose_block(HistoryView history) {
   Block& block = block_at(blocks_done_);
   const IndexBytes bytes = bytes_of(blocks_done_);
   const Heap count = far_.block_heaps();
   const Heap first = first_ + blocks_done_ * count;
-  mark_stage(blocks_done_, block.dropped.size() - 1);
+  std::size_t marked = 0;
   for (Heap lane = 0; lane < count; ++lane) {
-    const Heap end = settle_lanes(near_, bytes, block.slots, block.paged, {lane, count});
+    const Heap end = settle(block, bytes, {lane, count}, marked);
     const std::span values(history.at(first + lane), end - lane);
     write_values(dense_, bytes + lane, first + lane, values);
     bound_ = std::max(bound_, std::bit_ceil(largest_of(values.data(), end - lane) + 1U));
@@ -229,13 +245,11 @@ void SlotProposer::narrow() {
   const int lanes = slot_lanes();
   for (std::size_t stage = 0; stage < widths_.size(); ++stage) {
     double& width = widths_[stage];
-    const bool last = stage + 1 == widths_.size();
-    const double terms = stage == 0 ? 0 : terms_of(stage - 1).size() + (last ? cost::kNearRounds * near_.size() : 0);
+    const double terms = stage == 0 ? 0 : terms_of(stage - 1).size();
     const auto cycles = [&](double slots) {
       return (stage == 0 ? far_.head_cycles(slots) : 0) + (terms + kTermsPerSlot) * cost::slot_term(slots, lanes);
     };
-    const double at_stake =
-        (last ? serial : 1) * kBlocksPerNarrowing * kSlotHeaps * (cycles(width) - cycles(width / 2));
+    const double at_stake = kBlocksPerNarrowing * kSlotHeaps * (cycles(width) - cycles(width / 2));
     width = std::max(width / (1 + kWidening * at_stake / scalar), 1.0);
   }
   blocks_since_narrowing_ = 0;

@@ -4,8 +4,8 @@
 // fill up, it takes the scalar method, and the stage that dropped its value grows wider. Stages narrow by themselves,
 // until such heaps are a fixed share of the cost. A new rare heap only adds its terms.
 //
-// The first level has the stages of the far terms. Each later level is one stage of nearer ones, and so is what the
-// proposing thread marks itself.
+// The first level has the stages of the far terms. Each later level is one stage of nearer ones. The proposing thread
+// marks the nearest itself.
 #pragma once
 
 #include "kernels/mex/propose/proposer.h"
@@ -55,6 +55,7 @@ class SlotProposer : public SharedProposer {
   IndexBytes bytes_of(std::int64_t block) const { return window_.at(first_ + block * far_.block_heaps()); }
   std::span<const SlotTerm> terms_of(std::size_t stage) const;
   void mark_stage(std::int64_t number, std::size_t stage);
+  Heap settle(Block& block, IndexBytes bytes, Range lanes, std::size_t& marked) const;
   void widen_for(const Block& block, Heap lane, Value index);
   void narrow();
 
