@@ -20,13 +20,16 @@ inline constexpr double kWaitingValues = 13;    // the scan filters each split o
 inline constexpr double kDeepSplit = 0.15;      // cycles to compare one split with one value
 
 // Proposing, for one heap. Benchmarks `proposing`.
-inline constexpr double kProposedHeap = 130;          // cycles, whatever the game, on slots or by the scalar method
-inline constexpr double kScalarTerm = 3;              // cycles for one term, by the scalar method
-inline constexpr double kSlotVector = 1.25;           // cycles to try one term on one vector of a slot
-inline constexpr double kGridVector = 0.85;           // the same where the slots make a grid,
-inline constexpr double kWidestGridVector = 0.55;     // or with AVX-512, whose AND and OR are one instruction,
-inline constexpr double kGridTerm = 12;               // and for the grid's columns
-inline constexpr double kSlotsPerTerm = 5;            // after the head, on average
+inline constexpr double kProposedHeap = 130;     // cycles, whatever the game, on slots or by the scalar method
+inline constexpr double kSinglesHeap = 60;       // or this, where the values allow singles:
+inline constexpr Value kValuesForSingles = 320;  // where a block's largest is below this
+inline constexpr double kScalarTerm = 3;         // cycles for one term, by the scalar method
+inline constexpr double kSlotVector = 1;         // cycles to try one term on one vector of a slot
+inline constexpr double kSingleVector = 0.45;    // the same for a single
+inline constexpr double kPairVector = 0.8;       // the same for numbered slots in pairs,
+inline constexpr double kGridVector = 0.5;       // or in a grid, which pays only where AND and OR are one instruction,
+inline constexpr double kGridTerm = 12;          // and for the grid's columns
+inline constexpr double kSlotsPerTerm = 5;       // after the head, on average
 inline constexpr double kValuesPerFurtherSlot = 300;  // and one more for so many values
 inline constexpr double kNearRounds = 4;              // of guesses, in which a block's slots meet the terms within it
 inline constexpr double kSerialSlots = 12;     // cycles that the proposing thread needs for a heap, beside those terms
@@ -102,18 +105,22 @@ inline double scalar_proposal(Heap terms) { return kProposedHeap + kScalarTerm *
 // `lanes` is the number of heaps in a vector.
 inline double slot_term(double slots, int lanes) { return (slots + 1) * kSlotVector / lanes; }
 
+inline double single_term(double singles, int lanes) { return (singles + 1) * kSingleVector / lanes; }
+inline double pair_term(double slots, int lanes) { return (slots + 1) * kPairVector / lanes; }
+
 inline double grid_term(double slots, int lanes) {
-  return (kGridTerm + slots * (lanes == 64 ? kWidestGridVector : kGridVector)) / lanes;
+  return (kGridTerm + slots * (lanes == 64 ? kGridVector : kPairVector)) / lanes;
 }
 
 inline double head_term(double slots, int lanes) {
-  return std::min({slot_term(slots, lanes), grid_term(slots, lanes), kMark});
+  return std::min({pair_term(slots, lanes), grid_term(slots, lanes), kMark});
 }
 
 inline double slot_proposal(Heap rare_heaps, Heap digits, Value typical, int lanes) {
-  const double head_part = head_term(typical / 16.0 + 1, lanes);
-  return kProposedHeap + head_part * std::min<Heap>(rare_heaps, kHeadPartsPerValue * typical) +
-         slot_term(kSlotsPerTerm + typical / kValuesPerFurtherSlot, lanes) * rare_heaps * digits;
+  const double head = head_term(typical / 16.0 + 1, lanes) * std::min<Heap>(rare_heaps, kHeadPartsPerValue * typical);
+  const double slots = kSlotsPerTerm + typical / kValuesPerFurtherSlot;
+  if (typical < kValuesForSingles) return kSinglesHeap + head + single_term(slots, lanes) * rare_heaps * digits;
+  return kProposedHeap + head + slot_term(slots, lanes) * rare_heaps * digits;
 }
 
 // With as many terms again in the block before.

@@ -34,7 +34,8 @@ inline constexpr std::ptrdiff_t kByteLanes = hn::MaxLanes(ByteTag());
 inline constexpr std::ptrdiff_t kShortLanes = hn::MaxLanes(ShortTag());
 inline constexpr std::ptrdiff_t kWordsBytes = hn::MaxLanes(WordTag()) * 8;
 
-// A lookup of 16 bytes. An index from 16 on gives 0; `within` is faster, and takes no such index.
+// A lookup of 16 bytes. An index from 16 on gives 0; `within` is faster, and takes no such index;
+// `unless_negative` is as fast, and takes those from 128 on.
 class NibbleTable;
 
 // The longest lookup that is one instruction. It reads the low kBits of an index below 128.
@@ -67,6 +68,7 @@ class NibbleTable {
     return hn::Set(ByteTag(), entries_[index.raw & 15] & -static_cast<int>(index.raw < 16));
   }
   HWY_INLINE Bytes within(Bytes index) const { return hn::Set(ByteTag(), entries_[index.raw]); }
+  HWY_INLINE Bytes unless_negative(Bytes index) const { return (*this)[index]; }
 
  private:
   std::uint8_t entries_[16];
@@ -104,6 +106,7 @@ class NibbleTable {
     return hn::TableLookupBytesOr0(entries_, index);
   }
   HWY_INLINE Bytes within(Bytes index) const { return hn::TableLookupBytes(entries_, index); }
+  HWY_INLINE Bytes unless_negative(Bytes index) const { return hn::TableLookupBytesOr0(entries_, index); }
 
  private:
   Bytes entries_;
@@ -147,10 +150,12 @@ class WidestTable {
 #if HWY_TARGET == HWY_EMU128 || !HWY_ARCH_X86
 HWY_INLINE void add_bits(Words& sum, Words bits) { sum = hn::Or(sum, bits); }
 HWY_INLINE void keep_bits(Words& sum, Words bits) { sum = hn::And(sum, bits); }
+HWY_INLINE void add_marks(Bytes& sum, Bytes bits) { sum = hn::Or(sum, bits); }
 HWY_INLINE Bytes in_register(Bytes bytes) { return bytes; }
 #else
 HWY_INLINE void add_bits(Words& sum, Words bits) { sum.raw |= bits.raw; }
 HWY_INLINE void keep_bits(Words& sum, Words bits) { sum.raw &= bits.raw; }
+HWY_INLINE void add_marks(Bytes& sum, Bytes bits) { sum.raw |= bits.raw; }
 
 // GCC would load a vector again for each instruction that uses it.
 HWY_INLINE Bytes in_register(Bytes bytes) {
@@ -180,6 +185,15 @@ HWY_INLINE Bytes spread_byte(const std::uint32_t& four_times) {
 HWY_INLINE NibbleTable one_bit_table() {
   alignas(16) static constexpr std::uint8_t kBits[16] = {1, 2, 4, 8, 16, 32, 64, 128};
   return NibbleTable(kBits);
+}
+
+// Of each byte; 8 if it has none.
+HWY_INLINE Bytes lowest_clear_bit(Bytes bytes) {
+  alignas(16) static constexpr std::uint8_t kOfNibble[16] = {0, 1, 0, 2, 0, 1, 0, 3, 0, 1, 0, 2, 0, 1, 0, 8};
+  const NibbleTable table(kOfNibble);
+  const ByteTag tag;
+  return hn::Min(table.within(hn::And(bytes, hn::Set(tag, 15))),
+                 hn::Add(table.within(hn::ShiftRight<4>(bytes)), hn::Set(tag, 4)));
 }
 
 // Bit i is set where lane i is true.

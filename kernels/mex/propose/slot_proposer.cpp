@@ -5,6 +5,7 @@
 
 #include "kernels/mex/cost_model.h"
 #include "kernels/mex/slots/near_terms.h"
+#include "kernels/mex/slots/singles.h"
 #include "kernels/mex/space/split_search.h"
 #include "kernels/support/packing.h"
 
@@ -12,7 +13,8 @@ namespace grundy {
 namespace {
 
 constexpr Heap kHeapsPerLearning = 8192;
-constexpr Heap kHeapsPerSample = 600;
+constexpr Heap kHeapsPerSample = 600;  // at first, and up to eight times as many once the order has settled
+constexpr Heap kHeapsToSettle = 400'000;
 constexpr double kFirstHeadPartsPerSlot = 24;
 constexpr double kWidening = 0.002;  // the share by which a stage grows for each heap that it drops
 constexpr double kMostSlots = 2048;
@@ -30,8 +32,8 @@ std::vector<Proposer::Level> slot_levels(const Share& share) {
   return levels;
 }
 
-// Ahead of its turn, a block can read only the blocks that are done. In its turn, it finds its own heaps unknown.
-Heap least_distance(Proposer::Level level) { return level.lookahead > 0 ? (level.lookahead + 1) * kSlotHeaps : 0; }
+// A level can read only the blocks that are done.
+Heap least_distance(Proposer::Level level) { return (level.lookahead + 1) * kSlotHeaps; }
 
 }  // namespace
 
@@ -88,17 +90,18 @@ void SlotProposer::take_new_terms() {
   for (; rare_taken_ < rare_.count(); ++rare_taken_) {
     const Heap part = rare_.heaps[rare_taken_];
     const ShortValue value = rare_.values[rare_taken_];
-    if (part >= far_from) far_.add_part(part, value);
-    for (const Heap removed : rules_.leave_two) {
-      if (part < far_from || part + removed < kSlotHeaps) add_term(part + removed, dense_.of(value));
+    if (part >= far_from) {
+      far_.add_part(part, value);
+    } else {
+      for (const Heap removed : rules_.leave_two) add_term(part + removed, dense_.of(value));
     }
   }
 }
 
 // A part belongs in the head if it costs less there than in the stage that follows.
 void SlotProposer::resize_head() {
-  const double ratio = cost::slot_term(widths_[1], slot_lanes()) * static_cast<double>(rules_.leave_two.size()) /
-                       far_.head_part_cycles(widths_[0]);
+  const double ratio =
+      term_cycles(0, widths_[1]) * static_cast<double>(rules_.leave_two.size()) / far_.head_part_cycles(widths_[0]);
   if (ratio > 0.9 && !far_.stages().front().empty()) {
     head_parts_ *= TermStages::kGrowth;
     widths_.erase(widths_.begin() + 1);
@@ -108,12 +111,30 @@ void SlotProposer::resize_head() {
   }
 }
 
+// A heap has more open values than open groups, and early in the order many more.
+void SlotProposer::choose_singles() {
+  constexpr double kMostSingles = 9;
+  constexpr double kFewGroups = 4;
+  constexpr double kSinglesPerGroup = 1.5;
+  singles_stages_ = std::min(singles_stages_, stage_count());
+  const std::size_t first = stage_count() - singles_stages_;
+  if (!takes_singles(stage_count(), static_cast<std::size_t>(widths_[0]))) return;
+  if (singles_stages_ > 0 && widths_[first + 1] > kMostSingles) {
+    widths_[first + 1] /= kSinglesPerGroup;
+    --singles_stages_;
+  } else if (first > 0 && widths_[first] < kFewGroups) {
+    widths_[first] *= kSinglesPerGroup;
+    ++singles_stages_;
+  }
+}
+
 void SlotProposer::learn(HistoryView history, Heap end) {
   const bool first_time = widths_.empty();
   const Heap since =
       std::min(first_time ? 2 * kHeapsPerLearning : std::abs(end - learnt_at_), (end - history.oldest_recent()) / 2);
   if (!first_time && since < std::min(kHeapsPerLearning * share_.threads, end / 4)) return;
-  const Heap samples = first_time ? since / 80 : since / kHeapsPerSample;
+  const Heap samples =
+      first_time ? since / 80 : since / (kHeapsPerSample * std::clamp<Heap>(heaps_learnt_ / kHeapsToSettle, 1, 8));
   if (first_time) {
     const Value groups = dense_.of(typical_) / 8 + 1;
     widths_.assign(1, groups);
@@ -124,9 +145,11 @@ void SlotProposer::learn(HistoryView history, Heap end) {
   far_.learn(history, {end - since, end}, samples, share_.threads);
   far_.arrange(head_parts_);
   learnt_at_ = end;
-  const std::size_t stages = far_.stages().size() + levels_.size() - 1;
+  heaps_learnt_ += since;
+  const std::size_t stages = stage_count();
   while (widths_.size() <= stages) widths_.push_back(std::max(0.6 * widths_.back(), 4.0));
   widths_.resize(stages + 1);
+  choose_singles();
 }
 
 Proposer::Schedule SlotProposer::start(HistoryView history, Range heaps, Value largest) {
@@ -138,6 +161,8 @@ Proposer::Schedule SlotProposer::start(HistoryView history, Range heaps, Value l
   first_ = heaps.first;
   blocks_done_ = 0;
   bound_ = std::bit_ceil(largest + 1);
+  note_bound();
+  most_indices_for_singles_ = first_ > 2 * rare_.last() + rules_.last_digit ? 256 : 128;
   for (Block& block : blocks_) block.widths.assign(widths_.begin(), widths_.end());
   return {first_, far_.block_heaps(), levels_};
 }
@@ -146,16 +171,44 @@ std::span<const SlotTerm> SlotProposer::terms_of(std::size_t stage) const {
   return stage < far_.stages().size() ? far_.stages()[stage] : late_[stage - far_.stages().size()];
 }
 
+void SlotProposer::note_bound() {
+  const Value indices = dense_.of(bound_ - 1) + 1;
+  if (indices != indices_.load(std::memory_order_relaxed)) indices_.store(indices, std::memory_order_relaxed);
+}
+
+bool SlotProposer::is_paged(const Block& block) const {
+  return std::max<std::size_t>(indices_.load(std::memory_order_relaxed) / 8, block.groups) > kPageGroups;
+}
+
+bool SlotProposer::takes_singles(std::size_t stage, std::size_t groups) const {
+  const std::size_t indices = std::max<std::size_t>(indices_.load(std::memory_order_relaxed), 8 * groups);
+  return stage + singles_stages_ >= stage_count() && indices <= most_indices_for_singles_;
+}
+
+double SlotProposer::term_cycles(std::size_t stage, double slots) const {
+  const bool singles = takes_singles(stage, static_cast<std::size_t>(widths_[0]));
+  return singles ? cost::single_term(slots, slot_lanes()) : cost::slot_term(slots, slot_lanes());
+}
+
 void SlotProposer::mark_stage(std::int64_t number, std::size_t stage) {
   Block& block = block_at(number);
-  if (const std::size_t width = block.widths[stage + 1]; width < block.slots.size()) {
+  const std::size_t width = block.widths[stage + 1];
+  const bool singles = takes_singles(stage, block.groups);
+  if (singles) {
+    block.spare.resize(width + 1);
+    single_out(block.slots, block.spare);
+    std::swap(block.slots, block.spare);
+  } else if (width < block.slots.size()) {
     close_up(block.slots);
+  }
+  if (width < block.slots.size()) {
     block.dropped[stage] = block.slots[width];
     block.slots.resize(width);
   } else {
     std::ranges::fill(block.dropped[stage].marks, kFullGroup);
   }
-  mark_slots(terms_of(stage), bytes_of(number), block.slots, block.paged);
+  if (singles) return mark_singles(terms_of(stage), bytes_of(number), block.slots);
+  mark_slots(terms_of(stage), bytes_of(number), block.slots, is_paged(block));
 }
 
 void SlotProposer::prepare(HistoryView history, std::int64_t number, int level, int /*task*/) {
@@ -164,11 +217,11 @@ void SlotProposer::prepare(HistoryView history, std::int64_t number, int level, 
     mark_stage(number, far_.stages().size() + level - 1);
   } else {
     history[first_ + number * far_.block_heaps()] = 0;  // so that this thread takes the fault of a new page
-    block.slots.resize(block.widths[0]);
+    block.slots.resize(round_up(block.widths[0], 2));   // a pair costs as much as its first slot
     block.dropped.resize(block.widths.size() - 1);
-    block.paged = block.slots.size() > kPageGroups;
+    block.groups = block.slots.size();
     block.own = true;
-    far_.mark_head(bytes_of(number), block.slots);
+    far_.mark_head(bytes_of(number), block.slots, is_paged(block));
     for (std::size_t stage = 0; stage < far_.stages().size(); ++stage) mark_stage(number, stage);
   }
   if (level + 1 == std::ssize(levels_)) close_up(block.slots);
@@ -176,7 +229,7 @@ void SlotProposer::prepare(HistoryView history, std::int64_t number, int level, 
 
 void SlotProposer::put_block(std::int64_t number, std::string& message) {
   const Block& block = block_at(number);
-  put_field(message, block.paged);
+  put_field(message, block.groups);
   put_field(message, block.slots.size());
   put_fields(message, std::span(block.slots));
 }
@@ -184,7 +237,7 @@ void SlotProposer::put_block(std::int64_t number, std::string& message) {
 void SlotProposer::take_block(std::int64_t number, std::string_view& message) {
   Block& block = block_at(number);
   std::size_t count = 0;
-  take_field(message, block.paged);
+  take_field(message, block.groups);
   take_field(message, count);
   block.slots.resize(count);
   take_fields(message, std::span(block.slots));
@@ -197,9 +250,9 @@ Heap SlotProposer::settle(Block& block, IndexBytes bytes, Range lanes, std::size
   constexpr std::size_t kFirstSlots = 3;
   for (std::size_t width = std::max(marked, kFirstSlots);; width *= 2) {
     const std::span slots = std::span(block.slots).first(std::min(width, block.slots.size()));
-    mark_slots(late_.back(), bytes, slots.subspan(marked), block.paged);
+    mark_slots(late_.back(), bytes, slots.subspan(marked), is_paged(block));
     marked = slots.size();
-    lanes.first = settle_lanes(near_, bytes, slots, block.paged, lanes);
+    lanes.first = settle_lanes(near_, bytes, slots, is_paged(block), lanes);
     if (lanes.size() == 0 || marked == block.slots.size()) return lanes.first;
   }
 }
@@ -215,8 +268,10 @@ void SlotProposer::propose_block(HistoryView history) {
     const std::span values(history.at(first + lane), end - lane);
     write_values(dense_, bytes + lane, first + lane, values);
     bound_ = std::max(bound_, std::bit_ceil(largest_of(values.data(), end - lane) + 1U));
+    note_bound();
     if ((lane = end) == count) break;
     scalar_.write_proposal(history, first + lane, bound_);
+    note_bound();
     write_index_bytes(dense_, {history.at(first + lane), 1}, first + lane, bytes + lane);
     if (block.own) widen_for(block, lane, dense_.of(history[first + lane]));
     ++scalar_heaps_;
@@ -229,9 +284,10 @@ void SlotProposer::propose_block(HistoryView history) {
 
 void SlotProposer::widen_for(const Block& block, Heap lane, Value index) {
   const auto stage = std::ranges::find_if(block.dropped, [&](const Slot& dropped) {
-    return dropped.marks[lane] != kFullGroup && dropped.first_index(lane) <= index;
+    return dropped.marks[lane] != kFullGroup &&
+           dropped.first_index(lane) + std::countr_one(dropped.marks[lane]) <= index;
   });
-  const bool past_head = index >= 8 * block.widths[0] || stage == block.dropped.end();
+  const bool past_head = index >= 8 * block.groups || stage == block.dropped.end();
   double& width = widths_[past_head ? 0 : stage - block.dropped.begin() + 1];
   width = std::min(width * (1 + kWidening), kMostSlots);
 }
@@ -242,12 +298,12 @@ void SlotProposer::narrow() {
   const double serial = share_.members <= kFewThreads ? (share_.peers != nullptr ? share_.members : 1)
                                                       : std::min(4 * share_.members, 256);
   const double scalar = serial * cost::kUnslottedTerm * (rare_.count() * std::ssize(rules_.leave_two) + 200.0);
-  const int lanes = slot_lanes();
   for (std::size_t stage = 0; stage < widths_.size(); ++stage) {
     double& width = widths_[stage];
     const double terms = stage == 0 ? 0 : terms_of(stage - 1).size();
     const auto cycles = [&](double slots) {
-      return (stage == 0 ? far_.head_cycles(slots) : 0) + (terms + kTermsPerSlot) * cost::slot_term(slots, lanes);
+      return (stage == 0 ? far_.head_cycles(slots) : 0) +
+             (terms + kTermsPerSlot) * term_cycles(stage == 0 ? 0 : stage - 1, slots);
     };
     const double at_stake = kBlocksPerNarrowing * kSlotHeaps * (cycles(width) - cycles(width / 2));
     width = std::max(width / (1 + kWidening * at_stake / scalar), 1.0);

@@ -42,8 +42,9 @@ class SlotProposer : public SharedProposer {
     std::vector<std::size_t> widths;  // of the head, and then of each stage
     std::vector<Slot> slots;          // those that every stage so far has marked
     std::vector<Slot> dropped;        // by stage: the lowest group that did not fit
-    bool paged = false;
-    bool own = true;  // this rank marked its far terms
+    std::vector<Slot> spare;
+    std::size_t groups = 0;  // that the head was tried on
+    bool own = true;         // this rank marked its far terms
   };
 
   void forget_terms();
@@ -51,9 +52,15 @@ class SlotProposer : public SharedProposer {
   void take_new_terms();
   void learn(HistoryView history, Heap end);
   void resize_head();
+  void choose_singles();
+  std::size_t stage_count() const { return far_.stages().size() + levels_.size() - 1; }
   Block& block_at(std::int64_t block) { return blocks_[block % std::ssize(blocks_)]; }
   IndexBytes bytes_of(std::int64_t block) const { return window_.at(first_ + block * far_.block_heaps()); }
   std::span<const SlotTerm> terms_of(std::size_t stage) const;
+  void note_bound();
+  bool is_paged(const Block& block) const;
+  bool takes_singles(std::size_t stage, std::size_t groups) const;
+  double term_cycles(std::size_t stage, double slots) const;
   void mark_stage(std::int64_t number, std::size_t stage);
   Heap settle(Block& block, IndexBytes bytes, Range lanes, std::size_t& marked) const;
   void widen_for(const Block& block, Heap lane, Value index);
@@ -74,11 +81,15 @@ class SlotProposer : public SharedProposer {
 
   Value typical_ = 0;
   double head_parts_ = 0;
+  std::size_t singles_stages_ = 0;  // the last ones
   Heap learnt_at_ = 0;
+  Heap heaps_learnt_ = 0;
 
   // The current batch.
   Heap first_ = 0;
-  std::vector<Block> blocks_;  // in a ring
+  std::vector<Block> blocks_;       // in a ring
+  std::atomic<Value> indices_ = 0;  // above every index; raised before any task can read a higher one
+  std::size_t most_indices_for_singles_ = 0;
 
   // Only the proposing thread touches these.
   alignas(kLineBytes) std::int64_t blocks_done_ = 0;

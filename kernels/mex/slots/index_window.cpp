@@ -11,6 +11,7 @@ void IndexWindow::cover(HistoryView history, Heap first, Heap end, Heap room_end
   } else if (first - first_ > (end - first) / 8 + 4096) {
     std::memmove(groups_.data(), at(first).groups, end_ - first);
     std::memmove(members_.data(), at(first).members, end_ - first);
+    std::memmove(low_.data(), at(first).low, end_ - first);
     std::memmove(doubled_.data(), at(first).doubled, (end_ - first) * sizeof(ShortValue));
     first_ = first;
   }
@@ -18,6 +19,7 @@ void IndexWindow::cover(HistoryView history, Heap first, Heap end, Heap room_end
   if (needed > doubled_.capacity()) {
     groups_.reallocate(needed + needed / 8);
     members_.reallocate(needed + needed / 8);
+    low_.reallocate(needed + needed / 8);
     doubled_.reallocate(needed + needed / 8);
   }
   if (end_ < 1) {
@@ -37,6 +39,7 @@ void IndexWindow::extend(HistoryView history, Heap end) {
 void IndexWindow::blank(Heap first, Heap count) {
   std::memset(at(first).groups, 0, count);
   std::memset(at(first).members, IndexBytes::kNoMember, count);
+  std::memset(at(first).low, IndexBytes::kNoLow, count);
   std::fill_n(at(first).doubled, count, IndexBytes::kNoIndex);
 }
 

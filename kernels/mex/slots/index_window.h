@@ -11,7 +11,7 @@ class IndexWindow {
   explicit IndexWindow(const Mask& mask) : dense_(mask) {}
 
   // The most memory that it takes, for heaps that reach back so far.
-  static std::uint64_t bytes_for(Heap length) { return static_cast<std::uint64_t>(length) * 5; }
+  static std::uint64_t bytes_for(Heap length) { return static_cast<std::uint64_t>(length) * 25 / 4; }
 
   // Holds the heaps first..end-1 of the history, with room for those below `room_end`. Heaps before 1, and the block
   // from `end` on, have no index. What it holds already must not have changed in the history.
@@ -23,7 +23,7 @@ class IndexWindow {
   void forget_from(Heap heap) { end_ = std::min(end_, heap); }
 
   IndexBytes at(Heap heap) const {
-    return IndexBytes{groups_.data(), members_.data(), doubled_.data()} + (heap - first_);
+    return IndexBytes{groups_.data(), members_.data(), low_.data(), doubled_.data()} + (heap - first_);
   }
 
  private:
@@ -32,6 +32,7 @@ class IndexWindow {
   DenseIndex dense_;
   GrowingArray<std::uint8_t> groups_;
   GrowingArray<std::uint8_t> members_;
+  GrowingArray<std::uint8_t> low_;
   GrowingArray<ShortValue> doubled_;
   Heap first_ = 0;
   Heap end_ = 0;

@@ -19,8 +19,6 @@ struct Guesses {
 
 // Writes the lowest open index of each lane from `first` on.
 HWY_INLINE Guesses guess_lowest(std::span<const Slot> slots, IndexBytes block, Heap first) {
-  alignas(16) static constexpr std::uint8_t kLowestClear[16] = {0, 1, 0, 2, 0, 1, 0, 3, 0, 1, 0, 2, 0, 1, 0, 8};
-  const NibbleTable lowest_clear(kLowestClear);
   const ByteTag tag;
   const Bytes full = hn::Set(tag, kFullGroup);
   Guesses guesses;
@@ -35,12 +33,11 @@ HWY_INLINE Guesses guess_lowest(std::span<const Slot> slots, IndexBytes block, H
       group = hn::IfThenElse(is_full, group, hn::Load(tag, slot->group + lane));
       page = hn::IfThenElse(is_full, page, hn::Load(tag, slot->page + lane));
     }
-    const Bytes low = lowest_clear.within(hn::And(marks, hn::Set(tag, 15)));
-    const Bytes high = hn::Add(lowest_clear.within(hn::ShiftRight<4>(marks)), hn::Set(tag, 4));
     const Bytes old_group = hn::LoadU(tag, block.groups + lane);
     const Bytes old_member = hn::LoadU(tag, block.members + lane);
     const auto earlier = hn::FirstN(tag, std::max<Heap>(first - lane, 0));
-    const Bytes member = hn::IfThenElse(earlier, old_member, hn::Or(page, hn::Min(low, high)));
+    const Bytes member = hn::IfThenElse(
+        earlier, old_member, hn::Or3(page, lowest_clear_bit(marks), hn::ShiftLeft<3>(hn::And(group, hn::Set(tag, 1)))));
     group = hn::IfThenElse(earlier, old_group, group);
     hn::StoreU(group, tag, block.groups + lane);
     hn::StoreU(member, tag, block.members + lane);
@@ -76,7 +73,7 @@ void write_values(const DenseIndex& dense, IndexBytes bytes, Heap first, std::sp
   ShortValue* HWY_RESTRICT const out = values.data();
   for (std::size_t i = 0; i < values.size(); ++i, swaps += swaps_every) {
     const ShortValue member = bytes.members[i];
-    const ShortValue index = (member & ~7) << 8 | bytes.groups[i] << 3 | (member & 7);
+    const ShortValue index = (member & ~15) << 7 | bytes.groups[i] << 3 | (member & 7);
     const ShortValue spread = index + (index & ~below);
     ShortValue parity = spread & bits;
     for (const int half : {8, 4, 2, 1}) parity ^= parity >> half;

@@ -1,5 +1,6 @@
 #include "kernels/mex/slots/slots.h"
 
+#include <array>
 #include <bit>
 #include <cstring>
 
@@ -21,6 +22,7 @@ void write_index_bytes(const DenseIndex& dense, std::span<const ShortValue> valu
   ShortValue swaps = mask.swaps_at(first) ? 1 : 0;
   std::uint8_t* HWY_RESTRICT const groups = bytes.groups;
   std::uint8_t* HWY_RESTRICT const members = bytes.members;
+  std::uint8_t* HWY_RESTRICT const low = bytes.low;
   ShortValue* HWY_RESTRICT const doubled = bytes.doubled;
   for (std::size_t i = 0; i < values.size(); ++i, swaps += swaps_every) {
     const ShortValue index = ((values[i] >> 1) & ~below) | (values[i] & below);
@@ -29,19 +31,43 @@ void write_index_bytes(const DenseIndex& dense, std::span<const ShortValue> valu
     groups[i] = IndexBytes::group_of(index);
     const ShortValue rare = ~(parity ^ swaps) & 1;
     members[i] = IndexBytes::member_of(index) | rare * IndexBytes::kNoMember;
+    low[i] = index | rare * IndexBytes::kNoLow;
     doubled[i] = 2 * index | rare * IndexBytes::kNoIndex;
   }
+}
+
+// By the low four bits of a term's index and of a heap's: the option's bit in its group. The second and third tables
+// give it only for an even and for an odd group.
+struct MemberBits {
+  std::uint8_t any[16];
+  std::uint8_t by_parity[2][16];
+  std::uint8_t unused[16];
+};
+alignas(kLineBytes) constexpr auto kMemberBits = [] {
+  std::array<MemberBits, 16> all{};
+  for (int term = 0; term < 16; ++term) {
+    for (int heap = 0; heap < 16; ++heap) {
+      all[term].any[heap] = all[term].by_parity[(term ^ heap) / 8][heap] = 1 << (term ^ heap) % 8;
+    }
+  }
+  return all;
+}();
+static_assert(sizeof(MemberBits) == SlotTerm::kTableBytes);
+
+HWY_INLINE const MemberBits& member_bits(const SlotTerm& term) {
+  return *reinterpret_cast<const MemberBits*>(reinterpret_cast<const std::uint8_t*>(&kMemberBits) + term.table);
 }
 
 // What one term gives a vector of heaps.
 template <bool kPaged>
 struct TermOptions {
-  HWY_INLINE TermOptions(const SlotTerm& term, IndexBytes block, const NibbleTable& one_bit) {
+  HWY_INLINE TermOptions(const SlotTerm& term, IndexBytes block) {
     const ByteTag tag;
-    group = hn::Xor(hn::LoadU(tag, block.groups - term.distance), spread_byte(term.group));
-    const Bytes member = hn::Xor(hn::LoadU(tag, block.members - term.distance), spread_byte(term.member));
-    page = hn::AndNot(hn::Set(tag, 7), member);
-    bit = kPaged ? one_bit.within(hn::And(member, hn::Set(tag, 7))) : one_bit[member];
+    const NibbleTable bits(member_bits(term).any);
+    const Bytes member = hn::LoadU(tag, block.members + term.source);
+    group = hn::Xor(hn::LoadU(tag, block.groups + term.source), spread_byte(term.group));
+    page = hn::AndNot(hn::Set(tag, 15), hn::Xor(member, spread_byte(term.member)));
+    bit = kPaged ? bits.within(hn::And(member, hn::Set(tag, 15))) : bits.unless_negative(member);
   }
 
   HWY_INLINE Bytes marks_for(const Slot& slot, Heap lane) const {
@@ -56,36 +82,50 @@ struct TermOptions {
   Bytes bit;
 };
 
-// The inner loop, for `count` slots, which are at most kSlots.
+// The inner loop, for `count` slots, which are at most kSlots. Few slots take two vectors of heaps at once.
 template <bool kPaged, int kSlots>
 HWY_INLINE void mark_some(std::span<const SlotTerm> terms, IndexBytes block, Slot* slots, std::ptrdiff_t count) {
   if constexpr (kSlots > 1) {
     if (count < kSlots) return mark_some<kPaged, kSlots - 1>(terms, block, slots, count);
   }
+  constexpr int kVectors = kByteLanes < kSlotHeaps && kSlots <= 5 ? 2 : 1;
+  constexpr bool kInPairs = kByteLanes == 64;  // for one three-way OR
   const ByteTag tag;
-  const NibbleTable one_bit = one_bit_table();
-  for (Heap lane = 0; lane < kSlotHeaps; lane += kByteLanes) {
-    Bytes marks[kSlots];
-    for (int k = 0; k < kSlots; ++k) marks[k] = hn::Load(tag, slots[k].marks + lane);
-    // In pairs, for one three-way OR. An odd number starts with the first term twice.
-    const SlotTerm* first = terms.data();
-    for (std::size_t second = 1 - terms.size() % 2; second < terms.size();
-         first = terms.data() + second + 1, second += 2) {
-      const TermOptions<kPaged> one(*first, block + lane, one_bit);
-      const TermOptions<kPaged> other(terms[second], block + lane, one_bit);
+  for (Heap first = 0; first < kSlotHeaps; first += kVectors * kByteLanes) {
+    Bytes marks[kVectors][kSlots];
+    const auto for_each = [&](auto visit) HWY_ATTR {
 #pragma GCC unroll 16
-      for (int k = 0; k < kSlots; ++k) {
-        marks[k] = hn::Or3(marks[k], one.marks_for(slots[k], lane), other.marks_for(slots[k], lane));
+      for (int i = 0; i < kVectors * kSlots; ++i) {
+        visit(marks[i / kSlots][i % kSlots], slots[i % kSlots], first + i / kSlots * kByteLanes);
+      }
+    };
+    for_each([&](Bytes& sum, const Slot& slot, Heap lane) HWY_ATTR { sum = hn::Load(tag, slot.marks + lane); });
+    const SlotTerm* const end = terms.data() + terms.size();
+    for (const SlotTerm* term = terms.data(); term < end; term += kInPairs ? 2 : 1) {
+#pragma GCC unroll 2
+      for (int vector = 0; vector < kVectors; ++vector) {
+        const Heap lane = first + vector * kByteLanes;
+        const TermOptions<kPaged> one(*term, block + lane);
+        const TermOptions<kPaged> other(kInPairs ? *std::min(term + 1, end - 1) : *term, block + lane);
+#pragma GCC unroll 16
+        for (int k = 0; k < kSlots; ++k) {
+          Bytes& sum = marks[vector][k];
+          if constexpr (kInPairs) {
+            sum = hn::Or3(sum, one.marks_for(slots[k], lane), other.marks_for(slots[k], lane));
+          } else {
+            add_marks(sum, one.marks_for(slots[k], lane));
+          }
+        }
       }
     }
-    for (int k = 0; k < kSlots; ++k) hn::Store(marks[k], tag, slots[k].marks + lane);
+    for_each([&](Bytes sum, Slot& slot, Heap lane) HWY_ATTR { hn::Store(sum, tag, slot.marks + lane); });
   }
 }
 
 template <bool kPaged>
 HWY_NOINLINE void mark_all(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots) {
-  constexpr int kMostAtOnce = kByteLanes == 64 ? 12 : kByteLanes > 1 ? 8 : 1;  // their marks stay in registers
-  constexpr std::size_t kCachedTerms = 64;                                     // whose sources stay in L1
+  constexpr int kMostAtOnce = kByteLanes == 64 ? 12 : kByteLanes > 1 ? 5 : 1;  // their marks stay in registers
+  constexpr std::size_t kCachedTerms = 128;                                    // whose sources stay in L1
   for (std::size_t first = 0; first < terms.size(); first += kCachedTerms) {
     const std::span tile = terms.subspan(first, std::min(kCachedTerms, terms.size() - first));
     std::ptrdiff_t done = 0;
@@ -99,6 +139,50 @@ HWY_NOINLINE void mark_all(std::span<const SlotTerm> terms, IndexBytes block, st
 
 void mark_slots(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots, bool paged) {
   paged ? mark_all<true>(terms, block, slots) : mark_all<false>(terms, block, slots);
+}
+
+// Numbered slots, two to a row. One compare picks the row, and a lookup for each of the two gives its bit.
+template <int kRows>
+HWY_INLINE void mark_some_pairs(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots) {
+  if constexpr (kRows > 1) {
+    if (slots.size() <= 2 * (kRows - 1)) return mark_some_pairs<kRows - 1>(terms, block, slots);
+  }
+  const ByteTag tag;
+  for (Heap lane = 0; lane < kSlotHeaps; lane += kByteLanes) {
+    Bytes marks[2 * kRows];
+#pragma GCC unroll 32
+    for (Bytes& each : marks) each = hn::Zero(tag);
+    for (const SlotTerm& term : terms) {
+      const Bytes member = hn::LoadU(tag, block.members + lane + term.source);
+      const Bytes even = NibbleTable(member_bits(term).by_parity[0]).unless_negative(member);
+      const Bytes odd = NibbleTable(member_bits(term).by_parity[1]).unless_negative(member);
+      const Bytes group = hn::Xor(hn::LoadU(tag, block.groups + lane + term.source), spread_byte(term.group));
+      const Bytes row_start = hn::AndNot(hn::Set(tag, 1), group);
+#pragma GCC unroll 16
+      for (int row = 0; row < kRows; ++row) {
+        const Bytes ours = hn::VecFromMask(tag, hn::Eq(row_start, hn::Load(tag, slots[2 * row].group)));
+        add_marks(marks[2 * row], hn::And(ours, even));
+        add_marks(marks[2 * row + 1], hn::And(ours, odd));
+      }
+    }
+#pragma GCC unroll 32
+    for (std::size_t k = 0; k < 2 * kRows; ++k) {
+      if (k + 1 == 2 * kRows && k == slots.size()) break;
+      hn::Store(hn::Or(marks[k], hn::Load(tag, slots[k].marks + lane)), tag, slots[k].marks + lane);
+    }
+  }
+}
+
+void mark_pairs(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots) {
+  assert(slots.size() <= kPageGroups);
+  constexpr int kRowsAtOnce = kByteLanes == 64 ? 8 : kByteLanes > 1 ? 5 : 1;  // their marks stay in registers
+  constexpr std::size_t kCachedTerms = 128;
+  for (std::size_t first = 0; first < terms.size(); first += kCachedTerms) {
+    const std::span tile = terms.subspan(first, std::min(kCachedTerms, terms.size() - first));
+    for (std::size_t done = 0; done < slots.size(); done += 2 * kRowsAtOnce) {
+      mark_some_pairs<kRowsAtOnce>(tile, block, slots.subspan(done));
+    }
+  }
 }
 
 // Numbered slots make a grid. A term is compared once with each column and each row, and a slot takes their AND.
@@ -149,14 +233,13 @@ void mark_grid(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot
   constexpr std::size_t kCachedTerms = 32;
   constexpr int kRowsAtOnce = kByteLanes == 64 ? 3 : 1;  // their marks stay in registers
   const ByteTag tag;
-  const NibbleTable one_bit = one_bit_table();
   const Bytes column_bits = hn::Set(tag, kGridColumns - 1);
   GridTerm tile[kCachedTerms];
   for (std::size_t first = 0; first < terms.size(); first += kCachedTerms) {
     const std::size_t count = std::min(kCachedTerms, terms.size() - first);
     for (Heap lane = 0; lane < kSlotHeaps; lane += kByteLanes) {
       for (std::size_t i = 0; i < count; ++i) {
-        const TermOptions<false> options(terms[first + i], block + lane, one_bit);
+        const TermOptions<false> options(terms[first + i], block + lane);
         const Bytes column = hn::And(options.group, column_bits);
         tile[i].row_start = hn::AndNot(column_bits, options.group);
 #pragma GCC unroll 8
@@ -182,7 +265,7 @@ void scatter_marks(std::span<const SlotTerm> terms, IndexBytes block, std::span<
     for (const SlotTerm& term : terms) {
       // A load waits for the addresses of earlier stores, so the loads come first.
       std::uint64_t options[kLanes / 4];
-      const ShortValue* const sources = block.doubled + first - term.distance;
+      const ShortValue* const sources = block.doubled + first + term.source;
 #pragma GCC unroll 4
       for (Heap four = 0; four < kLanes / 4; ++four) {
         std::memcpy(&options[four], sources + 4 * four, 8);
@@ -281,7 +364,7 @@ void number_slots(std::span<Slot> slots) {
   for (Slot& slot : slots) {
     std::ranges::fill(slot.marks, 0);
     std::ranges::fill(slot.group, IndexBytes::group_of(index));
-    std::ranges::fill(slot.page, IndexBytes::member_of(index));
+    std::ranges::fill(slot.page, IndexBytes::page_of(index));
     index += 8;
   }
 }
@@ -292,6 +375,8 @@ GRUNDY_DISPATCH(void, write_index_bytes,
 GRUNDY_DISPATCH(void, mark_slots,
                 (std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots, bool paged), terms, block,
                 slots, paged)
+GRUNDY_DISPATCH(void, mark_pairs, (std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots), terms,
+                block, slots)
 GRUNDY_DISPATCH(void, mark_grid, (std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots), terms,
                 block, slots)
 GRUNDY_DISPATCH(void, scatter_marks, (std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots), terms,

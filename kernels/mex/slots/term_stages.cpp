@@ -112,16 +112,15 @@ double TermStages::head_part_cycles(double slots) const {
   return cost::head_term(slots, slot_lanes()) * static_cast<double>(head_removals_.size());
 }
 
-void TermStages::mark_head(IndexBytes block, std::span<Slot> slots) const {
+void TermStages::mark_head(IndexBytes block, std::span<Slot> slots, bool paged) const {
   number_slots(slots);
   const auto count = static_cast<double>(slots.size());
-  const double grid = cost::grid_term(count, slot_lanes());
-  if (slots.size() > kPageGroups || cost::head_term(count, slot_lanes()) >= cost::kMark) {
+  if (paged || cost::head_term(count, slot_lanes()) >= cost::kMark) {
     scatter_marks(head_, block, slots);
-  } else if (grid < cost::slot_term(count, slot_lanes())) {
+  } else if (cost::grid_term(count, slot_lanes()) < cost::pair_term(count, slot_lanes())) {
     mark_grid(head_, block, slots);
   } else {
-    mark_slots(head_, block, slots, false);
+    mark_pairs(head_, block, slots);
   }
   if (shifts_.size() > 1) share_marks(shifts_, slots);
 }

@@ -34,7 +34,7 @@ class TermStages {
   static constexpr double kGrowth = 1.5;
 
   // Numbers the slots, and marks what the head reaches.
-  void mark_head(IndexBytes block, std::span<Slot> slots) const;
+  void mark_head(IndexBytes block, std::span<Slot> slots, bool paged) const;
 
   // By the cost model, for one heap: of each part in a head of this width, and of the whole head.
   double head_part_cycles(double slots) const;
