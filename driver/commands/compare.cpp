@@ -46,8 +46,7 @@ void print_text(const Given& given, const Comparison& result, Heap last_heap) {
 
 ExitCode compare_command(const Given& given) {
   const Bounds bounds = given.bounds();
-  Settings settings;
-  settings.threads = given.threads();
+  Settings settings = given.settings();
   StageProgress stages;
   stages.watch(settings);
   RunReader reader(given["DIR"], settings);

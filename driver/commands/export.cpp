@@ -25,8 +25,7 @@ ExitCode export_command(const Given& given) {
   if (const auto name = given.text("--output"); name && *name != "-" && *name != "/dev/stdout") file = *name;
   const ExportFormat format = choose_format(table, given.text("--format"), file);
 
-  Settings settings;
-  settings.threads = given.threads();
+  Settings settings = given.settings();
   settings.interrupted = stop_requested;
   StageProgress stages;
   if (file || isatty(STDOUT_FILENO) == 0) stages.watch(settings);

@@ -2,7 +2,6 @@
 
 #include "kernels/rules/numbers.h"
 #include "kernels/runs/system/host.h"
-#include "kernels/sequence/settings.h"
 
 namespace grundy {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "kernels/runs/store/summary.h"
 #include "kernels/runs/system/limits.h"
+#include "kernels/sequence/settings.h"
 
 namespace grundy {
 
@@ -44,6 +45,9 @@ struct Given {
   // --threads, or else OMP_NUM_THREADS.
   std::optional<int> asked_threads() const;
   int threads() const { return asked_threads().value_or(allowed_cpus()); }
+
+  // With those threads; if none were asked for, with as many of them as a game can use.
+  Settings settings() const { return {.threads = threads(), .fit_threads = !asked_threads()}; }
 };
 
 }  // namespace grundy

@@ -50,8 +50,7 @@ ExitCode play_command(const Given& given) {
     return kDone;
   }
 
-  Settings settings;
-  settings.threads = threads;
+  Settings settings = given.settings();
   StageProgress stages;
   stages.watch(settings);
   std::optional<RunReader> run;

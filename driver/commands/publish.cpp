@@ -39,6 +39,7 @@ class Publisher {
   void prepare(const Team& team) {
     set_.format = choose_format(Table::kValues, given_.text("--format").value_or("csv"), {});
     settings_.threads = team.threads_of_rank(given_.asked_threads());
+    settings_.fit_threads = !given_.asked_threads();
     settings_.interrupted = stop_requested;
     if (!team.leads()) return;
     stages_.watch(settings_);

@@ -49,8 +49,7 @@ ExitCode values_command(const Given& given) {
   const Range heaps{bounds.from.value_or(0), bounds.to.value_or(0) + 1};
   const ValueFormat format = parse_value_format(given.text("--format").value_or("list"));
   refuse_binary_on_terminal(format);
-  Settings settings;
-  settings.threads = given.threads();
+  Settings settings = given.settings();
   settings.memory_bytes = default_memory_cap({crew_size(settings)});
   StageProgress stages;
   if (isatty(STDOUT_FILENO) == 0) stages.watch(settings);

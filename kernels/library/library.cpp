@@ -48,6 +48,7 @@ Settings settings_of(const ComputeOptions& options) {
   }
   Settings settings;
   settings.threads = options.threads;
+  settings.fit_threads = true;
   settings.memory_bytes = options.memory_bytes;
   return settings;
 }

@@ -66,6 +66,7 @@ inline constexpr double kRungInUse = 0.8;             // factor that favours the
 inline constexpr double kBatchStart = 30'000;         // cycles to go on after a rare heap
 inline constexpr double kSinks = 5;                   // cycles to count and store a heap
 inline constexpr double kExchange = 60'000;           // cycles for all ranks to exchange messages: about 20 µs
+inline constexpr double kLateTerm = 2;                // factor by which a term costs more if it comes after the stages
 inline constexpr double kSharingMargin = 1.2;         // factor by which all ranks must beat one
 inline constexpr Heap kShallowSearch = 150;           // cycles for a search among the low bytes that succeeds
 inline constexpr double kShallowSplit = 0.04;         // cycles for each split of one that does not

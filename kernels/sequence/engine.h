@@ -22,6 +22,7 @@ struct KernelCounts {
   Heap rollbacks = 0;                  // proposals that turned out to be rare heaps
   Heap deep_searches = 0;              // witness searches that left memory
   std::uint64_t most_table_bytes = 0;  // that a proposer has taken beside the history
+  int most_threads = 0;                // that the tuned engine has started
   Heap spot_checks = 0;
   double spot_check_seconds = 0;
 };

@@ -83,6 +83,7 @@ void OctalEngine::advance(Heap end, Heap keep_from, JobQueue& side_jobs) {
   end = std::min(end, next_review_);
   const bool proposing = next_heap_failed_ || proposing_pays();
   scanning_ = !proposing;
+  counts_.most_threads = std::max(counts_.most_threads, threads());
   Crew::lead(threads(), [&](Crew& /*crew*/) { proposing ? propose(end, keep_from, side_jobs) : scan(end, side_jobs); });
 }
 
@@ -152,11 +153,8 @@ void OctalEngine::choose_kernels(std::uint64_t spare_bytes) {
   witnesser_->adapt(shape, size);
   adapted_at_ = size;
 
-  // A new proposer has to learn again, so small changes wait.
-  const int useful = std::min(threads_, useful_threads(proving_cost(*proposer_), gap));
-  if (settings_.fit_threads && (4 * useful > 5 * proposing_threads_ || 3 * useful < 2 * proposing_threads_)) {
-    proposing_threads_ = useful;
-    proposer_ = make_proposer(rules_, *rare_, useful);
+  if (settings_.fit_threads && refit_threads(proposing_threads_, proving_cost(*proposer_), shape)) {
+    proposer_ = make_proposer(rules_, *rare_, proposing_threads_);
     proposer_->adapt(shape);
   }
   proposal_cycles_ = proving_cost(*proposer_).each(gap, proposing_threads_);
@@ -166,7 +164,7 @@ void OctalEngine::choose_kernels(std::uint64_t spare_bytes) {
 void OctalEngine::choose_ranks(const Shape& shape) {
   SlotProposer slots(rules_, *rare_, {});
   slots.adapt(shape);
-  const double shared = shared_slots(rules_, *rare_, proving_cost(slots), shape.gap, followers_->share());
+  const double shared = shared_slots(*rare_, proving_cost(slots), shape.gap, followers_->share());
   const bool pays = shared * cost::kSharingMargin * (batch_is_shared_ ? cost::kRungInUse : 1) < proposal_cycles_;
   const bool fits = proposer_->cost().bytes + slots.cost().bytes <= shape.spare_bytes;
   batch_is_shared_ = fits && (pays || settings_.thresholds.always_share);

@@ -10,6 +10,7 @@
 #include "kernels/sequence/pipeline.h"
 #include "kernels/sequence/sink.h"
 #include "kernels/sequence/spot_check.h"
+#include "kernels/sequence/team_size.h"
 
 namespace grundy {
 namespace {
@@ -84,7 +85,10 @@ class Replay::Cursor {
     const std::span sample = history_.newest(kLongestStretch);
     if (size == start_ || size >= adapted_at_ + kSampleHeaps) {
       const std::uint64_t spare = HistoryPolicy(settings_).spare_bytes(length_, size);
-      proposer_->adapt({.recent = sample, .spare_bytes = spare, .forced = settings_.thresholds.rung});
+      adapt({.recent = sample,
+             .spare_bytes = spare,
+             .forced = settings_.thresholds.rung,
+             .threads = crew_size(settings_)});
       adapted_at_ = size;
     }
 
@@ -92,11 +96,18 @@ class Replay::Cursor {
     const Heap longest = std::ssize(sample) < kSampleHeaps ? kSampleHeaps : kLongestStretch;
     const Heap end = size + std::min(round_up(wanted_end - size, kShortestStretch), longest);
     history_.reserve(end);
-    propose_batch({history_.view(), {size, end}, largest_, {crew_size(settings_)}}, *proposer_);
+    propose_batch({history_.view(), {size, end}, largest_, {threads_}}, *proposer_);
     largest_ = std::max<Value>(largest_, largest_of(history_.view().at(size), end - size));
     spot_check({size, end}, started);
     compare_with_stored({size, end});
     history_.grow_to(end);
+  }
+
+  void adapt(const Shape& shape) {
+    proposer_->adapt(shape);
+    if (!settings_.fit_threads || !refit_threads(threads_, proposer_->cost(), shape)) return;
+    proposer_ = make_proposer(rules_, rare_, threads_);
+    proposer_->adapt(shape);
   }
 
   void spot_check(Range heaps, SpotCheck::Clock::time_point started) {
@@ -132,7 +143,8 @@ class Replay::Cursor {
   History history_;
   Heap start_ = 0;  // the first heap that was recomputed
   Value largest_ = 0;
-  std::unique_ptr<Proposer> proposer_ = make_proposer(rules_, rare_, crew_size(settings_));
+  int threads_ = crew_size(settings_);
+  std::unique_ptr<Proposer> proposer_ = make_proposer(rules_, rare_, threads_);
   Heap adapted_at_ = 0;
 };
 

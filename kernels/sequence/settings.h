@@ -46,12 +46,12 @@ struct Settings {
   std::uint64_t memory_bytes = 0;  // a cap on the values held in memory; 0 for none
 
   // Polled during work that may take over a second, which then throws Interrupted. May be empty.
-  std::function<bool()> interrupted;
+  std::function<bool()> interrupted = {};
 
   // Told, on the calling thread, how far a stage has come. One may run within another. May be empty.
-  std::function<void(Stage, Heap done, Heap total)> progress;
+  std::function<void(Stage, Heap done, Heap total)> progress = {};
 
-  Thresholds thresholds;
+  Thresholds thresholds = {};
 
   void report(Stage stage, Heap done, Heap total) const {
     if (progress) progress(stage, done, total);

@@ -7,12 +7,12 @@
 
 namespace grundy {
 
-// Past this many, more threads would shorten a heap of this cost by little.
-int useful_threads(const Cost& proving, Heap between_rare_heaps);
+// Sets `threads` to as many of the shape's as would shorten a heap of this cost by much. False if they stay: a new
+// proposer has to learn again, so small changes wait.
+bool refit_threads(int& threads, const Cost& proving, const Shape& shape);
 
 // What a heap costs by the wall clock if the ranks share the batches on slots, given what it costs on one thread.
-double shared_slots(const OctalRules& rules, const RareList& rare, const Cost& proving, Heap between_rare_heaps,
-                    const Share& share);
+double shared_slots(const RareList& rare, const Cost& proving, Heap between_rare_heaps, const Share& share);
 
 // Whether a block of the scan from this heap on has work for all members, which outlasts their exchanges.
 bool scan_suits(Heap first, double heap_cycles, const Share& share);

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# One long run on one node. It saves and requeues itself before each time limit, until it is done.
+# One long run, on one task or shared among several.
+# It saves and requeues itself before each time limit, until it is done.
 #   sbatch [SLURM OPTIONS] scripts/slurm/run.sbatch grundy --to 2^40 --keep waypoints
+#   sbatch --nodes=4 --cpus-per-task=64 scripts/slurm/run.sbatch 0.06 --to 2^26
 #SBATCH --job-name=grundy-run
-#SBATCH --nodes=1
-#SBATCH --ntasks=1
 #SBATCH --cpus-per-task=16
 #SBATCH --mem=8G
 #SBATCH --time=24:00:00
@@ -19,4 +19,8 @@ script=${BASH_SOURCE[0]}
 # shellcheck source=scripts/slurm/requeue.sh
 source "$(dirname "$script")/requeue.sh"
 
-run_and_requeue "$GRUNDY" run "$@"
+if ((${SLURM_NTASKS:-${SLURM_JOB_NUM_NODES:-1}} > 1)); then
+  run_ranks_and_requeue "$GRUNDY" run "$@" --share
+else
+  run_and_requeue "$GRUNDY" run "$@"
+fi

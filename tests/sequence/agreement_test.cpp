@@ -139,12 +139,50 @@ TEST(Threads, EveryRoleInThePipelineAndTheScan) {
                                          {"grundy", 90'000, Rung::kSlots},
                                          {"0.06", 6000, Rung::kScalar}}) {
     const std::vector<Value> expected = compute(code, size).values;
-    for (const int threads : {2, 5}) {
+    for (const int threads : {2, 5, 16, 64}) {
       Settings settings = eager(rung, threads);
       settings.thresholds.propose_from = 60'000;
       EXPECT_EQ(first_difference(compute(code, size, settings).values, expected), -1) << code << ", " << threads;
     }
   }
+}
+
+TEST(Threads, ALargeTeamScans) {
+  constexpr Heap kSize = 102'000;  // a block has work for 64 threads from heap 98,304 on
+  Recording recording;
+  Sequence start(Game::parse("0.6"));
+  start.add_sink(recording);
+  start.extend_to(kSize - 3000);
+  const SequenceState state = start.state();
+  start.extend_to(kSize);
+  for (const int threads : {16, 64}) {
+    Settings settings = eager(Rung::kScalar, threads);
+    settings.thresholds.propose_from = kSize;
+    Sequence sequence(start.game(), settings, &recording, state);
+    sequence.extend_to(kSize);
+    std::vector<Value> values(kSize);
+    sequence.read(0, values);
+    EXPECT_EQ(first_difference(values, recording.values), -1) << threads;
+    EXPECT_EQ(sequence.counts().most_threads, threads);
+  }
+}
+
+TEST(TeamSize, FollowsTheShapeUnlessThreadsAreAskedFor) {
+  const auto threads_after = [](const char* code, Heap size, bool fit) {
+    Recording recording;
+    Sequence start(Game::parse(code));
+    start.add_sink(recording);
+    start.extend_to(size);
+    const Settings settings{.threads = 64, .fit_threads = fit, .thresholds = {.oversubscribe = true}};
+    Sequence sequence(start.game(), settings, &recording, start.state());
+    sequence.extend_to(size + 2000);
+    return sequence.counts().most_threads;
+  };
+  EXPECT_EQ(threads_after("0.167", 1 << 21, false), 64);
+  EXPECT_LE(threads_after("0.167", 1 << 21, true), 5);
+  EXPECT_GT(threads_after("grundy", 1 << 20, true), 5);
+  EXPECT_LT(threads_after("grundy", 1 << 20, true), 40);
+  EXPECT_LT(threads_after("0.06", 5000, true), 5);
 }
 
 TEST(SpotChecks, EveryHeapOfEveryKernelPasses) {

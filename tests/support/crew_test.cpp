@@ -52,6 +52,30 @@ TEST(Threads, ChoresOutlastTheLeader) {
   }
 }
 
+TEST(Threads, InnerCrewsUseTheSameThreadsAndFallBackOnTheOuterChore) {
+  std::atomic<bool> inner_runs = false;
+  std::atomic<bool> outer_chore_ran = false;
+  std::atomic<int> size_within_chore = 0;
+  const auto outer_chore = [&] {
+    Crew::lead(3, [&](Crew& crew) { size_within_chore = crew.size(); });
+    if (inner_runs) outer_chore_ran = true;
+    return false;
+  };
+  const auto inner_leader = [&](Crew& crew) {
+    EXPECT_EQ(crew.size(), 3);
+    inner_runs = true;
+    for (Backoff backoff; !outer_chore_ran;) backoff.wait();
+  };
+  const auto outer_leader = [&](Crew& crew) {
+    const auto fail = [](std::int64_t) { throw std::runtime_error("inner"); };
+    EXPECT_EQ(failure_of([&] { parallel_for(9, 5, fail); }), "inner");
+    EXPECT_FALSE(crew.failed());
+    Crew::lead(9, inner_leader);
+  };
+  Crew::lead(3, outer_leader, outer_chore);
+  EXPECT_EQ(size_within_chore, 1);
+}
+
 TEST(Threads, AFailureOfEitherSideEndsTheOther) {
   const auto wait = [](Crew& crew) {
     for (Backoff backoff; crew.size() > 1 && !crew.failed();) backoff.wait();

@@ -37,6 +37,7 @@ RunSummary run_form(const Game& form, const Path& folder, const SurveyOptions& s
   options.settings.memory_bytes = survey.memory_bytes;
   options.notice = [&](const std::string& text) { survey.notice(form.name() + ": " + text); };
   int offered = 1;
+  options.settings.fit_threads = true;
   options.settings.interrupted = [&] { return directions.stop || worth_growing(offered, directions.threads); };
   do {
     if (survey.seconds_per_game) {

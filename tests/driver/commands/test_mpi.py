@@ -33,10 +33,10 @@ def launcher():
 def start(binary, launcher, tmp_path):
     jobs = []
 
-    def call(ranks, *arguments):
+    def call(ranks, *arguments, program=binary):
         environment = {**os.environ, **ENVIRONMENT, "TMPDIR": str(tmp_path)}
         environment.pop("OMP_NUM_THREADS", None)
-        jobs.append(subprocess.Popen([*launcher, "-n", str(ranks), binary, *map(str, arguments)], cwd=tmp_path,
+        jobs.append(subprocess.Popen([*launcher, "-n", str(ranks), program, *map(str, arguments)], cwd=tmp_path,
                                      env=environment, text=True, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                                      stderr=subprocess.PIPE))
         return jobs[-1]
@@ -135,3 +135,4 @@ def test_the_launcher_of_another_mpi_is_refused(launcher, binary, tmp_path, vari
 def test_a_build_without_mpi_refuses_a_launcher(grundy, tmp_path):
     done = grundy("survey", "0.77", "--to", 10, "--out", "s", code=2, env={**os.environ, "PMI_SIZE": "2"})
     assert "without MPI" in done.stderr and not os.listdir(tmp_path)
+    assert "works alone" in grundy("run", "0.77", "--to", 10, env={**os.environ, "PMI_SIZE": "2"}).stderr

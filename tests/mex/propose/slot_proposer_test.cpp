@@ -45,6 +45,37 @@ TEST(SlotProposer, AgreesWithTheSparseMethodFromRareHeapToRareHeap) {
   }
 }
 
+// No game's values: the terms are so many that the proposals pass the largest index of singles, or of the first page.
+TEST(SlotProposer, TakesValuesThatOutgrowItsKernelsWithinABatch) {
+  const OctalRules rules = rules_of("0.4");
+  for (const Value bound : {256, 512, 4096}) {
+    const Heap last_rare = 7 * bound;
+    const Heap first = bound == 256 ? last_rare + 100 : 3 * last_rare;
+    constexpr Heap kHeaps = 1500;
+    std::mt19937 random(bound);
+    std::vector<ShortValue> values(first + kHeaps + Proposer::kMostOverrun);
+    RareList rare{Mask{1, std::nullopt}, {}, {}};
+    for (Heap heap = 1; heap < first; ++heap) {
+      values[heap] = random() % (bound / 2) * 2 + (heap % 2 == 0 && heap < last_rare ? 0 : 1);
+      rare.note(heap, values[heap]);
+    }
+    std::vector<ShortValue> expected = values;
+    Value grown = bound;
+    SparseMex scalar(rules, rare);
+    for (Heap heap = first; heap < first + kHeaps; ++heap) scalar.write_proposal({expected.data()}, heap, grown);
+    ASSERT_GT(grown, bound);
+
+    for (const int threads : {1, 6}) {
+      const std::vector<ShortValue> typical{static_cast<ShortValue>(bound - 20)};
+      SlotProposer proposer(rules, rare, {threads});
+      proposer.adapt({typical});
+      std::fill(values.begin() + first, values.end(), 0);
+      propose_batch({{values.data()}, {first, first + kHeaps}, bound - 1, {threads}}, proposer);
+      EXPECT_TRUE(std::equal(values.begin(), values.begin() + first + kHeaps, expected.begin())) << bound;
+    }
+  }
+}
+
 // No game's values: a third of the heaps are rare, and the values so spread that the proposals lie on a late page.
 TEST(SlotProposer, TakesHalfAMillionTermsAndValuesUpTo32767) {
   constexpr Heap kFirst = 750'000;

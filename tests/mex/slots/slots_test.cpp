@@ -5,6 +5,9 @@
 
 #include <random>
 
+#include "kernels/mex/slots/index_window.h"
+#include "kernels/mex/slots/near_terms.h"
+#include "kernels/mex/slots/singles.h"
 #include "tests/mex/reference.h"
 
 namespace grundy {
@@ -33,10 +36,19 @@ std::vector<Slot> random_slots(std::mt19937& random, std::size_t count, unsigned
 TEST(Slots, MarkWhatEachTermReachesFromACommonHeap) {
   constexpr Heap kFirst = 301;
   std::mt19937 random(1);
-  for (const auto& [slot_count, term_count] :
-       {std::pair(1, 1), {2, 0}, {7, 2}, {13, 65}, {24, 32}, {25, 131}, {41, 33}, {256, 200}, {300, 201}, {2048, 99}}) {
+  for (const auto& [slot_count, term_count] : {std::pair(1, 1),
+                                               {2, 0},
+                                               {4, 9},
+                                               {7, 2},
+                                               {13, 65},
+                                               {24, 32},
+                                               {25, 131},
+                                               {41, 33},
+                                               {256, 200},
+                                               {300, 201},
+                                               {2048, 99}}) {
     const DenseIndex dense({0xfff4, slot_count % 2 == 0 ? std::optional(1) : std::nullopt});
-    const Value bound = std::min(32 * std::bit_ceil<Value>(slot_count), Value{1} << 15);
+    const Value bound = std::min(32 * std::bit_ceil<Value>(slot_count), Value{1} << (slot_count > 256 ? 15 : 12));
     std::vector<ShortValue> values(kFirst + kSlotHeaps);
     for (ShortValue& value : values) value = random() % bound;
     std::vector<Slot> closed_up = random_slots(random, slot_count, 2);
@@ -51,7 +63,7 @@ TEST(Slots, MarkWhatEachTermReachesFromACommonHeap) {
     std::vector<std::vector<bool>> reached(kSlotHeaps, std::vector<bool>(bound));
     for (Heap lane = 0; lane < kSlotHeaps; ++lane) {
       for (int i = 0; i < term_count; ++i) {
-        const Heap source = kFirst + lane - terms[i].distance;
+        const Heap source = kFirst + lane + terms[i].source;
         if (dense.mask().is_common(source, values[source])) reached[lane][dense.of(values[source]) ^ indices[i]] = true;
       }
     }
@@ -64,11 +76,9 @@ TEST(Slots, MarkWhatEachTermReachesFromACommonHeap) {
     };
 
     on_every_target([&](const std::string& target) {
-      std::vector<std::uint8_t> groups(values.size());
-      std::vector<std::uint8_t> members(values.size());
-      std::vector<ShortValue> doubled(values.size());
-      const IndexBytes bytes{groups.data(), members.data(), doubled.data()};
-      write_index_bytes(dense, std::span(values).subspan(1), 1, bytes + 1);
+      IndexWindow window(dense.mask());
+      window.cover({values.data()}, 0, std::ssize(values), std::ssize(values));
+      const IndexBytes bytes = window.at(0);
       SCOPED_TRACE(target);
       std::vector<Slot> slots = closed_up;
       mark_slots(terms, bytes + kFirst, slots, slots.size() > kPageGroups);
@@ -80,8 +90,76 @@ TEST(Slots, MarkWhatEachTermReachesFromACommonHeap) {
       slots = numbered;
       mark_grid(terms, bytes + kFirst, slots);
       expect_marked(numbered, slots);
+      slots = numbered;
+      mark_pairs(terms, bytes + kFirst, slots);
+      expect_marked(numbered, slots);
+      if (bound > 256) return;
+      for (const std::size_t count : {1, 3, 4, 15}) {
+        std::vector<Slot> singles(count);
+        single_out(slots = closed_up, singles);
+        slots = singles;
+        mark_singles(terms, bytes + kFirst, slots);
+        expect_marked(singles, slots);
+      }
     });
   }
+}
+
+TEST(Slots, SingleOutTheLowestOpenValues) {
+  std::mt19937 random(4);
+  const std::vector<Slot> before = random_slots(random, 12, 4);
+  on_every_target([&](const std::string& target) {
+    std::vector<Slot> slots = before;
+    for (const std::size_t count : {14, 5}) {  // the second time from singles, of which several have one group
+      std::vector<Slot> singles(count);
+      single_out(slots, singles);
+      for (Heap lane = 0; lane < kSlotHeaps; ++lane) {
+        std::vector<Value> expected = open_indices(before, lane);
+        expected.resize(std::min(expected.size(), count));
+        ASSERT_EQ(open_indices(singles, lane), expected) << "lane " << lane << " on " << target;
+      }
+      slots = singles;
+    }
+  });
+}
+
+TEST(Slots, SettleLanesAsOneAfterAnother) {
+  constexpr Heap kFirst = 100;
+  const DenseIndex dense({0xfffe, std::nullopt});
+  std::mt19937 random(5);
+  int cut_short = 0;
+  for (int trial = 0; trial < 40; ++trial) {
+    const std::vector<Slot> slots = random_slots(random, 1 + trial % 4, 1);
+    const Range lanes{trial % 3 * 20, kSlotHeaps - trial % 2};
+    std::vector<ShortValue> values(kFirst + kSlotHeaps);
+    for (ShortValue& value : values) value = random() % 32;
+    std::vector<SlotTerm> terms;
+    while (std::ssize(terms) < trial % 10) terms.emplace_back(1 + random() % (trial < 20 ? 3 : 63), random() % 8);
+
+    Heap end = lanes.first;
+    for (; end < lanes.end; ++end) {
+      std::vector<Value> open = open_indices(slots, end);
+      for (const SlotTerm& term : terms) {
+        const ShortValue source = values[kFirst + end + term.source];
+        if (dense.mask().is_common(0, source)) std::erase(open, dense.of(source) ^ term.low % 256);
+      }
+      if (open.empty()) break;
+      values[kFirst + end] = dense.common_value(0, open.front());
+    }
+    cut_short += end < lanes.end ? 1 : 0;
+
+    on_every_target([&](const std::string& target) {
+      IndexWindow window(dense.mask());
+      window.cover({values.data()}, 0, kFirst + lanes.first, kFirst + 2 * kSlotHeaps);
+      ASSERT_EQ(settle_lanes(terms, window.at(kFirst), slots, false, lanes), end) << trial << " on " << target;
+      std::vector<ShortValue> settled(end - lanes.first);
+      write_values(dense, window.at(kFirst + lanes.first), kFirst + lanes.first, settled);
+      EXPECT_TRUE(std::equal(settled.begin(), settled.end(), &values[kFirst + lanes.first]))
+          << trial << " on " << target;
+    });
+  }
+  EXPECT_GT(cut_short, 3);
+  EXPECT_LT(cut_short, 20);
 }
 
 TEST(Slots, CloseUpHoweverFarTheGroupsMustMove) {
