@@ -3,7 +3,6 @@
 #include <chrono>
 
 #include "kernels/mex/cost_model.h"
-#include "kernels/mex/propose/cheapest_proposer.h"
 #include "kernels/mex/space/definition.h"
 #include "kernels/mex/space/split_search.h"
 #include "kernels/sequence/deep_search.h"
@@ -14,10 +13,7 @@ namespace grundy {
 namespace {
 
 constexpr Heap kFirstReview = 64;
-constexpr Heap kLongestBatch = Heap{1} << 22;
 constexpr auto kScanTime = std::chrono::milliseconds(200);
-constexpr Heap kHeapsPerAdapting = 4096;
-constexpr Heap kQuietHeaps = Heap{1} << 20;  // without a rare heap
 
 }  // namespace
 
@@ -88,8 +84,7 @@ void OctalEngine::advance(Heap end, Heap keep_from, JobQueue& side_jobs) {
 }
 
 int OctalEngine::threads() const {
-  if (scanning_ ? scan_is_shared() : batch_is_shared_) return threads_;
-  return scanning_ ? std::min(threads_, BlockScanner::most_members(history_.size())) : proposing_threads_;
+  return prover_ && !scanning_ ? prover_->threads() : std::min(threads_, scan_members());
 }
 
 // Where rare heaps cut the batches short, one call takes several.
@@ -98,13 +93,13 @@ void OctalEngine::propose(Heap end, Heap keep_from, JobQueue& side_jobs) {
   const Heap enough = std::min(end, history_.size() + kShortestBatch);
   const auto deadline = std::chrono::steady_clock::now() + kScanTime;
   do {
-    if (!next_heap_failed_) adapt_kernels();
-    if (next_heap_failed_ || history_.size() < proposer_->earliest()) {
+    if (!next_heap_failed_) adapt_prover();
+    if (next_heap_failed_ || history_.size() < prover_->earliest()) {
       settle_next_heap();
     } else {
       propose_and_witness(end, keep_from, side_jobs);
     }
-  } while (history_.size() < enough && !outgrown() && proposer_ && std::chrono::steady_clock::now() < deadline);
+  } while (history_.size() < enough && !outgrown() && prover_ && std::chrono::steady_clock::now() < deadline);
 }
 
 // Looks at the game's shape again, at geometrically spaced heaps.
@@ -118,89 +113,23 @@ void OctalEngine::review() {
     std::optional<RareList> best = find_sparse_space(rules_, history_.newest(size));
     rare_when_chosen_ = best ? best->count() : 0;
     if (!best || !rare_ || best->count() < rare_->count()) {
-      drop_kernels();
+      drop_prover();
       rare_ = std::move(best);
       since_ = size;
     }
   }
 }
 
-void OctalEngine::adapt_kernels() {
-  const Heap size = history_.size();
-  const std::uint64_t spare_bytes = policy_.spare_bytes(std::max(need().least, need().deepest), size);
-  const bool fits = proposer_ && proposer_->cost().bytes + (batch_is_shared_ ? shared_bytes_ : 0) <=
-                                     spare_bytes;  // a late rare heap may end that
-  if (!fits || size >= adapted_at_ + std::min(kHeapsPerAdapting, size / 8)) choose_kernels(spare_bytes);
-  policy_.set_aside(proposer_->cost().bytes + (batch_is_shared_ ? shared_bytes_ : 0));
+void OctalEngine::adapt_prover() {
+  const std::uint64_t spare_bytes = policy_.spare_bytes(std::max(need().least, need().deepest), history_.size());
+  if (!prover_) prover_ = std::make_unique<Prover>(rules_, *rare_, settings_, followers_.get());
+  prover_->adapt(history_, spare_bytes);
+  policy_.set_aside(prover_->bytes());
 }
 
-// A rare heap changes the spread of the values after it, so the sample starts after the last one where it can.
-Heap OctalEngine::sample_length() const {
-  const Heap size = history_.size();
-  return std::min(size / 2, std::clamp(size - rare_->last(), kQuietHeaps / 8, kQuietHeaps));
-}
-
-void OctalEngine::choose_kernels(std::uint64_t spare_bytes) {
-  const Heap size = history_.size();
-  if (!proposer_) {
-    witnesser_ = std::make_unique<Witnesser>(rules_, rare_->mask, threads_);
-    proposer_ = make_proposer(rules_, *rare_, proposing_threads_);
-  }
-  const Heap gap = gap_between_rare_heaps();
-  const Shape shape{history_.newest(sample_length()), gap,     size - rare_->last() >= kQuietHeaps, spare_bytes,
-                    settings_.thresholds.rung,        threads_};
-  proposer_->adapt(shape);
-  witnesser_->adapt(shape, size);
-  adapted_at_ = size;
-
-  if (settings_.fit_threads && refit_threads(proposing_threads_, proving_cost(*proposer_), shape)) {
-    proposer_ = make_proposer(rules_, *rare_, proposing_threads_);
-    proposer_->adapt(shape);
-  }
-  proposal_cycles_ = proving_cost(*proposer_).each(gap, proposing_threads_);
-  if (followers_) choose_ranks(shape);
-}
-
-void OctalEngine::choose_ranks(const Shape& shape) {
-  SlotProposer slots(rules_, *rare_, {});
-  slots.adapt(shape);
-  const double shared = shared_slots(*rare_, proving_cost(slots), shape.gap, followers_->share());
-  const bool pays = shared * cost::kSharingMargin * (batch_is_shared_ ? cost::kRungInUse : 1) < proposal_cycles_;
-  const bool fits = proposer_->cost().bytes + slots.cost().bytes <= shape.spare_bytes;
-  batch_is_shared_ = fits && (pays || settings_.thresholds.always_share);
-  if (!batch_is_shared_) return;
-  proposal_cycles_ = shared;
-  shared_bytes_ = slots.cost().bytes;
-}
-
-Cost OctalEngine::proving_cost(const Proposer& proposer) const {
-  Cost cost = proposer.cost();
-  cost.heap += witnesser_->cost().heap;
-  cost.rare_heap += witnesser_->cost().rare_heap +
-                    cost::kDeepSplit * static_cast<double>(history_.size() * std::ssize(rules_.leave_two)) / 2;
-  return cost;
-}
-
-void OctalEngine::drop_kernels() {
-  proposer_.reset();
-  witnesser_.reset();
+void OctalEngine::drop_prover() {
+  prover_.reset();
   policy_.set_aside(0);
-}
-
-// Batches start short and double while they stay cheap: in some games a rare heap makes witnesses far deeper.
-void OctalEngine::size_next_batch(Heap heaps, const Witnessed& result) {
-  const double searching = result.search_cycles / static_cast<double>(std::max<Heap>(heaps, 1));
-  const int members = batch_is_shared_ ? followers_->share().members : proposing_threads_;
-  const Cost proving = proving_cost(*proposer_);
-  const double each = std::max((proving.heap + searching) / members, proving.serial);
-  const Heap longest = std::min(next_heap_failed_ ? kFirstBatch * (members / 4 + 1) : 2 * batch_heaps_, kLongestBatch);
-  batch_heaps_ = std::clamp(static_cast<Heap>(cost::kBatch / each), kShortestBatch, longest);
-}
-
-Heap OctalEngine::gap_between_rare_heaps() const {
-  constexpr Heap kRecent = 8;
-  const Heap earlier = rare_->count() < kRecent ? 0 : rare_->heaps[rare_->count() - kRecent];
-  return std::max((history_.size() - earlier) / kRecent, history_.size() - rare_->last());
 }
 
 double OctalEngine::scan_cycles() const {
@@ -221,7 +150,7 @@ bool OctalEngine::proposing_pays() {
   const Heap size = history_.size();
   if (!rare_ || !can_propose(rare_->mask) || (history_.whole() && size < settings_.thresholds.propose_from))
     return false;
-  adapt_kernels();
+  adapt_prover();
   if (!history_.whole() || settings_.thresholds.always_propose) return true;
 
   // Only proposing can do without the whole history.
@@ -229,17 +158,17 @@ bool OctalEngine::proposing_pays() {
   const bool long_past = rare_->last() < size / 4;
   if (long_past && size >= std::min(settings_.thresholds.whole_history, policy_.capacity() / 4)) return true;
 
-  return proposal_cycles_ * cost::kProposingMargin * (scanning_ ? 1 : cost::kRungInUse) <
+  return prover_->cycles() * cost::kProposingMargin * (scanning_ ? 1 : cost::kRungInUse) <
          scan_cycles() / scan_members();
 }
 
 HistoryNeed OctalEngine::need() const {
-  return {std::max(history_needed(rules_, rare_->last()), witnesser_ ? witnesser_->depth() : 0),
+  return {std::max(history_needed(rules_, rare_->last()), prover_ ? prover_->depth() : 0),
           deepest_witness_ + rules_.last_digit + 1};
 }
 
 void OctalEngine::scan(Heap end, JobQueue& side_jobs) {
-  if (proposer_) proposer_->withdraw();
+  if (prover_) prover_->withdraw();
   const Heap first = history_.size();
   const auto deadline = std::chrono::steady_clock::now() + kScanTime;
   do {
@@ -257,34 +186,24 @@ void OctalEngine::scan(Heap end, JobQueue& side_jobs) {
 
 Heap OctalEngine::scan_block(Heap end, JobQueue& side_jobs) {
   const Heap size = history_.size();
-  if (scan_is_shared()) return share_out({end, largest_}, side_jobs).proved_end;
+  if (scan_is_shared()) {
+    const Heap proved = followers_->order({end, largest_}, history_, side_jobs).proved_end;
+    counts_.shared += proved - size;
+    return proved;
+  }
   if (!scanner_) scanner_ = std::make_unique<BlockScanner>(rules_);
   history_.reserve(size + 2 * BlockScanner::block_heaps(size, scan_members()));
   return scanner_->prove_block(history_.view().data, size, end, largest_, {scan_members()});
-}
-
-Witnessed OctalEngine::share_out(const Order& order, JobQueue& side_jobs) {
-  if (proposer_) proposer_->withdraw();
-  const Witnessed result = followers_->order(order, history_, side_jobs);
-  counts_.shared += result.proved_end - history_.size();
-  return result;
 }
 
 void OctalEngine::propose_and_witness(Heap end, Heap keep_from, JobQueue& side_jobs) {
   const Heap first = history_.size();
   const auto started = SpotCheck::Clock::now();
   const Heap visible = std::min({history_.prefix_end(), history_.window_length(), policy_.length({})});
-  if (!batch_is_shared_) witnesser_->start(history_.view(), first, visible);
-  end = policy_.make_room(history_, need(), keep_from, std::min(end, first + batch_heaps_));
+  end = std::min(end, first + prover_->start(history_, visible));
+  end = policy_.make_room(history_, need(), keep_from, end);
 
-  const Heap gap = gap_between_rare_heaps();
-  Witnessed result =
-      batch_is_shared_
-          ? share_out(
-                {end, largest_, rare_->mask, rare_->last(), gap, sample_length(), visible, settings_.thresholds.rung},
-                side_jobs)
-          : prove_batch({history_.view(), {first, end}, largest_, {proposing_threads_}}, *proposer_, *witnesser_,
-                        witnesser_->section_for(end - first, gap, proposing_threads_), side_jobs);
+  Witnessed result = prover_->prove(history_, end, largest_, side_jobs);
   if (result.largest >= settings_.thresholds.tuned_values) {
     // Later proposals may have overflowed.
     result.proved_end = first;
@@ -296,18 +215,18 @@ void OctalEngine::propose_and_witness(Heap end, Heap keep_from, JobQueue& side_j
   largest_ = std::max(largest_, result.largest);
   deepest_witness_ = std::max(deepest_witness_, result.deepest);
   spot_check(proposal_check_, first, started);
-  counts_.most_table_bytes = std::max(counts_.most_table_bytes, proposer_->cost().bytes);
+  counts_.most_table_bytes = std::max(counts_.most_table_bytes, prover_->bytes());
   counts_.proposed += result.proved_end - first;
-  if (witnesser_->depth() > rules_.last_digit + 1) counts_.sifted += result.proved_end - first;
+  if (prover_->shared()) counts_.shared += result.proved_end - first;
+  if (prover_->depth() > rules_.last_digit + 1) counts_.sifted += result.proved_end - first;
   next_heap_failed_ = result.proved_end < end;
   lacking_ = history_.whole() ? result.lacking : std::nullopt;
-  if (!batch_is_shared_) witnesser_->note_batch(history_.view(), first, result);
-  size_next_batch(result.proved_end - first, result);
+  prover_->note_batch(history_, {first, end}, result);
   if (result.proved_end == first) settle_next_heap();
 }
 
 void OctalEngine::settle_next_heap() {
-  if (proposer_) proposer_->withdraw();
+  if (prover_) prover_->withdraw();
   const Heap heap = history_.size();
   const auto started = SpotCheck::Clock::now();
   const Value value = lacking_ ? *lacking_ : search_next_heap();
@@ -366,7 +285,7 @@ std::optional<Heap> OctalEngine::search_beyond_memory(Value option) {
 // Brings a prefix and a window of this length back into memory.
 void OctalEngine::reload(Heap length) {
   const Heap size = history_.size();
-  if (proposer_ && proposer_->cost().bytes > 0) drop_kernels();  // their tables may no longer fit
+  if (prover_ && prover_->bytes() > 0) drop_prover();  // their tables may no longer fit
   policy_.require(History::bytes_for(history_.held() + std::min(2 * length, size)), size);
   Replay replay(game_, state(), archive_, settings_);
   history_ = History(replay, std::min(length, size), size - length, size);
@@ -378,10 +297,10 @@ void OctalEngine::accept_next_heap(Value value) {
   if (rare_ && value == std::bit_ceil(largest_ + 1) && !rare_->mask.is_common(heap, value)) {
     // No earlier value or option has this bit, so the mask is free to make it common.
     rare_->mask.bits ^= value;
-    drop_kernels();
+    drop_prover();
     next_review_ = std::min(next_review_, std::max(heap + 1, kFirstReview));
   }
-  if (rare_ && rare_->note(heap, value) && proposer_) proposer_->take_rare_heap();
+  if (rare_ && rare_->note(heap, value) && prover_) prover_->take_rare_heap();
   largest_ = std::max(largest_, value);
   history_.grow_to(heap + 1);
 }

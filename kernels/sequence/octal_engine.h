@@ -4,9 +4,8 @@
 #pragma once
 
 #include "kernels/mex/scan/block_scanner.h"
-#include "kernels/sequence/followers.h"
 #include "kernels/sequence/history_policy.h"
-#include "kernels/sequence/pipeline.h"
+#include "kernels/sequence/prover.h"
 #include "kernels/sequence/resident_archive.h"
 #include "kernels/sequence/spot_check.h"
 
@@ -26,17 +25,10 @@ class OctalEngine : public Engine {
   bool outgrown() const override { return largest_ >= settings_.thresholds.tuned_values; }
 
  private:
-  static constexpr Heap kFirstBatch = Heap{1} << 14;
-
   void restore(const SequenceState& resume);
   void review();
-  void adapt_kernels();
-  void choose_kernels(std::uint64_t spare_bytes);
-  void choose_ranks(const Shape& shape);
-  void drop_kernels();
-  Heap gap_between_rare_heaps() const;
-  Heap sample_length() const;
-  Cost proving_cost(const Proposer& proposer) const;
+  void adapt_prover();
+  void drop_prover();
   double scan_cycles() const;
   bool scan_is_shared() const;
   int scan_members() const;
@@ -45,10 +37,8 @@ class OctalEngine : public Engine {
 
   void scan(Heap end, JobQueue& side_jobs);
   Heap scan_block(Heap end, JobQueue& side_jobs);
-  Witnessed share_out(const Order& order, JobQueue& side_jobs);
   void propose(Heap end, Heap keep_from, JobQueue& side_jobs);
   void propose_and_witness(Heap end, Heap keep_from, JobQueue& side_jobs);
-  void size_next_batch(Heap heaps, const Witnessed& result);
   void settle_next_heap();
   Value search_next_heap();
   std::optional<Heap> search_beyond_memory(Value option);
@@ -75,22 +65,12 @@ class OctalEngine : public Engine {
 
   Heap next_review_ = 0;
   Heap rare_when_chosen_ = 0;
-  Heap batch_heaps_ = kFirstBatch;
   bool next_heap_failed_ = false;  // its proposal lacked a witness;
   std::optional<Value> lacking_;   // for this value, where every split was tried
   bool scanning_ = false;
   std::unique_ptr<BlockScanner> scanner_;
-
-  // For the present mask; made when they are first needed.
-  std::unique_ptr<Proposer> proposer_;
-  std::unique_ptr<Witnesser> witnesser_;
-  Heap adapted_at_ = 0;
-  int proposing_threads_ = threads_;
-  double proposal_cycles_ = 0;  // for a heap, by the wall clock
-
   std::unique_ptr<Followers> followers_;
-  bool batch_is_shared_ = false;
-  std::uint64_t shared_bytes_ = 0;
+  std::unique_ptr<Prover> prover_;  // for the present mask; made when it is first needed
 };
 
 }  // namespace grundy

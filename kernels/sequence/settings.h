@@ -18,7 +18,7 @@ struct Thresholds {
   Heap shortest_window = Heap{1} << 22;  // and then a prefix and a window, each at least this long
   Value tuned_values = 1 << 15;          // a game that reaches this value leaves the 16-bit kernels
   bool always_propose = false;           // propose wherever that can be done, whether or not it pays
-  std::optional<Rung> rung;              // propose and witness by this, whatever the others cost
+  std::optional<Rung> rung = {};         // propose and witness by this, whatever the others cost
   bool always_share = false;             // give other ranks work wherever that can be done
   bool oversubscribe = false;            // start every thread asked for, even with fewer processors
   double spot_check_share = 0.01;        // of a kernel's time, spent on checking it against the scalar method

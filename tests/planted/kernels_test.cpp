@@ -128,7 +128,7 @@ TEST_F(PlantedFault, InTheStencils) {
 
 TEST_F(PlantedFault, InARecomputation) {
   extend_run(Game::parse("0.161"), folder, small_run(1'000'000, Keep::kWaypoints));
-  RunReader reader(folder);
+  RunReader reader(folder, {.thresholds = {.rung = Rung::kPlanes}});
   const Heap first = reader.stored().front().end;
   ASSERT_LT(first, 500'000);
   broken = Broken::kProposer;

@@ -94,17 +94,20 @@ TEST(Threads, RanksOfAnySizesShareTheScanAndTheSlots) {
 }
 
 TEST(Followers, ForgetAndReloadHeapsWithTheLeader) {
-  constexpr Heap kSize = 500'000;
+  constexpr Heap kSize = 300'000;
   Settings forgetful = always_shared();
-  forgetful.thresholds.whole_history = forgetful.thresholds.shortest_window = 1 << 12;
-  for (const char* code : {"0.376", "0.167"}) {
-    on_ranks(Game::parse(code), {1, 1}, forgetful, [&](const Settings& settings, Table&) {
-      const Computed computed = compute(code, kSize, settings);
-      EXPECT_EQ(first_difference(computed.values, compute(code, kSize).values), -1) << code;
-      EXPECT_GT(computed.counts.shared, kSize * 9 / 10) << code;
-      EXPECT_TRUE(!computed.state.whole() || computed.counts.deep_searches > 0) << code;
-    });
-  }
+  forgetful.thresholds.whole_history = forgetful.thresholds.shortest_window = 1 << 10;
+  forgetful.thresholds.propose_from = 1500;
+  on_ranks(Game::parse("0.106"), {1, 1}, forgetful, [&](const Settings& settings, Table&) {
+    Recording recording;
+    Sequence sequence(Game::parse("0.106"), settings);
+    sequence.add_sink(recording);
+    while (sequence.size() < kSize) sequence.extend_to(std::min(kSize, sequence.size() + 500));
+    EXPECT_EQ(first_difference(recording.values, compute("0.106", kSize).values), -1);
+    EXPECT_GT(sequence.counts().shared, kSize * 9 / 10);
+    EXPECT_GT(sequence.counts().deep_searches, 0);
+    EXPECT_FALSE(sequence.state().whole());
+  });
 }
 
 TEST(Followers, JoinOnlyWhereTheyHelp) {

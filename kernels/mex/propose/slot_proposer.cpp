@@ -16,7 +16,6 @@ constexpr Heap kHeapsPerLearning = 8192;
 constexpr Heap kHeapsPerSample = 600;  // at first, and up to eight times as many once the order has settled
 constexpr Heap kHeapsToSettle = 400'000;
 constexpr double kFirstHeadPartsPerSlot = 24;
-constexpr double kWidening = 0.002;  // the share by which a stage grows for each heap that it drops
 constexpr double kMostSlots = 2048;
 constexpr double kTermsPerSlot = 40;  // that cost as much as closing it up
 constexpr int kBlocksPerNarrowing = 16;
@@ -73,8 +72,11 @@ void SlotProposer::forget_terms() {
   rare_taken_ = 0;
   widths_.clear();
   for (const Heap removed : rules_.leave_one) {
-    // Otherwise the move swaps the class, and takes a common heap to a rare option.
-    if (rare_.mask.swaps_at(removed) == rare_.mask.swaps_at(0)) add_term(removed, 0);
+    if (rare_.mask.swaps_at(removed) == rare_.mask.swaps_at(0)) {
+      add_term(removed, 0);
+    } else {
+      last_swapping_ = removed;
+    }
   }
 }
 
@@ -264,7 +266,8 @@ void SlotProposer::propose_block(HistoryView history) {
   const Heap first = first_ + blocks_done_ * count;
   std::size_t marked = 0;
   for (Heap lane = 0; lane < count; ++lane) {
-    const Heap end = settle(block, bytes, {lane, count}, marked);
+    const bool has_terms = first + lane > rare_.last() + last_swapping_;
+    const Heap end = has_terms ? settle(block, bytes, {lane, count}, marked) : lane;
     const std::span values(history.at(first + lane), end - lane);
     write_values(dense_, bytes + lane, first + lane, values);
     bound_ = std::max(bound_, std::bit_ceil(largest_of(values.data(), end - lane) + 1U));
@@ -273,7 +276,7 @@ void SlotProposer::propose_block(HistoryView history) {
     scalar_.write_proposal(history, first + lane, bound_);
     note_bound();
     write_index_bytes(dense_, {history.at(first + lane), 1}, first + lane, bytes + lane);
-    if (block.own) widen_for(block, lane, dense_.of(history[first + lane]));
+    if (block.own && has_terms) widen_for(block, lane, dense_.of(history[first + lane]));
     ++scalar_heaps_;
   }
   window_.extend(history, first + count);
@@ -282,6 +285,10 @@ void SlotProposer::propose_block(HistoryView history) {
   ++blocks_done_;
 }
 
+// The share by which a stage grows for each heap that it drops. Once the widths are about right, a burst of high
+// values should move them little.
+double SlotProposer::pace() const { return 0.002 + 0.03 / (1 + static_cast<double>(scalar_heaps_) / 200); }
+
 void SlotProposer::widen_for(const Block& block, Heap lane, Value index) {
   const auto stage = std::ranges::find_if(block.dropped, [&](const Slot& dropped) {
     return dropped.marks[lane] != kFullGroup &&
@@ -289,7 +296,7 @@ void SlotProposer::widen_for(const Block& block, Heap lane, Value index) {
   });
   const bool past_head = index >= 8 * block.groups || stage == block.dropped.end();
   double& width = widths_[past_head ? 0 : stage - block.dropped.begin() + 1];
-  width = std::min(width * (1 + kWidening), kMostSlots);
+  width = std::min(width * (1 + pace()), kMostSlots);
 }
 
 // At this pace a stage keeps its width when the heaps that it drops cost as much as the upper half of its slots.
@@ -306,7 +313,7 @@ void SlotProposer::narrow() {
              (terms + kTermsPerSlot) * term_cycles(stage == 0 ? 0 : stage - 1, slots);
     };
     const double at_stake = kBlocksPerNarrowing * kSlotHeaps * (cycles(width) - cycles(width / 2));
-    width = std::max(width / (1 + kWidening * at_stake / scalar), 1.0);
+    width = std::max(width / (1 + pace() * at_stake / scalar), 1.0);
   }
   blocks_since_narrowing_ = 0;
 }

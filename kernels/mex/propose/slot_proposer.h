@@ -63,6 +63,7 @@ class SlotProposer : public SharedProposer {
   double term_cycles(std::size_t stage, double slots) const;
   void mark_stage(std::int64_t number, std::size_t stage);
   Heap settle(Block& block, IndexBytes bytes, Range lanes, std::size_t& marked) const;
+  double pace() const;
   void widen_for(const Block& block, Heap lane, Value index);
   void narrow();
 
@@ -75,6 +76,9 @@ class SlotProposer : public SharedProposer {
   TermStages far_;
   std::vector<std::vector<SlotTerm>> late_;  // of each later level, and last those that no other thread can mark
   std::vector<SlotTerm> near_;               // within a block
+  // A move that leaves one heap and swaps the class gives a common option only from a rare heap. It is no term, so the
+  // heaps within this largest removal of a rare one take the scalar method.
+  Heap last_swapping_ = 0;
   Heap rare_taken_ = 0;
   bool terms_stand_ = false;  // not at first, nor if an allocation failed among them
   IndexWindow window_;
