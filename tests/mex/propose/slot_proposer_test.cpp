@@ -15,7 +15,7 @@ namespace {
 TEST(SlotProposer, AgreesWithTheSparseMethodFromRareHeapToRareHeap) {
   for (const auto& [code, first, end] : {std::tuple<std::string, Heap, Heap>("0.6", 5000, 9000),
                                          {"0.106", 100, 3000},
-                                         {"0.36", 60, 1200},  // its classes swap, also by a move that leaves one heap
+                                         {"0.127", 60, 1200},  // its classes swap, also by a move that leaves one heap
                                          {"0.564", 30'000, 33'000},
                                          {"grundy", 4000, 8000},
                                          {"0.45" + std::string(70, '0') + "4", 3000, 3500}}) {
