@@ -70,7 +70,8 @@ def test_an_error_is_reported_once_and_ends_every_rank(grundy, start):  # noqa: 
 
 
 def test_ranks_with_other_arguments_each_run_their_own(binary, grundy, start):  # noqa: F811
-    finish(start(1, "run", "0.06", "--to", 100, "--out", "a", ":", "-n", 1, binary, "run", "0.6", "--to", 200, "--out", "b"))
+    second = ("-n", 1, binary, "run", "0.6", "--to", 200, "--out", "b")
+    finish(start(1, "run", "0.06", "--to", 100, "--out", "a", ":", *second))
     assert [summary(grundy, folder)["last_heap"] for folder in "ab"] == [100, 200]
 
 

@@ -75,7 +75,8 @@ def test_only_srun_is_told_the_cpus_of_a_task(tmp_path, launcher, exported):
 def test_a_run_on_several_tasks_is_launched(tmp_path, slurm, ranks):
     (tmp_path / "mpirun").write_text('#!/bin/sh\nprintf "%s" "$*"\n')
     (tmp_path / "mpirun").chmod(0o755)
-    said = subprocess.check_output([SCRIPT, "0.06"], env={"PATH": f"{tmp_path}:{os.environ['PATH']}", **slurm}, text=True)
+    environment = {"PATH": f"{tmp_path}:{os.environ['PATH']}", **slurm}
+    said = subprocess.check_output([SCRIPT, "0.06"], env=environment, text=True)
     assert said == f"-n {ranks} --bind-to none grundy run 0.06 --share"
 
 
