@@ -19,6 +19,11 @@ class Followers {
   // Has every rank carry it out. It first reserves room in the history, so views become stale.
   Witnessed order(const Order& order, History& history, JobQueue& side_jobs);
 
+  // Frees the tables of the shared batches: here at once, and on the followers before their history grows.
+  void drop_tables() {
+    if (work_.drop_tables()) size_ = 0;
+  }
+
  private:
   Ranks& ranks_;
   SharedWork work_;

@@ -126,8 +126,9 @@ class Pipeline {
 
   // False, on every rank, if one has refused a heap.
   bool exchange(Range own) {
+    const Heap own_wrong_from = wrong_from_;  // after a refusal, other threads may still be at work on the last round
     std::string message;
-    put_field(message, wrong_from_.load());
+    put_field(message, own_wrong_from);
     put_field(message, own);
     for (std::int64_t block = own.first; block < own.end; ++block) {
       std::string slots;
@@ -146,7 +147,7 @@ class Pipeline {
       for (std::int64_t block = blocks.first; block < blocks.end; ++block) {
         take_field(rest, slots);
         std::string_view bytes = slots;
-        if (!own.contains(block)) shared_->take_block(block, bytes);
+        if (own_wrong_from == heaps_.end && !own.contains(block)) shared_->take_block(block, bytes);
       }
     }
     refuse_from(wrong_from);

@@ -71,10 +71,13 @@ void Prover::choose_ranks(const Shape& shape) {
   const double cycles = shared_slots(rare_, cost_with(slots), shape.gap, followers_->share());
   const bool pays = cycles * cost::kSharingMargin * (shared() ? cost::kRungInUse : 1) < cycles_;
   const bool fits = proposer_->cost().bytes + slots.cost().bytes <= shape.spare_bytes;
-  shared_bytes_.reset();
-  if (!fits || !(pays || settings_.thresholds.always_share)) return;
+  if (!fits || !(pays || settings_.thresholds.always_share)) return stop_sharing();
   cycles_ = cycles;
   shared_bytes_ = slots.cost().bytes;
+}
+
+void Prover::stop_sharing() {
+  if (std::exchange(shared_bytes_, std::nullopt)) followers_->drop_tables();
 }
 
 Heap Prover::start(const History& history, Heap visible) {

@@ -10,6 +10,7 @@ class Prover {
  public:
   // All must outlive this. `followers` may be null.
   Prover(const OctalRules& rules, const RareList& rare, const Settings& settings, Followers* followers);
+  ~Prover() { stop_sharing(); }
 
   // Chooses again, if it is time to or its tables no longer fit.
   void adapt(const History& history, std::uint64_t spare_bytes);
@@ -38,6 +39,7 @@ class Prover {
   Heap sample(Heap size) const;
   Cost cost_with(const Proposer& proposer) const;
   void choose_ranks(const Shape& shape);
+  void stop_sharing();
 
   const OctalRules& rules_;
   const RareList& rare_;

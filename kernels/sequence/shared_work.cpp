@@ -21,6 +21,11 @@ Witnessed SharedWork::carry_out(const Order& order, const History& history, JobQ
   return result;
 }
 
+bool SharedWork::drop_tables() {
+  witnesser_.reset();
+  return std::exchange(proposer_, nullptr) != nullptr;
+}
+
 void SharedWork::adapt(const Order& order, const History& history) {
   if (!proposer_ || rare_.mask != order.mask) {
     rare_ = {order.mask.value(), {}, {}};

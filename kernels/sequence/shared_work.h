@@ -34,6 +34,9 @@ class SharedWork {
   // Throws WrongValue if the ranks' values differ.
   Witnessed carry_out(const Order& order, const History& history, JobQueue& side_jobs);
 
+  // Frees what the batches have built. False if there was nothing.
+  bool drop_tables();
+
  private:
   Witnessed prove(const Order& order, const History& history, JobQueue& side_jobs);
   void adapt(const Order& order, const History& history);

@@ -159,6 +159,7 @@ Proposer::Schedule SlotProposer::start(HistoryView history, Range heaps, Value l
   take_new_terms();
   learn(history, heaps.first);
   terms_stand_ = true;
+  window_.forget_from(std::exchange(end_, heaps.end));  // another kernel may have found other values past it
   window_.cover(history, heaps.first - rare_.last() - rules_.last_digit, heaps.first, heaps.end + 2 * kSlotHeaps);
   first_ = heaps.first;
   blocks_done_ = 0;

@@ -91,6 +91,7 @@ class SlotProposer : public SharedProposer {
 
   // The current batch.
   Heap first_ = 0;
+  Heap end_ = 0;
   std::vector<Block> blocks_;       // in a ring
   std::atomic<Value> indices_ = 0;  // above every index; raised before any task can read a higher one
   std::size_t most_indices_for_singles_ = 0;

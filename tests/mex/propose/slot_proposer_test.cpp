@@ -31,10 +31,11 @@ TEST(SlotProposer, AgreesWithTheSparseMethodFromRareHeapToRareHeap) {
         proposer.adapt({std::span(values).first(from)});
         for (Heap heap = from; heap < to;) {
           const Heap stop = rare.count() < expected.rare.count() ? expected.rare.heaps[rare.count()] : to;
-          propose_batch({{values.data()}, {heap, std::min(stop + 1, to)}, expected.largest}, proposer);
+          const bool refused = stop % 2 == 0 || stop == heap;  // or else the rare heap lies just past the batch
+          propose_batch({{values.data()}, {heap, std::min(stop + (refused ? 1 : 0), to)}, expected.largest}, proposer);
           for (; heap < stop; ++heap) ASSERT_EQ(values[heap], expected.values[heap]) << game << " on " << target;
           if (heap == to) break;
-          proposer.withdraw();
+          if (refused) proposer.withdraw();
           rare.note(heap, values[heap] = expected.values[heap]);
           proposer.take_rare_heap();
           ++heap;
