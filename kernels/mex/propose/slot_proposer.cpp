@@ -296,8 +296,11 @@ void SlotProposer::widen_for(const Block& block, Heap lane, Value index) {
            dropped.first_index(lane) + std::countr_one(dropped.marks[lane]) <= index;
   });
   const bool past_head = index >= 8 * block.groups || stage == block.dropped.end();
-  double& width = widths_[past_head ? 0 : stage - block.dropped.begin() + 1];
-  width = std::min(width * (1 + pace()), kMostSlots);
+  const std::size_t number = past_head ? 0 : stage - block.dropped.begin() + 1;
+  double& width = widths_[number];
+  // The blocks under way all drop their values before a wider one is tried, and would widen it past any use.
+  const double most = std::min<double>(past_head ? (indices_ + 7) / 8 : 2 * block.widths[number] + 1, kMostSlots);
+  width = std::max(width, std::min(width * (1 + pace()), most));
 }
 
 // At this pace a stage keeps its width when the heaps that it drops cost as much as the upper half of its slots.

@@ -41,7 +41,8 @@ void Witnesser::start(HistoryView history, Heap size, Heap visible) {
 // Long sections are cheaper. Short ones waste less at a rare heap, and let the threads finish together.
 Heap Witnesser::section_for(Heap batch, Heap between_rare_heaps, int members) const {
   const auto [step, tile] = sieve_->units();
-  const Heap share = members == 1 ? batch : std::max(batch / (16 * members), (members <= 8 ? 3 : 1) * tile);
+  const Heap least = std::min(3 * tile, batch / (4 * members) + 1);
+  const Heap share = members == 1 ? batch : std::max(batch / (16 * members), least);
   return std::min(
       {round_up(between_rare_heaps / 4 + 1, step), round_up(share, tile), Sieve::kLongestSection / tile * tile});
 }
