@@ -25,6 +25,7 @@ struct ShareableClock {
   bool armed = false;
   std::optional<Clock::time_point> started;
   Clock::duration total{};
+  Clock::duration waiting{};  // for the longest job of each loop, beyond an even share
 
   // False if it does not start, or runs already.
   bool start() {
@@ -44,6 +45,20 @@ void time_shareable(const Work& work) {
   const bool outermost = shareable.start();
   work();
   if (outermost) shareable.stop();
+}
+
+// All threads wait for a loop's longest job.
+void time_loop(int threads, std::int64_t count, const Job& job) {
+  Clock::duration all{};
+  Clock::duration longest{};
+  for (std::int64_t number = 0; number < count; ++number) {
+    const Clock::time_point start = Clock::now();
+    job(number);
+    const Clock::duration took = Clock::now() - start;
+    all += took;
+    longest = std::max(longest, took);
+  }
+  shareable.waiting += std::max(longest - all / threads, Clock::duration{});
 }
 
 // The clock runs on from task to task, since taking one is no serial work either.
@@ -126,7 +141,7 @@ void serial_share(benchmark::State& state, Stretch stretch, int members, bool ra
   advance_and_search(sequence, &search, game.size() + stretch.heaps / 4, {});
 
   peers = {};
-  shareable = {true, {}, {}};
+  shareable = {true, {}, {}, {}};
   const Clock::time_point start = Clock::now();
   while (state.KeepRunning()) advance_and_search(sequence, &search, sequence.size() + stretch.heaps, {});
   const std::chrono::duration<double> all = Clock::now() - start;
@@ -136,6 +151,7 @@ void serial_share(benchmark::State& state, Stretch stretch, int members, bool ra
   const auto heaps = static_cast<double>(stretch.heaps);
   state.counters["per_heap"] = all.count() / heaps;
   state.counters[ranks ? "on_each_rank" : "serial_share"] = 1 - shareable.total / all;
+  state.counters["waiting"] = shareable.waiting / all;
   if (!ranks) return;
   state.counters["heaps_per_exchange"] = heaps / peers.exchanges;
   state.counters["bytes_per_exchange"] = peers.bytes / peers.exchanges;
@@ -153,8 +169,9 @@ void add(const char* name, Stretch stretch, int members, bool ranks) {
 
 GRUNDY_WRAP("_ZN6grundy12parallel_forEilSt8functionIFvlEE", void, parallel_for, int threads, std::int64_t count,
             Job job) {
-  const auto work = [&] { real_parallel_for(threads, count, std::move(job)); };
-  threads > 1 && count > 1 ? time_shareable(work) : work();
+  if (threads == 1 || count <= 1 || !shareable.start()) return real_parallel_for(threads, count, std::move(job));
+  time_loop(threads, count, job);
+  shareable.stop();
 }
 
 GRUNDY_WRAP("_ZN6grundy8JobQueue5offerElSt8functionIFvlEE", void, offer, JobQueue* jobs, std::int64_t count, Job job) {
@@ -185,6 +202,7 @@ void add_serial_shares() {
   for (const char* code : {"0.004", "0.06", "0.164"}) add("serial_share", {code, kMillion, kMillion / 32}, 64, false);
   add("nodes", {"0.007", 4 * kMillion, 2 * kMillion}, 1024, true);
   add("nodes", {"0.06", 2 * kMillion, kMillion / 8}, 1024, true);
+  add("nodes_later", {"0.06", 2 * kMillion, kMillion / 8}, 32, true);  // blocks as 1,024 threads have at heap 2^26
 }
 
 }  // namespace grundy
