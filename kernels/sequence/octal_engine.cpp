@@ -142,8 +142,7 @@ bool OctalEngine::scan_is_shared() const {
 }
 
 int OctalEngine::scan_members() const {
-  return scan_is_shared() ? followers_->share().members
-                          : std::min(threads_, BlockScanner::most_members(history_.size()));
+  return BlockScanner::busy_members(history_.size(), scan_is_shared() ? followers_->share().members : threads_);
 }
 
 bool OctalEngine::proposing_pays() {

@@ -31,10 +31,13 @@ double shared_slots(const RareList& rare, const Cost& proving, Heap between_rare
 }
 
 bool scan_suits(Heap first, double heap_cycles, const Share& share) {
-  constexpr int kExchangesInBlock = 10;
-  const Heap group = BlockScanner::block_heaps(first, share.members) / share.members;
-  return BlockScanner::most_members(first) >= share.members &&
-         heap_cycles * group > 2 * kExchangesInBlock * cost::kExchange;
+  constexpr double kLeastExchangesInBlock = 10;
+  constexpr double kMostHeapsPerExchange = 250;
+  const double heaps_per_exchange =
+      std::min(BlockScanner::block_heaps(first, share.members) / kLeastExchangesInBlock, kMostHeapsPerExchange);
+  const double shared =
+      heap_cycles / BlockScanner::busy_members(first, share.members) + cost::kExchange / heaps_per_exchange;
+  return shared * cost::kSharingMargin < heap_cycles / BlockScanner::busy_members(first, share.threads);
 }
 
 }  // namespace grundy

@@ -201,8 +201,7 @@ void add_serial_shares() {
   }
   for (const char* code : {"0.004", "0.06", "0.164"}) add("serial_share", {code, kMillion, kMillion / 32}, 64, false);
   add("nodes", {"0.007", 4 * kMillion, 2 * kMillion}, 1024, true);
-  add("nodes", {"0.06", 2 * kMillion, kMillion / 8}, 1024, true);
-  add("nodes_later", {"0.06", 2 * kMillion, kMillion / 8}, 32, true);  // blocks as 1,024 threads have at heap 2^26
+  add("nodes", {"0.06", 2 * kMillion, kMillion / 12}, 1024, true);
 }
 
 }  // namespace grundy

@@ -68,7 +68,7 @@ std::vector<Term> PlaneProposer::all_terms(const OctalRules& rules, const RareLi
   };
   for (const Heap removed : rules.leave_one) {
     // Otherwise the move swaps the class, and takes a common heap to a rare option.
-    if (rare.mask.swaps_at(removed) == rare.mask.swaps_at(0)) terms.push_back({removed, 0});
+    if (!rare.mask.swaps_over(removed)) terms.push_back({removed, 0});
   }
   for (const Heap removed : rules.leave_two) {
     const std::size_t middle = terms.size();

@@ -49,7 +49,7 @@ SlotProposer::SlotProposer(const OctalRules& rules, const RareList& rare, const 
       share_(share),
       levels_(slot_levels(share)),
       far_(rules, rare.mask),
-      window_(rare.mask),
+      window_(rare.mask, share.threads),
       blocks_(blocks_ahead(share)),
       scalar_(rules, rare) {}
 
@@ -72,10 +72,10 @@ void SlotProposer::forget_terms() {
   rare_taken_ = 0;
   widths_.clear();
   for (const Heap removed : rules_.leave_one) {
-    if (rare_.mask.swaps_at(removed) == rare_.mask.swaps_at(0)) {
-      add_term(removed, 0);
-    } else {
+    if (rare_.mask.swaps_over(removed)) {
       last_swapping_ = removed;
+    } else {
+      add_term(removed, 0);
     }
   }
 }

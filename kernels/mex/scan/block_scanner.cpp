@@ -1,5 +1,8 @@
 #include "kernels/mex/scan/block_scanner.h"
 
+#include <cmath>
+#include <numeric>
+
 #include "kernels/mex/cost_model.h"
 #include "kernels/mex/space/split_search.h"
 #include "kernels/support/packing.h"
@@ -8,12 +11,15 @@ namespace grundy {
 namespace {
 
 constexpr Heap kShortestGroup = 32;
-constexpr Heap kMarkedGroup = 64;      // the longest without stencils, and the shortest with them
-constexpr Heap kHistoryPerBlock = 96;  // in a longer block, near splits overturn too many searches
-constexpr int kWantedChecked = 3;      // values that are tried on the near splits before a search
+constexpr Heap kMarkedGroup = 64;  // the longest without stencils, and the shortest with them
+constexpr int kWantedChecked = 3;  // values that are tried on the near splits before a search
+
+// In a longer block, near splits overturn too many searches. A sweep also proves only a few hundred heaps, so the
+// sweeps' cost for a heap grows with the square of the block, and the search's with the history.
+Heap fitting_block(Heap first) { return std::min(first / 96, static_cast<Heap>(8 * std::sqrt(first))); }
 
 Heap heaps_in_group(Heap first, int members) {
-  const auto fitting = static_cast<Heap>(std::bit_floor<std::uint64_t>(first / kHistoryPerBlock / members));
+  const auto fitting = static_cast<Heap>(std::bit_floor<std::uint64_t>(fitting_block(first) / members));
   return members == 1 ? kStencilHeaps : std::clamp(fitting, kShortestGroup, kStencilHeaps);
 }
 
@@ -21,11 +27,13 @@ bool has_value(ValueBits set, Value value) { return (set[value / 64] >> value % 
 
 }  // namespace
 
-int BlockScanner::most_members(Heap first) {
-  return static_cast<int>(std::clamp<Heap>(first / (kHistoryPerBlock * kShortestGroup / 2), 1, 1 << 20));
+int BlockScanner::busy_members(Heap first, int members) {
+  return static_cast<int>(std::clamp<Heap>(2 * fitting_block(first) / kShortestGroup, 1, members));
 }
 
-Heap BlockScanner::block_heaps(Heap first, int members) { return members * heaps_in_group(first, members); }
+Heap BlockScanner::block_heaps(Heap first, int members) {
+  return busy_members(first, members) * heaps_in_group(first, members);
+}
 
 // Stencils need a history in which most values have come in bursts.
 void BlockScanner::adapt(int threads) {
@@ -125,7 +133,7 @@ void BlockScanner::search_unsure(bool first_turn, int threads) {
   std::vector<Heap> heaps;
   for (const Range group : own_groups_) {
     for (Heap heap = std::max(group.first, proved_); heap < std::min(group.end, end_); ++heap) {
-      if (first_turn || guesses_[heap - first_].unsure != 0) heaps.push_back(heap);
+      if (unsure_[heap - first_] != 0) heaps.push_back(heap);
     }
   }
   const Heap longest = (std::ssize(heaps) + threads - 1) / threads;
@@ -140,7 +148,8 @@ void BlockScanner::search_unsure(bool first_turn, int threads) {
 }
 
 // On a copy of the values that near splits read, so that the group sees its own new guesses and no other's.
-void BlockScanner::sweep_group(Range group) {
+void BlockScanner::sweep_group(Range group, std::string& news) {
+  news.clear();
   if (group.size() <= 0) return;
   thread_local std::vector<ShortValue> copy;
   const Heap window_first = std::max<Heap>(first_ - rules_.last_digit, 0);
@@ -153,51 +162,45 @@ void BlockScanner::sweep_group(Range group) {
     Value value = lowest_of(sets.unreached);
     while (value < bound_ && has_near_option(history, heap, value)) value = lowest_of(sets.unreached, value + 1);
     history[heap] = static_cast<ShortValue>(value);
-    guesses_[heap - first_] = {history[heap], value < bound_ && !has_value(sets.absent, value)};
+    const Guess guess{static_cast<std::int32_t>(heap - first_), history[heap],
+                      value < bound_ && !has_value(sets.absent, value)};
+    if (guess.value != values_[heap] || guess.unsure != unsure_[guess.place]) put_field(news, guess);
   }
 }
 
-void BlockScanner::exchange_guesses(const Share& share) {
-  const auto guesses_of = [&](Range heaps) { return std::span(guesses_).subspan(heaps.first - first_, heaps.size()); };
-  std::string own;
-  for (const Range group : own_groups_) {
-    if (const Range open = overlap(group, {proved_, end_}); open.size() > 0) put_fields(own, guesses_of(open));
-  }
-  const std::string all = share.gather(std::move(own), [this] { return stamped_.stamp_some(); });
-  std::string_view rest = all;
-  take_fields(rest, guesses_of({proved_, end_}));
+// Those of all ranks that differ from the last sweep's, by heap.
+std::string BlockScanner::new_guesses(const Share& share) {
+  parallel_for(share.threads, std::ssize(own_groups_), [&](std::int64_t number) {
+    sweep_group(overlap(own_groups_[number], {proved_, end_}), news_[number]);
+  });
+  return share.gather(std::accumulate(news_.begin(), news_.end(), std::string()),
+                      [this] { return stamped_.stamp_some(); });
 }
 
 // A sure guess is proved if all before it are, and its group read none that has changed. Returns how many changed.
 Heap BlockScanner::sweep(const Share& share) {
-  parallel_for(share.threads, std::ssize(own_groups_), [&](std::int64_t number) {
-    sweep_group(overlap(own_groups_[number], {proved_, end_}));
-  });
-  if (share.peers != nullptr) exchange_guesses(share);
-
+  const std::string news = new_guesses(share);
   Heap changed = 0;
   Heap read_right_end = end_;
-  for (Heap heap = proved_; heap < end_; ++heap) {
-    const Guess guess = guesses_[heap - first_];
-    if (std::exchange(values_[heap], guess.value) != guess.value && changed++ == 0) {
-      read_right_end = first_ + round_up(heap + 1 - first_, group_heaps_);
+  for (std::string_view rest = news; !rest.empty();) {
+    Guess guess;
+    take_field(rest, guess);
+    unsure_count_ += guess.unsure - std::exchange(unsure_[guess.place], guess.unsure);
+    if (std::exchange(values_[first_ + guess.place], guess.value) != guess.value && changed++ == 0) {
+      read_right_end = first_ + round_up(guess.place + 1, group_heaps_);
     }
-    if (proved_ < heap || heap >= read_right_end || guess.unsure != 0) continue;
-    ++proved_;
-    if (guess.value == bound_) end_ = proved_;  // the next heaps need larger sets
+  }
+  while (proved_ < std::min(end_, read_right_end) && unsure_[proved_ - first_] == 0) {
+    if (values_[proved_++] == bound_) end_ = proved_;  // the next heaps need larger sets
   }
   return changed;
 }
 
 // A search costs far more than a sweep, so it waits until few guesses change.
 void BlockScanner::take_turns(const Share& share) {
-  const auto unsure = [&] {
-    return std::count_if(guesses_.begin() + (proved_ - first_), guesses_.end(),
-                         [](Guess guess) { return guess.unsure != 0; });
-  };
   for (bool first_turn = true; proved_ < end_; first_turn = false) {
     search_unsure(first_turn, share.threads);
-    for (Heap changed = sweep(share); proved_ < end_ && 2 * changed > unsure();) changed = sweep(share);
+    for (Heap changed = sweep(share); proved_ < end_ && 2 * changed > unsure_count_;) changed = sweep(share);
   }
 }
 
@@ -209,12 +212,14 @@ Heap BlockScanner::prove_block(ShortValue* values, Heap first, Heap end, Value l
   bound_ = std::max<Value>(std::bit_ceil(largest + 1), 64);
   group_heaps_ = heaps_in_group(first, share.members);
   adapt(share.threads);
-  const Heap length = share.members * group_heaps_;
+  const Heap length = busy_members(first, share.members) * group_heaps_;
   end_ = std::min(end, first + length);
 
   own_groups_ = own_groups({first, end_}, share);
   sets_.resize(own_groups_.size() * group_heaps_ * 3 * bound_ / 64);
-  guesses_.resize(end_ - first);
+  news_.resize(own_groups_.size());
+  unsure_.assign(end_ - first, 1);
+  unsure_count_ = end_ - first;
   std::fill(values + first, values + end_, 0);  // all ranks must start from the same guesses
   start_stamping(own_groups_);
   parallel_for(share.threads, std::ssize(own_groups_), [&](std::int64_t number) { open_group(number); });

@@ -4,7 +4,7 @@
 // far splits of different heaps are independent: stencils or marks take the easy values, and each heap is searched for
 // the lowest that it lacks. A sweep then adds the near splits and guesses each value, every group from the last guesses
 // of the groups before it. Sweeps and searches take turns until no guess changes. A group stays with one rank, and
-// ranks exchange only their guesses. Memory: the whole history.
+// ranks exchange only new guesses. Memory: the whole history.
 #pragma once
 
 #include "kernels/mex/scan/stamped_groups.h"
@@ -19,8 +19,8 @@ class BlockScanner {
   // `rules` must outlive this.
   explicit BlockScanner(const OctalRules& rules) : rules_(rules) {}
 
-  // How many threads, of all ranks together, a block that starts here has work for.
-  static int most_members(Heap first);
+  // How many of these threads, of all ranks together, a block that starts here has work for.
+  static int busy_members(Heap first, int members);
 
   // The most heaps that one call proves.
   static Heap block_heaps(Heap first, int members);
@@ -39,6 +39,7 @@ class BlockScanner {
 
   // The lowest value that no split has given so far.
   struct Guess {
+    std::int32_t place = 0;  // in the block
     ShortValue value = 0;
     std::uint16_t unsure = 0;  // a far split may yet give it
   };
@@ -52,8 +53,8 @@ class BlockScanner {
   void choose_wanted(Heap heap);
   void search_heaps(std::span<const Heap> heaps, bool first_turn, OptionSearch& search);
   void search_unsure(bool first_turn, int threads);
-  void sweep_group(Range group);
-  void exchange_guesses(const Share& share);
+  void sweep_group(Range group, std::string& news);
+  std::string new_guesses(const Share& share);
   Heap sweep(const Share& share);
   void take_turns(const Share& share);
 
@@ -69,9 +70,11 @@ class BlockScanner {
   Heap end_ = 0;
   Heap group_heaps_ = 0;
   Value largest_ = 0;
-  Value bound_ = 0;  // a power of two above every value before the block
-  std::vector<Guess> guesses_;
+  Value bound_ = 0;                    // a power of two above every value before the block
+  std::vector<std::uint16_t> unsure_;  // as in the guesses, whose values are in `values_`
+  Heap unsure_count_ = 0;
   std::vector<Range> own_groups_;  // in a row
+  std::vector<std::string> news_;  // of each of them, from the last sweep
   AlignedVector<std::uint64_t> sets_;
 };
 

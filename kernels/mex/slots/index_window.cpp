@@ -1,6 +1,10 @@
 #include "kernels/mex/slots/index_window.h"
 
+#include <algorithm>
+#include <array>
 #include <cstring>
+
+#include "kernels/support/crew.h"
 
 namespace grundy {
 
@@ -9,11 +13,7 @@ void IndexWindow::cover(HistoryView history, Heap first, Heap end, Heap room_end
   if (first < first_ || first > end_) {
     first_ = end_ = first;
   } else if (first - first_ > (end - first) / 8 + 4096) {
-    std::memmove(groups_.data(), at(first).groups, end_ - first);
-    std::memmove(members_.data(), at(first).members, end_ - first);
-    std::memmove(low_.data(), at(first).low, end_ - first);
-    std::memmove(doubled_.data(), at(first).doubled, (end_ - first) * sizeof(ShortValue));
-    first_ = first;
+    move_to(first);
   }
   const Heap needed = room_end - first_ + kSlotHeaps;
   if (needed > doubled_.capacity()) {
@@ -27,6 +27,13 @@ void IndexWindow::cover(HistoryView history, Heap first, Heap end, Heap room_end
     end_ = 1;
   }
   extend(history, end);
+}
+
+void IndexWindow::move_to(Heap first) {
+  const auto move = [&](auto& array) { std::shift_left(array.data(), array.data() + (end_ - first_), first - first_); };
+  const std::array bytes{&groups_, &members_, &low_};
+  parallel_for(threads_, 1 + std::ssize(bytes), [&](std::int64_t i) { i == 0 ? move(doubled_) : move(*bytes[i - 1]); });
+  first_ = first;
 }
 
 void IndexWindow::extend(HistoryView history, Heap end) {

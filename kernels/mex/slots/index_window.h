@@ -8,7 +8,7 @@ namespace grundy {
 
 class IndexWindow {
  public:
-  explicit IndexWindow(const Mask& mask) : dense_(mask) {}
+  IndexWindow(const Mask& mask, int threads) : dense_(mask), threads_(threads) {}
 
   // The most memory that it takes, for heaps that reach back so far.
   static std::uint64_t bytes_for(Heap length) { return static_cast<std::uint64_t>(length) * 25 / 4; }
@@ -27,9 +27,11 @@ class IndexWindow {
   }
 
  private:
+  void move_to(Heap first);
   void blank(Heap first, Heap count);
 
   DenseIndex dense_;
+  int threads_;
   GrowingArray<std::uint8_t> groups_;
   GrowingArray<std::uint8_t> members_;
   GrowingArray<std::uint8_t> low_;

@@ -17,6 +17,7 @@ struct Mask {
   std::optional<int> phase;
 
   bool swaps_at(Heap heap) const { return phase && ((heap - *phase) & 1) != 0; }
+  bool swaps_over(Heap removed) const { return swaps_at(removed) != swaps_at(0); }
   bool is_common(Heap heap, Value value) const { return (__builtin_parity(value & bits) != 0) != swaps_at(heap); }
 
   friend bool operator==(const Mask&, const Mask&) = default;

@@ -76,7 +76,7 @@ TEST(Slots, MarkWhatEachTermReachesFromACommonHeap) {
     };
 
     on_every_target([&](const std::string& target) {
-      IndexWindow window(dense.mask());
+      IndexWindow window(dense.mask(), 2);
       window.cover({values.data()}, 0, std::ssize(values), std::ssize(values));
       const IndexBytes bytes = window.at(0);
       SCOPED_TRACE(target);
@@ -149,7 +149,7 @@ TEST(Slots, SettleLanesAsOneAfterAnother) {
     cut_short += end < lanes.end ? 1 : 0;
 
     on_every_target([&](const std::string& target) {
-      IndexWindow window(dense.mask());
+      IndexWindow window(dense.mask(), 2);
       window.cover({values.data()}, 0, kFirst + lanes.first, kFirst + 2 * kSlotHeaps);
       ASSERT_EQ(settle_lanes(terms, window.at(kFirst), slots, false, lanes), end) << trial << " on " << target;
       std::vector<ShortValue> settled(end - lanes.first);
