@@ -10,7 +10,7 @@
 #include "kernels/mex/witness/pivot_sieve.h"
 #include "kernels/sequence/pipeline.h"
 #include "kernels/sequence/sequence.h"
-#include "tests/benchmarks/serial_share.h"
+#include "tests/benchmarks/registry.h"
 #include "tests/benchmarks/steady_state.h"
 
 namespace grundy {
@@ -175,10 +175,7 @@ void three_parts(benchmark::State& state) {
 }
 
 void add(const std::string& rung, void (*run)(benchmark::State&, SteadyState&), const std::string& code, Heap size) {
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps it
-  benchmark::RegisterBenchmark((code + "/" + rung).c_str(), [=](benchmark::State& state) {
-    run(state, steady_state(code, size));
-  })->Unit(benchmark::kMillisecond);
+  add_benchmark(code, rung, [=](benchmark::State& state) { run(state, steady_state(code, size)); });
 }
 
 void add_every_rung(const std::string& code, Heap size) {
@@ -218,16 +215,10 @@ int main(int argc, char** argv) {
                                    {"0.06", kWideSize},
                                    {"nim", kSparseSize},
                                    {"0.F7", 20'000}}) {
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps it
-    benchmark::RegisterBenchmark((code + "/spot_checks").c_str(), spot_checks, code, size)
-        ->Unit(benchmark::kMillisecond);
+    add_benchmark(code, "spot_checks",
+                  [game = code, end = size](benchmark::State& state) { spot_checks(state, game, end); });
   }
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps it
-  benchmark::RegisterBenchmark("0.7F/three_parts", three_parts)
-      ->Arg(8000)
-      ->Arg(16'000)
-      ->Arg(32'000)
-      ->Unit(benchmark::kMillisecond);
+  add_benchmark("0.7F", "three_parts", three_parts)->Arg(8000)->Arg(16'000)->Arg(32'000);
   add_serial_shares();
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;

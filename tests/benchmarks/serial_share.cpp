@@ -1,8 +1,5 @@
 // The whole engine, with the period search and statistics, laid out for a large team but run on one thread. The linker
 // sends all work that other threads could take through a clock, and what is left is the serial share.
-#include "tests/benchmarks/serial_share.h"
-
-#include <benchmark/benchmark.h>
 #include <omp.h>
 
 #include <chrono>
@@ -11,6 +8,7 @@
 #include "kernels/mex/witness/witnesser.h"
 #include "kernels/period/advance.h"
 #include "kernels/sequence/statistics.h"
+#include "tests/benchmarks/registry.h"
 #include "tests/benchmarks/steady_state.h"
 #include "tests/planted/wrap.h"
 #include "tests/sequence/recording.h"
@@ -19,6 +17,8 @@ namespace grundy {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+
+constexpr int kNodeThreads = 64;
 
 // Adds up the time of the work that other threads could take. It is armed only while one thread runs.
 struct ShareableClock {
@@ -115,7 +115,8 @@ struct Stretch {
   Heap heaps;  // that are timed, after a quarter as many in which the kernels settle
 };
 
-void serial_share(benchmark::State& state, Stretch stretch, int members, bool ranks) {
+void serial_share(benchmark::State& state, Stretch stretch, int members) {
+  const bool ranks = members > kNodeThreads;
   SteadyState& game = steady_state(stretch.code, stretch.first);
   Recording past;
   past.values.assign(game.values.begin(), game.values.end());
@@ -157,14 +158,6 @@ void serial_share(benchmark::State& state, Stretch stretch, int members, bool ra
   state.counters["bytes_per_exchange"] = peers.bytes / peers.exchanges;
 }
 
-void add(const char* name, Stretch stretch, int members, bool ranks) {
-  const std::string title = std::string(stretch.code) + "/" + name;
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps it
-  benchmark::RegisterBenchmark(title.c_str(), serial_share, stretch, members, ranks)
-      ->Iterations(1)
-      ->Unit(benchmark::kMillisecond);
-}
-
 }  // namespace
 
 GRUNDY_WRAP("_ZN6grundy12parallel_forEilSt8functionIFvlEE", void, parallel_for, int threads, std::int64_t count,
@@ -193,15 +186,18 @@ GRUNDY_WRAP("_ZN6grundy13make_proposerERKNS_10OctalRulesERKNS_8RareListEi", std:
 
 void add_serial_shares() {
   constexpr Heap kMillion = Heap{1} << 20;
-  for (const char* code : {"grundy", "0.6", "0.161", "0.167", "0.106"}) {
-    add("serial_share", {code, 16 * kMillion, 16 * kMillion}, 64, false);
+  const auto add = [](Stretch stretch, int members = kNodeThreads, const std::string& what = "serial_share") {
+    add_benchmark(stretch.code, what, [=](benchmark::State& state) {
+      serial_share(state, stretch, members);
+    })->Iterations(1);
+  };
+  for (const char* code : {"grundy", "0.6", "0.161", "0.167", "0.106"}) add({code, 16 * kMillion, 16 * kMillion});
+  for (const char* code : {"0.143", "0.007", "0.146", "0.264", "0.564"}) add({code, 4 * kMillion, 2 * kMillion});
+  for (const char* code : {"0.004", "0.06", "0.164"}) add({code, kMillion, kMillion / 32});
+  for (const Stretch stretch : {Stretch{"0.007", 4 * kMillion, 2 * kMillion}, {"0.06", 2 * kMillion, kMillion / 12}}) {
+    for (const int members : {1, kNodeThreads, 16 * kNodeThreads})
+      add(stretch, members, "nodes/" + std::to_string(members));
   }
-  for (const char* code : {"0.143", "0.007", "0.146", "0.264", "0.564"}) {
-    add("serial_share", {code, 4 * kMillion, 2 * kMillion}, 64, false);
-  }
-  for (const char* code : {"0.004", "0.06", "0.164"}) add("serial_share", {code, kMillion, kMillion / 32}, 64, false);
-  add("nodes", {"0.007", 4 * kMillion, 2 * kMillion}, 1024, true);
-  add("nodes", {"0.06", 2 * kMillion, kMillion / 12}, 1024, true);
 }
 
 }  // namespace grundy

@@ -180,8 +180,9 @@ TEST(TeamSize, FollowsTheShapeUnlessThreadsAreAskedFor) {
   };
   EXPECT_EQ(threads_after("0.167", 1 << 21, false), 64);
   EXPECT_LE(threads_after("0.167", 1 << 21, true), 5);
-  EXPECT_GT(threads_after("grundy", 1 << 20, true), 5);
-  EXPECT_LT(threads_after("grundy", 1 << 20, true), 40);
+  const int for_grundy = threads_after("grundy", 1 << 20, true);
+  EXPECT_GT(for_grundy, 5);
+  EXPECT_LT(for_grundy, 40);
   EXPECT_LT(threads_after("0.06", 5000, true), 5);
 }
 

@@ -80,7 +80,7 @@ Settings always_shared() {
 }
 
 TEST(Threads, RanksOfAnySizesShareTheScanAndTheSlots) {
-  for (const auto& [code, size] : {std::pair("grundy", 24'000), {"0.06", 5000}, {"0.264", 9000}}) {
+  for (const auto& [code, size] : {std::pair("grundy", 24'000), {"0.06", 7000}, {"0.264", 9000}}) {
     const std::vector<Value> expected = compute(code, size).values;
     for (const std::vector<int>& threads : {std::vector{1, 1}, {2, 1, 3}, {1, 6}}) {
       on_ranks(Game::parse(code), threads, always_shared(), [&, &game = code](const Settings& settings, Table&) {

@@ -68,21 +68,8 @@ struct SlotTerm {
   std::uint64_t doubled;
 };
 
-// Gives slot k the group k in every lane, with nothing marked.
-void number_slots(std::span<Slot> slots);
-
 // `block` points at the first lane's heap. `paged`: some slot, term or heap may lie past the first page.
 void mark_slots(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots, bool paged);
-
-// The same for numbered slots, where all is on the first page. Pairs cost less for few, and a grid for many.
-void mark_pairs(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots);
-void mark_grid(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots);
-
-// The same for any numbered slots, by one store for each term and heap, however many the slots are.
-void scatter_marks(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots);
-
-// For numbered slots. Lane i takes the marks of the lanes i + shift. Those that lack one of them end up full.
-void share_marks(std::span<const Heap> shifts, std::span<Slot> slots);
 
 // Moves each lane's open groups to the first slots, in their order. The other slots end up full.
 void close_up(std::span<Slot> slots);

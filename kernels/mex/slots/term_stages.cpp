@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "kernels/mex/cost_model.h"
+#include "kernels/mex/slots/head.h"
 #include "kernels/mex/space/split_search.h"
 #include "kernels/support/crew.h"
 

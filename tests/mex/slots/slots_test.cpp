@@ -5,6 +5,7 @@
 
 #include <random>
 
+#include "kernels/mex/slots/head.h"
 #include "kernels/mex/slots/index_window.h"
 #include "kernels/mex/slots/near_terms.h"
 #include "kernels/mex/slots/singles.h"

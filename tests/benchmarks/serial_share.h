@@ -1,8 +1,0 @@
-#pragma once
-
-namespace grundy {
-
-// Registers the benchmarks `serial_share` and `nodes`.
-void add_serial_shares();
-
-}  // namespace grundy
