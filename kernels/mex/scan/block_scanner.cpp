@@ -59,7 +59,8 @@ std::vector<Range> BlockScanner::own_groups(Range block, const Share& share) con
 
 BlockScanner::Sets BlockScanner::sets_of(Heap heap) {
   const std::size_t words = bound_ / 64;
-  const ValueBits all = std::span(sets_).subspan((heap - own_groups_.front().first) * 3 * words, 3 * words);
+  const ValueBits all =
+      std::span(sets_.data(), sets_.capacity()).subspan((heap - own_groups_.front().first) * 3 * words, 3 * words);
   return {all.first(words), all.subspan(words, words), all.last(words)};
 }
 
@@ -216,7 +217,8 @@ Heap BlockScanner::prove_block(ShortValue* values, Heap first, Heap end, Value l
   end_ = std::min(end, first + length);
 
   own_groups_ = own_groups({first, end_}, share);
-  sets_.resize(own_groups_.size() * group_heaps_ * 3 * bound_ / 64);
+  const Heap words = std::ssize(own_groups_) * group_heaps_ * 3 * bound_ / 64;
+  if (words > sets_.capacity()) sets_.reallocate(words);
   news_.resize(own_groups_.size());
   unsure_.assign(end_ - first, 1);
   unsure_count_ = end_ - first;

@@ -10,6 +10,7 @@
 #include "kernels/mex/scan/stamped_groups.h"
 #include "kernels/mex/search/option_search.h"
 #include "kernels/mex/stencils/stencil_pool.h"
+#include "kernels/support/growing_array.h"
 #include "kernels/support/peers.h"
 
 namespace grundy {
@@ -75,7 +76,7 @@ class BlockScanner {
   Heap unsure_count_ = 0;
   std::vector<Range> own_groups_;  // in a row
   std::vector<std::string> news_;  // of each of them, from the last sweep
-  AlignedVector<std::uint64_t> sets_;
+  GrowingArray<std::uint64_t> sets_;
 };
 
 }  // namespace grundy
