@@ -82,15 +82,23 @@ ExitCode run_as_team(const Given& given, const TeamBody& body) {
   });
 }
 
-ExitCode run_as_team_or_alone(const Given& given, bool through_wrapper, const TeamBody& body) {
-  if (is_among_ranks() && is_child_of_rank() && !through_wrapper) {
+ExitCode run_as_team_or_alone(const Given& given, bool asked_to_share, const TeamBody& body) {
+  if (is_among_ranks() && is_child_of_rank() && !asked_to_share) {
     tell("a rank started this program, not the launcher, so it works alone; to share one run, add --share");
   } else {
     if (is_among_ranks()) restart_unbound(given.words);
     Team team(link_if_possible());
-    const std::vector<std::string> jobs = team.gather(given.job);
-    if (std::ranges::count(jobs, given.job) == team.size()) return run_on_every_rank(team, body);
-    if (team.leads()) tell("the ranks have different arguments, so each works alone");
+    const auto all_have = [&](const std::string& text) {
+      return std::ranges::count(team.gather(text), text) == team.size();
+    };
+    std::error_code ignored;
+    if (!all_have(given.job)) {
+      if (team.leads()) tell("the ranks have different arguments, so each works alone");
+    } else if (!asked_to_share && !all_have(std::filesystem::current_path(ignored))) {
+      if (team.leads()) tell("the ranks are in different folders, so each works alone; to share one run, add --share");
+    } else {
+      return run_on_every_rank(team, body);
+    }
   }
   Team alone(nullptr);
   return body(alone);

@@ -15,8 +15,8 @@ using TeamBody = std::function<ExitCode(Team&)>;
 // It may start the program again, so nothing may have been read or written before.
 ExitCode run_as_team(const Given& given, const TeamBody& body);
 
-// The same, but ranks that cannot meet, or have different jobs, each work alone. So does the child of a rank, unless
-// `through_wrapper`: MPI starts only once on each rank, and only if it does on all.
-ExitCode run_as_team_or_alone(const Given& given, bool through_wrapper, const TeamBody& body);
+// The same, but ranks that cannot meet, or have different jobs, each work alone. Unless `asked_to_share`, so do ranks
+// in different folders, and the child of a rank: MPI starts only once on each rank, and only if it does on all.
+ExitCode run_as_team_or_alone(const Given& given, bool asked_to_share, const TeamBody& body);
 
 }  // namespace grundy

@@ -91,7 +91,7 @@ const Command kPlayCommand{
       "A heap game, a run folder, or sticks, turtles, mock-turtles, wythoff, welter or moore:K"},
      {Flag::kList, "POSITION", "", "The heaps, sticks, coins or squares"},
      {Flag::kSwitch, "--all", "", "List every winning move, up to 1,000,000, not just the first 20"},
-     {Flag::kOptional, "--threads", "T", "Threads that compute values (default: the CPUs allowed)"},
+     {Flag::kOptional, "--threads", "T", "Threads that compute values (default: as many CPUs as the game can use)"},
      {Flag::kSwitch, "--json", "", "Print the result as JSON"}},
     play_command,
 };

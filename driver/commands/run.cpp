@@ -146,7 +146,7 @@ const Command kRunCommand{
      {Flag::kOptional, "--memory", "SIZE", "A cap on the values held in memory, such as 4G"},
      {Flag::kSwitch, "--no-period", "", "Do not look for a period, nor stop at one"},
      {Flag::kOptional, "--simd", "TARGET", "The vector instructions to use, such as avx2 or scalar"},
-     {Flag::kSwitch, "--share", "", "Share the run with the other ranks, though a wrapper started this one"},
+     {Flag::kSwitch, "--share", "", "Share the run with the other ranks, even through a wrapper or from other folders"},
      {Flag::kSwitch, "--json", "", "Print the summary as JSON"}},
     run_command,
 };

@@ -79,7 +79,7 @@ const Command kValuesCommand{
      {Flag::kRequired, "--to", "N", "The last heap, such as 1000 or 2^20"},
      {Flag::kOptional, "--from", "A", "The first heap (default: 0)"},
      {Flag::kOptional, "--format", "F", "list (the default), bfile, csv, json, u32 or npy"},
-     {Flag::kOptional, "--threads", "T", "Default: the CPUs that this process may use"}},
+     {Flag::kOptional, "--threads", "T", "Default: as many of the CPUs allowed as the game can use"}},
     values_command,
 };
 

@@ -14,7 +14,7 @@ bool refit_threads(int& threads, const Cost& proving, const Shape& shape);
 // What a heap costs by the wall clock if the ranks share the batches on slots, given what it costs on one thread.
 double shared_slots(const RareList& rare, const Cost& proving, Heap between_rare_heaps, const Share& share);
 
-// Whether a block of the scan from this heap on has work for all members, which outlasts their exchanges.
+// Whether all ranks, with their exchanges, scan a block from this heap on faster than one.
 bool scan_suits(Heap first, double heap_cycles, const Share& share);
 
 }  // namespace grundy

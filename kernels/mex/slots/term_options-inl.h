@@ -9,7 +9,7 @@
 
 #include <array>
 
-#include "kernels/mex/slots/slots.h"
+#include "kernels/mex/slots/slot_bytes.h"
 #include "kernels/support/vector_ops-inl.h"
 
 HWY_BEFORE_NAMESPACE();

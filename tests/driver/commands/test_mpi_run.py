@@ -81,3 +81,12 @@ def test_a_script_on_each_rank_may_start_many_runs_or_share_one(binary, grundy, 
     assert [summary(grundy, folder)["last_heap"] for folder in ("r0", "r1")] == [20, 20]
     out, _ = finish(start(2, "-ec", '"$0" run 0.06 --to 30 --out s --json --share; true', binary, program="sh"))
     assert json.loads(out)["last_heap"] == 30
+
+
+def test_ranks_in_other_folders_share_a_run_only_if_asked(binary, grundy, start, tmp_path):  # noqa: F811
+    script = 'own="in$OMPI_COMM_WORLD_RANK$PMI_RANK"; mkdir -p "$own"; cd "$own"; exec "$0" run 0.06 --to 30 "$@"'
+    _, error = finish(start(2, "-ec", script, binary, "--out", "own", program="sh"))
+    assert "--share" in error
+    assert [summary(grundy, f"in{rank}/own")["last_heap"] for rank in (0, 1)] == [30, 30]
+    finish(start(2, "-ec", script, binary, "--out", "shared", "--share", program="sh"))
+    assert [(tmp_path / f"in{rank}/shared").exists() for rank in (0, 1)] == [True, False]
