@@ -59,6 +59,8 @@ void mark_pairs(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slo
 constexpr int kGridColumns = 8;
 
 struct GridTerm {
+  HWY_INLINE GridTerm() {}  // an implicit one would not be compiled for the target, which NEON's vectors need
+
   Bytes bit_in_column[kGridColumns];
   Bytes row_start;  // the first group of the row
 };
