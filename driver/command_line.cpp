@@ -97,9 +97,9 @@ int parse_and_run(int argc, char** argv) {
   app.set_version_flag("--version", "grundy " GRUNDY_VERSION " (SIMD target: " + simd_target() + ")");
   app.require_subcommand(0, 1);
 
-  const std::array commands{&kValuesCommand, &kRunCommand,     &kInfoCommand,    &kVerifyCommand,
-                            &kExportCommand, &kCompareCommand, &kPublishCommand, &kPlayCommand,
-                            &kSurveyCommand, &kTableCommand,   &kSelftestCommand};
+  const std::array commands{&kValuesCommand, &kPlanCommand,   &kRunCommand,     &kInfoCommand,
+                            &kVerifyCommand, &kExportCommand, &kCompareCommand, &kPublishCommand,
+                            &kPlayCommand,   &kSurveyCommand, &kTableCommand,   &kSelftestCommand};
   std::map<const Command*, Given> given;
   for (const Command* command : commands) {
     CLI::App& parser = *app.add_subcommand(command->name, command->summary);

@@ -16,7 +16,7 @@ struct Command {
 };
 
 // Each is defined in the file of its name.
-extern const Command kValuesCommand, kRunCommand, kInfoCommand, kVerifyCommand, kExportCommand, kCompareCommand,
-    kPublishCommand, kPlayCommand, kSurveyCommand, kTableCommand, kSelftestCommand;
+extern const Command kValuesCommand, kPlanCommand, kRunCommand, kInfoCommand, kVerifyCommand, kExportCommand,
+    kCompareCommand, kPublishCommand, kPlayCommand, kSurveyCommand, kTableCommand, kSelftestCommand;
 
 }  // namespace grundy

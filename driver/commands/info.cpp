@@ -8,8 +8,11 @@ namespace grundy {
 namespace {
 
 ExitCode info_command(const Given& given) {
-  const RunReader reader(given["DIR"]);
-  std::cout << (given.has("--json") ? summary_json(reader.summary()) : summary_text(reader.summary()));
+  // The writer comes first: if it ends meanwhile, its last checkpoint is not taken for that of a killed run.
+  const std::optional<RunWriter> writer = writer_of(given["DIR"]);
+  const RunReader run(given["DIR"]);
+  std::cout << (given.has("--json") ? summary_json(run.summary(), writer.has_value())
+                                    : summary_text(run.summary(), writer) + news_text(run.summary(), run.folder()));
   return kDone;
 }
 
@@ -17,7 +20,7 @@ ExitCode info_command(const Given& given) {
 
 const Command kInfoCommand{
     "info",
-    "Show what a run has proved, also while it is going",
+    "Show what a run has proved, whether it is going, and what is new",
     "  grundy info runs/grundy\n"
     "  grundy info runs/0.16 --json",
     {{Flag::kRequired, "DIR", "", "The run's folder"}, {Flag::kSwitch, "--json", "", "Print the summary as JSON"}},

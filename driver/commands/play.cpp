@@ -1,4 +1,3 @@
-#include <filesystem>
 #include <iostream>
 
 #include "driver/commands/command.h"
@@ -54,11 +53,8 @@ ExitCode play_command(const Given& given) {
   StageProgress stages;
   stages.watch(settings);
   std::optional<RunReader> run;
-  std::optional<Game> game = game_named(name);
-  std::error_code ignored;
-  const bool is_path = name.find('/') != std::string::npos || std::filesystem::exists(name, ignored);
-  if (game ? is_path && is_run_folder(name) : is_path) run.emplace(name, settings);
-  if (!game) game = run ? run->game() : Game::parse(name);
+  if (names_a_folder(name)) run.emplace(name, settings);
+  const Game game = run && !game_named(name) ? run->game() : Game::parse(name);
 
   if (position.empty()) throw InputError("the position is missing; write one or more heaps, such as 13 14");
   std::vector<Heap> heaps(position.size());
@@ -71,13 +67,13 @@ ExitCode play_command(const Given& given) {
   const Heap largest = *std::max_element(heaps.begin(), heaps.end());
 
   // A name such as "grundy" means the game. A folder of that name helps only if it has what is asked.
-  if (run && game_named(name) && (run->game() != *game || run->last_known() < largest)) run.reset();
+  if (run && game_named(name) && (run->game() != game || run->last_known() < largest)) run.reset();
   if (run) run->require(largest);
   const Solution solution =
-      run ? solve_by_run(*run, heaps, max_moves) : solve_by_computing(*game, heaps, largest, max_moves, threads);
+      run ? solve_by_run(*run, heaps, max_moves) : solve_by_computing(game, heaps, largest, max_moves, threads);
   stages.clear();
   require_whole_list(all, solution.complete, solution.winning_moves.size());
-  std::cout << (given.has("--json") ? solution_json(*game, heaps, solution) : solution_text(*game, heaps, solution));
+  std::cout << (given.has("--json") ? solution_json(game, heaps, solution) : solution_text(game, heaps, solution));
   return kDone;
 }
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "driver/commands/command.h"
+#include "driver/terminal/forecast_output.h"
 #include "driver/terminal/progress.h"
 #include "driver/terminal/signals.h"
 #include "driver/terminal/summary_output.h"
@@ -71,6 +72,11 @@ ExitCode run_and_report(const Given& given, const Game& game, RunRequest request
     idle_ranks.note_batch(request.notice);
     progress.update(proved);
   };
+  EarlyWarnings warnings(request.to, request.settings.memory_bytes);
+  request.forecast = [&](const Forecast& forecast) {
+    progress.expect(pace_of(forecast));
+    warnings.consider(forecast, request.notice);
+  };
   StageProgress stages;
   stages.watch(request.settings);
   request.notice = [&](const std::string& message) {
@@ -84,7 +90,7 @@ ExitCode run_and_report(const Given& given, const Game& game, RunRequest request
   stages.clear();
 
   std::cout << (given.has("--json") ? summary_json(summary)
-                                    : summary_text(summary) + "folder      " + shown(folder) + "\n");
+                                    : summary_text(summary) + labelled("folder", shown(folder)));
   if (summary.stopped == Stopped::kReached || summary.stopped == Stopped::kPeriod) return kDone;
   if (summary.headway == Headway::kStalled) {
     return report_no_progress(

@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "driver/commands/command.h"
+#include "driver/terminal/forecast_output.h"
 #include "driver/terminal/progress.h"
 #include "kernels/library/library.h"
 #include "kernels/runs/export/value_writer.h"
@@ -24,7 +25,19 @@ void write_computed(const Game& game, Range heaps, const Settings& settings, Val
   Progress progress(game.name(), heaps.end);
   progress.update(0);
   const bool shares_screen = isatty(STDOUT_FILENO) != 0;
-  const auto show = [&](Heap proved) {
+  EarlyWarnings warnings(heaps.end - 1, settings.memory_bytes);
+  std::optional<Forecaster> forecaster;
+  const auto show = [&](const Sequence& sequence) {
+    if (!forecaster) forecaster.emplace(sequence, settings);
+    if (forecaster->note_batch()) {
+      const Forecast forecast = forecaster->forecast(heaps.end);
+      progress.expect(pace_of(forecast));
+      warnings.consider(forecast, [&](const std::string& warning) {
+        progress.clear();
+        tell(warning);
+      });
+    }
+    const Heap proved = sequence.size();
     shares_screen&& proved > heaps.first ? progress.clear() : progress.update(proved);
   };
   stream_values(game, heaps, settings, show, [&](std::span<const Value> values) { writer.write(values); });

@@ -18,13 +18,8 @@ namespace {
 
 constexpr double kBarSeconds = 0.25;
 constexpr double kFirstLineSeconds = 10;  // lines then come at doubling times,
-constexpr double kMostLineSeconds = 600;  // until they are this far apart
+constexpr double kMostLineSeconds = 300;  // until they are this far apart
 constexpr std::size_t kRateSamples = 30;  // one a second
-
-std::string rate_text(double rate) {
-  if (rate >= 1e6) return fmt::format("{:.1f} M", rate / 1e6);
-  return rate >= 1e3 ? fmt::format("{:.1f} k", rate / 1e3) : fmt::format("{:.1f}", rate);
-}
 
 bool is_terminal() {
   const char* kind = std::getenv("TERM");
@@ -42,13 +37,27 @@ std::string duration_text(double seconds) {
   constexpr long kMinute = 60;
   constexpr long kHour = 60 * kMinute;
   constexpr long kDay = 24 * kHour;
-  if (seconds >= 1000.0 * kDay) return fmt::format("{:.2g} years", seconds / (365.25 * kDay));
+  const double years = seconds / (365.25 * kDay);
+  if (years >= 10 && years < 1e6) return with_commas(std::llround(years)) + " years";
+  if (seconds >= 1000.0 * kDay) return fmt::format("{:.2g} years", years);
   const long whole = std::lround(seconds);
   if (whole >= kDay) return fmt::format("{}d {:02}h", whole / kDay, whole % kDay / kHour);
   if (whole >= kHour) return fmt::format("{}h {:02}m", whole / kHour, whole % kHour / kMinute);
   if (whole >= kMinute) return fmt::format("{}m {:02}s", whole / kMinute, whole % kMinute);
   return fmt::format("{:.{}f}s", seconds, seconds < 10 ? 1 : 0);
 }
+
+std::string rate_text(double heaps_a_second) {
+  if (heaps_a_second >= 1e6) return fmt::format("{:.1f} M heaps/s", heaps_a_second / 1e6);
+  if (heaps_a_second >= 1e3) return fmt::format("{:.1f} k heaps/s", heaps_a_second / 1e3);
+  return fmt::format("{:.1f} heaps/s", heaps_a_second);
+}
+
+std::string time_left_text(const Pace& pace) {
+  return fmt::format("{}{} left", pace.at_least ? "at least " : "", duration_text(pace.seconds_left));
+}
+
+std::string labelled(std::string_view label, std::string_view text) { return fmt::format("{:12}{}\n", label, text); }
 
 Progress::Progress(std::string label, Heap total, bool counts_heaps)
     : label_(std::move(label)),
@@ -66,8 +75,9 @@ std::string Progress::figures(Sample now) const {
   if (counts_heaps_) text += "  heap " + with_commas(std::max<Heap>(now.done - 1, 0));
   if (now.done <= then.done) return text;
   const double rate = static_cast<double>(now.done - then.done) / (now.seconds - then.seconds);
-  if (counts_heaps_) text += "  " + rate_text(rate) + " heaps/s";
-  return text + "  " + duration_text(static_cast<double>(total_ - now.done) / rate) + " left";
+  const Pace pace = pace_.value_or(Pace{rate, static_cast<double>(total_ - now.done) / rate});
+  if (counts_heaps_) text += "  " + rate_text(pace.heaps_a_second);
+  return text + "  " + time_left_text(pace);
 }
 
 void Progress::update(Heap done) {

@@ -8,12 +8,21 @@
 #include <optional>
 #include <string>
 
-#include "kernels/sequence/settings.h"
+#include "kernels/runs/store/run_status.h"
 
 namespace grundy {
 
 // Such as "42s", "5m 07s", "3h 20m" or "12d 04h".
 std::string duration_text(double seconds);
+
+// Such as "26.1 k heaps/s".
+std::string rate_text(double heaps_a_second);
+
+// Such as "at least 3h 20m left".
+std::string time_left_text(const Pace& pace);
+
+// One line of a summary.
+std::string labelled(std::string_view label, std::string_view text);
 
 class Progress {
  public:
@@ -27,6 +36,9 @@ class Progress {
 
   // The first call marks the start, which for a resumed run is not 0.
   void update(Heap done);
+
+  // For work that slows down as it goes. Without it, the time left follows from the recent rate.
+  void expect(const Pace& pace) { pace_ = pace; }
 
   // Removes the bar, so that something else can be printed.
   void clear();
@@ -45,8 +57,9 @@ class Progress {
   bool terminal_;
   bool drawn_ = false;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  double next_;                 // when to print again
-  std::deque<Sample> samples_;  // the rate is a recent one, since many games slow down
+  double next_;  // when to print again
+  std::deque<Sample> samples_;
+  std::optional<Pace> pace_;
 };
 
 // Shows the stages that the library reports. A stage begins anew when its total changes.

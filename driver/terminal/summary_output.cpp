@@ -6,6 +6,7 @@
 #include "kernels/runs/export/run_search.h"
 #include "kernels/runs/review/paper_table.h"
 #include "kernels/runs/store/certificate_file.h"
+#include "kernels/runs/system/host.h"
 #include "kernels/support/messages.h"
 
 namespace grundy {
@@ -32,14 +33,45 @@ std::string stopped_text(Stopped stopped) {
   if (stopped == Stopped::kPeriod) return "proved a period";
   if (stopped == Stopped::kTime) return "ran out of time; the same command resumes it";
   if (stopped == Stopped::kSignal) return "by a signal; the same command resumes it";
-  return "no: at this checkpoint the run was still going";
+  return "on the way: it was killed, or it failed; the same command resumes it";
+}
+
+std::string running_text(const RunWriter& writer) {
+  if (!writer.status) return labelled("running", writer.name);
+  const RunStatus& status = *writer.status;
+  return labelled("running", writer.name + ", to heap " + with_commas(status.to)) +
+         labelled("progress", "heap " + with_commas(status.proved) +
+                                  (status.pace ? fmt::format(", {}, {}", rate_text(status.pace->heaps_a_second),
+                                                             time_left_text(*status.pace))
+                                               : ""));
+}
+
+std::string counted(Heap count, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+std::string finds_since(const RunSummary& summary, const Standing& then) {
+  const Statistics& statistics = summary.statistics;
+  if (statistics.size <= then.size) return "nothing";
+  if (then.size == 0) return "the whole run";
+  std::string text = counted(statistics.size - then.size, "heap");
+  Heap records = 0;
+  find_records(statistics, {then.size, statistics.size}, [&](Heap, Value) { ++records; });
+  text += records == 0 ? "; no record"
+                       : fmt::format("; {}, up to {}", counted(records, "record"), with_commas(statistics.max_value()));
+  if (const auto rare = statistics.rare(summary.game); rare && rare->last < then.size) {
+    text += "; no rare heap";
+  } else if (rare && then.rare_count) {
+    text += fmt::format("; rare heaps from {} to {}", with_commas(*then.rare_count), with_commas(rare->count));
+  }
+  return text;
 }
 
 }  // namespace
 
-std::string summary_text(const RunSummary& summary) {
+std::string summary_text(const RunSummary& summary, const std::optional<RunWriter>& writer) {
   std::string text;
-  const auto add = [&](const char* label, const std::string& value) { text += fmt::format("{:12}{}\n", label, value); };
+  const auto add = [&](const char* label, const std::string& value) { text += labelled(label, value); };
   const Statistics& statistics = summary.statistics;
   add("game", summary.game.name());
   add("heaps", "0 to " + with_commas(summary.last_heap()));
@@ -54,12 +86,26 @@ std::string summary_text(const RunSummary& summary) {
     add("apparent", fmt::format("G(n+{}) = G(n){} from heap {} so far; not proved", apparent->period, saltus,
                                 with_commas(apparent->from)));
   }
-  add("stopped", stopped_text(summary.stopped));
+  text += writer ? running_text(*writer) : labelled("stopped", stopped_text(summary.stopped));
   add("keep", name_of(summary.keep));
   const Provenance& made = summary.provenance;
   add("computed",
       fmt::format("in {}, last by grundy {} on {} ({}, {} thread{})", duration_text(made.seconds), made.version,
                   made.processor, made.simd_target, made.threads, made.threads == 1 ? "" : "s"));
+  return text;
+}
+
+std::string news_text(const RunSummary& summary, const Path& folder) {
+  constexpr std::time_t kDaySeconds = 86'400;
+  const std::time_t now = std::time(nullptr);
+  std::string text;
+  if (const auto& time = summary.provenance.time) {
+    text += labelled("checkpoint", fmt::format("{}, {} ago", utc_text(*time),
+                                               duration_text(std::max(std::difftime(now, *time), 0.0))));
+  }
+  if (const std::optional<Standing> then = standing_at(folder, now - kDaySeconds)) {
+    text += labelled("new", fmt::format("since {}: {}", then->time.value_or("a day ago"), finds_since(summary, *then)));
+  }
   return text;
 }
 

@@ -3,10 +3,14 @@
 
 #include <string>
 
-#include "kernels/runs/store/summary.h"
+#include "kernels/runs/store/checkpoint_log.h"
+#include "kernels/runs/store/run_status.h"
 
 namespace grundy {
 
-std::string summary_text(const RunSummary& summary);
+std::string summary_text(const RunSummary& summary, const std::optional<RunWriter>& writer = std::nullopt);
+
+// The lines that `info` adds: the checkpoint's age, and what is new since a day ago.
+std::string news_text(const RunSummary& summary, const Path& folder);
 
 }  // namespace grundy

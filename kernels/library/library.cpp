@@ -71,7 +71,8 @@ Summary summary_of(const Game& game, const Statistics& statistics, const std::op
   return summary;
 }
 
-void stream_values(const Game& game, Range heaps, const Settings& settings, const std::function<void(Heap)>& progress,
+void stream_values(const Game& game, Range heaps, const Settings& settings,
+                   const std::function<void(const Sequence&)>& after_batch,
                    const std::function<void(std::span<const Value>)>& take) {
   const auto take_until = [&](ValueSource& source, Heap end) {
     read_in_pieces(
@@ -81,7 +82,7 @@ void stream_values(const Game& game, Range heaps, const Settings& settings, cons
   Sequence sequence(game, settings);
   PeriodSearch search(game);
   advance_and_search(sequence, &search, heaps.end, [&] {
-    progress(sequence.size());
+    after_batch(sequence);
     take_until(sequence, sequence.size());
   });
   if (const auto& proof = search.proof()) {
@@ -94,7 +95,8 @@ void for_each_value(const Game& game, Heap last, const std::function<void(Heap, 
                     const ComputeOptions& options) {
   require_heap(last);
   Heap next = 0;
-  stream_values(game, {0, last + 1}, settings_of(options), progress_of(options), [&](std::span<const Value> values) {
+  const auto report = [&](const Sequence& sequence) { progress_of(options)(sequence.size()); };
+  stream_values(game, {0, last + 1}, settings_of(options), report, [&](std::span<const Value> values) {
     for (const Value value : values) visit(next++, value);
   });
 }

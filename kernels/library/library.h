@@ -3,7 +3,7 @@
 
 #include "grundy/values.h"
 #include "kernels/period/certificate.h"
-#include "kernels/sequence/settings.h"
+#include "kernels/sequence/sequence.h"
 #include "kernels/sequence/statistics.h"
 
 namespace grundy {
@@ -20,8 +20,8 @@ inline std::function<void(Heap)> progress_of(const ComputeOptions& options) {
 }
 
 // Computes the range, by its period once one is proved, and hands it to `take` in pieces.
-// `progress` gets the number of heaps that are proved, after each batch.
-void stream_values(const Game& game, Range heaps, const Settings& settings, const std::function<void(Heap)>& progress,
+void stream_values(const Game& game, Range heaps, const Settings& settings,
+                   const std::function<void(const Sequence&)>& after_batch,
                    const std::function<void(std::span<const Value>)>& take);
 
 Summary summary_of(const Game& game, const Statistics& statistics, const std::optional<Certificate>& proof);

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "grundy/game.h"
+#include "kernels/mex/space/rare_trend.h"
 #include "kernels/sequence/sequence_state.h"
 #include "kernels/sequence/settings.h"
 #include "kernels/sequence/value_source.h"
@@ -27,6 +28,15 @@ struct KernelCounts {
   double spot_check_seconds = 0;
 };
 
+// What the engine expects of itself at some heap, by its cost model.
+struct Load {
+  double cycles = 0;  // for that heap, by the wall clock; only their ratios to those of other heaps mean anything
+  double bytes = 0;   // of values and tables in memory, at most, on the way there
+  double heaps_to_resume = 0;
+  double different_values = 0;
+  int useful_threads = 1;
+};
+
 class Engine {
  public:
   virtual ~Engine() = default;
@@ -44,6 +54,12 @@ class Engine {
 
   // How many threads it has work for at present.
   virtual int threads() const = 0;
+
+  // It needs a heap that this engine has proved, or tried to.
+  virtual Load load_at(Heap heap, int threads, Course course) const = 0;
+
+  // Whether the game's shape has stopped changing, so that its course is known.
+  virtual bool settled() const { return true; }
 
   // True once the game's values are too large for this engine. A general engine then takes over.
   virtual bool outgrown() const { return false; }

@@ -2,6 +2,7 @@
 // breaking moves reach. Memory: 4 bytes a heap, and the kernels' sets.
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <optional>
 
 #include "kernels/mex/general/breaking_options.h"
@@ -20,6 +21,8 @@ constexpr auto kBatchTime = std::chrono::milliseconds(250);
 constexpr Heap kLargestBatch = Heap{1} << 22;
 constexpr int kSinkThreads = 4;  // keep up with the fastest game that only takes
 constexpr Heap kStepsBetweenChecks = Heap{1} << 12;
+constexpr Heap kHeapsPerSplittingThread = Heap{1} << 17;
+constexpr double kSetsPower = 0.7;  // of the largest value, in the time for three parts; from whole runs of 0.7F
 constexpr Value kValueLimit = Value{1} << 31;  // keeps every nim-sum, and the value after it, within 32 bits
 
 class GeneralEngine : public Engine {
@@ -68,12 +71,35 @@ class GeneralEngine : public Engine {
     return settings_.fit_threads && !breaking_ ? std::min(kSinkThreads, crew_size(settings_)) : crew_size(settings_);
   }
 
+  Load load_at(Heap heap, int threads, Course /*course*/) const override {
+    const double ratio = static_cast<double>(heap) / static_cast<double>(size_);
+    const double values_power = std::clamp(std::log2(largest_before(size_) / largest_before(size_ / 2 + 1)), 0.0, 1.0);
+    const bool keeps_sets = game_.rules().most_parts() > 2;
+    const double tables = static_cast<double>(table_bytes()) * std::pow(ratio, values_power + (keeps_sets ? 1 : 0));
+    Load load{.cycles = 1,
+              .bytes = static_cast<double>(heap) * sizeof(Value) + tables,
+              .heaps_to_resume = static_cast<double>(heap),
+              .different_values = (largest_ + 1.0) * std::pow(ratio, values_power)};
+    if (!breaking_) return load;
+    load.useful_threads = static_cast<int>(std::clamp<Heap>(heap / kHeapsPerSplittingThread, 1, kMaxThreads));
+    load.cycles =
+        std::pow(ratio, 1 + (keeps_sets ? kSetsPower * values_power : 0)) / std::min(threads, load.useful_threads);
+    return load;
+  }
+
   void copy(Heap first, std::span<Value> values) const override {
     std::copy_n(history().begin() + first, values.size(), values.begin());
   }
 
  private:
   std::span<const Value> history() const { return {storage_.data(), static_cast<std::size_t>(size_)}; }
+
+  std::uint64_t table_bytes() const { return taking_.bytes() + (breaking_ ? breaking_->bytes() : 0); }
+
+  // One more than the largest of some values before a heap.
+  double largest_before(Heap end) const {
+    return std::ranges::max(history().first(end).last(std::min<Heap>(end, 1024))) + 1.0;
+  }
 
   // The caller must fill the new places.
   std::span<Value> grow(Heap count) {
@@ -115,7 +141,7 @@ class GeneralEngine : public Engine {
 
   void require_memory(Heap heaps) const {
     if (settings_.memory_bytes == 0) return;
-    const std::uint64_t needed = heaps * sizeof(Value) + taking_.bytes() + (breaking_ ? breaking_->bytes() : 0);
+    const std::uint64_t needed = heaps * sizeof(Value) + table_bytes();
     if (needed <= settings_.memory_bytes) return;
     throw MemoryError("this game keeps its whole history: heap " + with_commas(heaps - 1) + " needs " +
                           with_commas(static_cast<Heap>(needed)) + " bytes of memory, and the limit is " +

@@ -4,6 +4,11 @@
 #include "kernels/support/messages.h"
 
 namespace grundy {
+namespace {
+
+Heap least_held(HistoryNeed need) { return 2 * need.least + need.least / 2 + 4 * kChunkHeaps; }
+
+}  // namespace
 
 HistoryPolicy::HistoryPolicy(const Settings& settings)
     : thresholds_(settings.thresholds), memory_bytes_(settings.memory_bytes) {
@@ -32,6 +37,11 @@ Heap HistoryPolicy::length(HistoryNeed need) const {
   return std::max(need.least, std::min(std::max(thresholds_.shortest_window, deepest + deepest / 4), capacity_ / 3));
 }
 
+Heap HistoryPolicy::most_held(HistoryNeed need, Heap size) const {
+  const Heap liked = std::max(thresholds_.whole_history, length(need) / 2 * 7);
+  return std::min(size, std::max(std::min(liked, capacity_), least_held(need)));
+}
+
 Heap HistoryPolicy::make_room(History& history, HistoryNeed need, Heap keep_from, Heap end) const {
   const Heap size = history.size();
   const Heap kept = length(need);
@@ -50,7 +60,7 @@ Heap HistoryPolicy::make_room(History& history, HistoryNeed need, Heap keep_from
     history.forget(prefix_end, window_first);
   }
   if (held_after() > capacity_) {
-    require(History::bytes_for(std::max(held_after(), 2 * need.least + need.least / 2 + 4 * kChunkHeaps)), size);
+    require(History::bytes_for(std::max(held_after(), least_held(need))), size);
   }
   history.reserve(end);
   return end;

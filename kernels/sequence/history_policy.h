@@ -33,6 +33,9 @@ class HistoryPolicy {
   // How long the prefix and the window should each be.
   Heap length(HistoryNeed need) const;
 
+  // The most heaps that are in memory on the way to `size`: over the capacity only if the game needs that.
+  Heap most_held(HistoryNeed need, Heap size) const;
+
   // Forgets heaps if it is time to, and reserves room. Returns the end of the batch that fits, at most `end`.
   Heap make_room(History& history, HistoryNeed need, Heap keep_from, Heap end) const;
 

@@ -125,6 +125,7 @@ void OctalEngine::adapt_prover() {
   if (!prover_) prover_ = std::make_unique<Prover>(rules_, *rare_, settings_, followers_.get());
   prover_->adapt(history_, spare_bytes);
   policy_.set_aside(prover_->bytes());
+  proving_ = prover_->cost();
 }
 
 void OctalEngine::drop_prover() {
@@ -154,8 +155,7 @@ bool OctalEngine::proposing_pays() {
 
   // Only proposing can do without the whole history.
   if (size + BlockScanner::block_heaps(size, scan_members()) > policy_.capacity()) return true;
-  const bool long_past = rare_->last() < size / 4;
-  if (long_past && size >= std::min(settings_.thresholds.whole_history, policy_.capacity() / 4)) return true;
+  if (settled() && size >= std::min(settings_.thresholds.whole_history, policy_.capacity() / 4)) return true;
 
   return prover_->cycles() * cost::kProposingMargin * (scanning_ ? 1 : cost::kRungInUse) <
          scan_cycles() / scan_members();

@@ -22,6 +22,8 @@ class OctalEngine : public Engine {
   void advance(Heap end, Heap keep_from, JobQueue& side_jobs) override;
   void copy(Heap first, std::span<Value> values) const override { history_.copy(first, values); }
   int threads() const override;
+  Load load_at(Heap heap, int threads, Course course) const override;
+  bool settled() const override;
   bool outgrown() const override { return largest_ >= settings_.thresholds.tuned_values; }
 
  private:
@@ -68,6 +70,7 @@ class OctalEngine : public Engine {
   bool next_heap_failed_ = false;  // its proposal lacked a witness;
   std::optional<Value> lacking_;   // for this value, where every split was tried
   bool scanning_ = false;
+  std::optional<Cost> proving_;  // as the last prover put it
   std::unique_ptr<BlockScanner> scanner_;
   std::unique_ptr<Followers> followers_;
   std::unique_ptr<Prover> prover_;  // for the present mask; made when it is first needed

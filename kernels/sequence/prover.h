@@ -16,6 +16,7 @@ class Prover {
   void adapt(const History& history, std::uint64_t spare_bytes);
 
   double cycles() const { return cycles_; }  // for a heap, by the wall clock
+  Cost cost() const { return cost_with(*proposer_); }
   std::uint64_t bytes() const { return proposer_->cost().bytes + shared_bytes_.value_or(0); }
   int threads() const { return shared() ? followers_->share().threads : threads_; }
   bool shared() const { return shared_bytes_.has_value(); }

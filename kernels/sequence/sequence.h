@@ -38,6 +38,8 @@ class Sequence : public ValueSource {
   bool can_flush() const { return !sinks_out_of_step_; }
   SequenceState state() const { return engine_->state(); }
   KernelCounts counts() const { return engine_->counts(); }
+  Load load_at(Heap heap, int threads, Course course) const { return engine_->load_at(heap, threads, course); }
+  bool settled() const { return engine_->settled(); }
 
   // Any proved range. Fast within the prefix and the window; elsewhere read from the archive or recomputed.
   void read(Heap first, std::span<Value> values) override;

@@ -5,15 +5,19 @@
 #include "kernels/mex/cost_model.h"
 #include "kernels/mex/propose/slot_proposer.h"
 #include "kernels/mex/scan/block_scanner.h"
+#include "kernels/sequence/settings.h"
 
 namespace grundy {
 
 // The serial work at a rare heap overlaps with no other, so the gain from threads ends less sharply.
-bool refit_threads(int& threads, const Cost& proving, const Shape& shape) {
-  const double at_rare_heaps = proving.each(shape.gap) - proving.heap;
+int useful_threads(const Cost& proving, Heap between_rare_heaps) {
+  const double at_rare_heaps = proving.each(between_rare_heaps) - proving.heap;
   const double serial = std::max({proving.serial, at_rare_heaps / 4, 1.0});
-  const int useful =
-      static_cast<int>(std::min<double>(std::ceil((proving.heap + cost::kSinks) / serial) + 1, shape.threads));
+  return static_cast<int>(std::min<double>(std::ceil((proving.heap + cost::kSinks) / serial) + 1, kMaxThreads));
+}
+
+bool refit_threads(int& threads, const Cost& proving, const Shape& shape) {
+  const int useful = std::min(useful_threads(proving, shape.gap), shape.threads);
   if (4 * useful <= 5 * threads && 3 * useful >= 2 * threads) return false;
   threads = useful;
   return true;

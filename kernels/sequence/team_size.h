@@ -7,7 +7,10 @@
 
 namespace grundy {
 
-// Sets `threads` to as many of the shape's as would shorten a heap of this cost by much. False if they stay: a new
+// How many threads would shorten a heap of this cost by much.
+int useful_threads(const Cost& proving, Heap between_rare_heaps);
+
+// Sets `threads` to as many of the shape's as are useful. False if they stay: a new
 // proposer has to learn again, so small changes wait.
 bool refit_threads(int& threads, const Cost& proving, const Shape& shape);
 

@@ -1,21 +1,12 @@
 #include "kernels/runs/export/run_search.h"
 
 #include <algorithm>
-#include <array>
 
 #include "kernels/period/periodic_source.h"
 #include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {
-
-// May depend on the heap only through its parity.
-using Wanted = std::function<bool(Heap heap, Value value)>;
-
-Range heaps_of_row(const Statistics& statistics, std::size_t row) {
-  const int shift = statistics.ranges.heap_shift;
-  return {static_cast<Heap>(row) << shift, std::min(static_cast<Heap>(row + 1) << shift, statistics.size)};
-}
 
 // Adds the range, which lies within the run, `times` over.
 void add_counts(RunReader& run, Range heaps, std::uint64_t times, std::vector<std::uint64_t>& counts) {
@@ -50,50 +41,16 @@ bool recurs(const Statistics& statistics, const Certificate& proof, const Wanted
   return false;
 }
 
-void find_heaps(RunReader& run, Range heaps, const Wanted& wanted, const Found& found) {
+// Also past the run's end, by its period.
+void find_known_heaps(RunReader& run, Range heaps, const Wanted& wanted, const Found& found) {
+  SourceOf watched([&](Heap first, std::span<Value> values) {
+    run.settings().go_on({"search"}, first - heaps.first, heaps.size());
+    run.read(first, values);
+  });
   const Statistics& statistics = run.statistics();
-  const int value_shift = statistics.ranges.value_shift;
-
-  std::vector<std::array<bool, 2>> is_wanted(statistics.values.size());
-  std::vector<bool> bin_is_wanted((statistics.max_value() >> value_shift) + 1);
-  Heap last = -1;
-  for (Value value = 0; value <= statistics.max_value(); ++value) {
-    for (const Heap parity : {0, 1}) {
-      is_wanted[value][parity] = wanted(parity, value);
-      if (!is_wanted[value][parity] || statistics.values[value].count[parity] == 0) continue;
-      bin_is_wanted[value >> value_shift] = true;
-      last = std::max(last, statistics.values[value].last[parity]);
-    }
-  }
-
-  const auto scan = [&](Heap heap, std::span<const Value> values) {
-    run.settings().go_on({"search"}, heap - heaps.first, heaps.size());
-    for (const Value value : values) {
-      if (is_wanted.at(value)[heap & 1]) found(heap, value);
-      ++heap;
-    }
-  };
-  for (std::size_t row = 0; row < statistics.ranges.rows.size(); ++row) {
-    const std::vector<std::uint64_t>& bins = statistics.ranges.rows[row];
-    bool worth_reading = false;
-    for (std::size_t bin = 0; bin < bins.size(); ++bin) worth_reading |= bins[bin] > 0 && bin_is_wanted.at(bin);
-    if (worth_reading) read_in_pieces(run, overlap(overlap(heaps, {0, last + 1}), heaps_of_row(statistics, row)), scan);
-  }
-
+  find_heaps(statistics, watched, heaps, wanted, found);
   if (const auto& proof = run.summary().period; proof && recurs(statistics, *proof, wanted)) {
-    read_in_pieces(run, overlap(heaps, {statistics.size, heaps.end}), scan);
-  }
-}
-
-void find_records(const Statistics& statistics, Range heaps, const Found& found) {
-  std::vector<std::pair<Heap, Value>> records;
-  for (std::size_t value = statistics.values.size(); value-- > 0;) {
-    const Heap first = statistics.values[value].first_heap();
-    if (first >= 0 && (records.empty() || first < records.back().first)) records.emplace_back(first, value);
-  }
-  std::ranges::reverse(records);
-  for (const auto& [heap, value] : records) {
-    if (heaps.contains(heap)) found(heap, value);
+    scan_heaps(statistics, watched, overlap(heaps, {statistics.size, heaps.end}), wanted, found);
   }
 }
 
@@ -113,10 +70,6 @@ void find_exceptions(RunReader& run, Range heaps, const Found& found) {
       if (values[i] != expected[i]) found(first + i, values[i]);
     }
   });
-}
-
-Wanted is_rare_under(Mask mask, Heap shift = 0) {
-  return [=](Heap heap, Value value) { return !mask.is_common(heap + shift, value); };
 }
 
 }  // namespace
@@ -145,9 +98,9 @@ void find_rows(RunReader& run, Table table, Range heaps, const Found& found) {
   if (table == Table::kRecords) return find_records(run.statistics(), heaps, found);
   if (table == Table::kExceptions) return find_exceptions(run, heaps, found);
   const Wanted is_zero = [](Heap, Value value) { return value == 0; };
-  if (table == Table::kZeros) return find_heaps(run, heaps, is_zero, found);
+  if (table == Table::kZeros) return find_known_heaps(run, heaps, is_zero, found);
   if (const auto rare = run.statistics().rare(run.game()))
-    return find_heaps(run, heaps, is_rare_under(rare->mask), found);
+    return find_known_heaps(run, heaps, is_rare_under(rare->mask), found);
   throw InputError("game " + run.game().name() +
                    " has no rare heaps to list: under every mask, over a quarter of heaps 0.." +
                    with_commas(run.last_heap()) + " are rare");

@@ -2,18 +2,16 @@
 // rest, so that little is read or recomputed.
 #pragma once
 
-#include <functional>
 #include <vector>
 
 #include "kernels/runs/export/formats.h"
 #include "kernels/runs/store/run_reader.h"
+#include "kernels/sequence/statistics_search.h"
 
 namespace grundy {
 
 // Indexed by value, up to the largest in the range.
 std::vector<std::uint64_t> count_values(RunReader& run, Range heaps);
-
-using Found = std::function<void(Heap heap, Value value)>;
 
 // The rows of the records, the zeros, the rare heaps or the exceptions, in heap order. Before the first, it throws
 // InputError if the run has no such table, or does not reach the range's end.

@@ -11,7 +11,6 @@
 #include "kernels/support/messages.h"
 
 namespace grundy {
-namespace {
 
 std::string size_text(double bytes) {
   constexpr std::array kUnits{"kB", "MB", "GB", "TB", "PB", "EB"};
@@ -20,17 +19,17 @@ std::string size_text(double bytes) {
   return fmt::format("{:.1f} {}", bytes, kUnits[unit]);
 }
 
-Range last_heaps(Range window) { return {std::max(window.first, window.end - kChunkHeaps), window.end}; }
-
-}  // namespace
+double stored_bytes_a_heap(ValueSource& values, Range window) {
+  std::vector<Value> sample(std::min(window.size(), kChunkHeaps));
+  values.read(window.end - std::ssize(sample), sample);
+  return static_cast<double>(encode_chunk({0, sample}, Element::kUint8).bytes.size()) /
+         static_cast<double>(sample.size());
+}
 
 std::optional<std::string> disk_shortage(const Path& folder, Heap to, ValueSource& values, Range window) {
   const std::optional<std::uint64_t> free = free_bytes(folder);
   if (!free || window.size() <= 0) return std::nullopt;
-  std::vector<Value> sample(last_heaps(window).size());
-  values.read(last_heaps(window).first, sample);
-  const auto bytes = static_cast<double>(encode_chunk({0, sample}, Element::kUint8).bytes.size());
-  const double needed = bytes / static_cast<double>(sample.size()) * static_cast<double>(to + 1 - window.end);
+  const double needed = stored_bytes_a_heap(values, window) * static_cast<double>(to + 1 - window.end);
   if (needed <= static_cast<double>(*free)) return std::nullopt;
   return "keeping every value to heap " + with_commas(to) + " takes about " + size_text(needed) + ", and the disk of " +
          shown(folder) + " has " + size_text(static_cast<double>(*free)) + " free; use " +

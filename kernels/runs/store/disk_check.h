@@ -10,7 +10,13 @@
 
 namespace grundy {
 
-// Each returns what to tell the user if it cannot. The estimate comes from how well the latest values compress.
+// Such as "2.5 GB".
+std::string size_text(double bytes);
+
+// By how well the last heaps of the window compress.
+double stored_bytes_a_heap(ValueSource& values, Range window);
+
+// Each of the rest returns what to tell the user if it cannot.
 
 // For a run whose last heaps, `window`, are in `values`.
 std::optional<std::string> disk_shortage(const Path& folder, Heap to, ValueSource& values, Range window);

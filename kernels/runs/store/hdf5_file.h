@@ -39,6 +39,7 @@ class Hdf5File {
   // Attributes of the root group.
   void set_text(const std::string& name, const std::string& text);
   void set_integer(const std::string& name, std::int64_t number);
+  bool has_attribute(const std::string& name) const;
   std::string text(const std::string& name) const;
   std::int64_t integer(const std::string& name) const;
 

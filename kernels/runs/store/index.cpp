@@ -214,6 +214,8 @@ Index IndexParser::index() const {
   }
   summary.provenance = {file_.text("version"), file_.text("processor"), file_.text("simd_target"),
                         static_cast<int>(heap("threads", 1 << 30)), static_cast<double>(heap("milliseconds")) / 1000};
+  constexpr Heap kEndOfYear9999 = 253'402'300'799;
+  if (file_.has_attribute("unix_time")) summary.provenance.time = heap("unix_time", kEndOfYear9999);
 
   const Cells kept = table("kept", 2);
   for (auto row = kept.begin(); row != kept.end(); row += 2) index.kept.push_back({row[0], row[1]});
@@ -283,6 +285,7 @@ void write_summary(Hdf5File& file, const RunSummary& summary) {
   file.set_text("simd_target", summary.provenance.simd_target);
   file.set_integer("threads", summary.provenance.threads);
   file.set_integer("milliseconds", std::llround(summary.provenance.seconds * 1000));
+  if (summary.provenance.time) file.set_integer("unix_time", *summary.provenance.time);
 }
 
 void write_layout(Hdf5File& file, const Layout& layout, Heap size) {

@@ -5,7 +5,7 @@
 
 #include "grundy/run.h"
 #include "kernels/runs/store/retention.h"
-#include "kernels/sequence/settings.h"
+#include "kernels/sequence/forecast.h"
 #include "kernels/support/messages.h"
 
 namespace grundy {
@@ -17,6 +17,9 @@ struct RunRequest {
   double checkpoint_seconds = 300;
   std::optional<double> max_seconds;  // for this call
 
+  // A run that has had fewer seconds than this, over all resumes, keeps no log.
+  double logged_from_seconds = 0;
+
   // Once settings.interrupted returns true, the run saves and returns with Stopped::kSignal.
   Settings settings;
 
@@ -24,9 +27,10 @@ struct RunRequest {
   std::size_t most_segments = kMostSegments;
   std::uint64_t segment_bytes = std::uint64_t{1} << 28;  // a checkpoint comes early rather than leave more to sync
 
-  // Both are called on the calling thread.
-  std::function<void(Heap proved)> progress;  // at the start, and after each batch; may be empty
-  Notice notice = ignore_notice;              // one line, such as a fallback from a damaged file
+  // All are called on the calling thread.
+  std::function<void(Heap proved)> progress;      // at the start, and after each batch; may be empty
+  std::function<void(const Forecast&)> forecast;  // before some of those calls; may be empty
+  Notice notice = ignore_notice;                  // one line, such as a fallback from a damaged file
 };
 
 }  // namespace grundy

@@ -6,6 +6,8 @@
 #include "kernels/rules/folder_name.h"
 #include "kernels/rules/rules.h"
 #include "kernels/runs/store/certificate_file.h"
+#include "kernels/runs/store/checkpoint_log.h"
+#include "kernels/runs/store/run_status.h"
 
 namespace grundy {
 namespace {
@@ -27,19 +29,23 @@ bool is_store_file(const std::string& name) {
 
 Entries list(const Path& folder) {
   Entries entries;
+  bool notes = false;
   std::error_code error;
   for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
     const Path name = entry.path().filename();
     if (const auto number = segment_number(name)) {
       entries.segments.push_back(*number);
-    } else if (name.extension() == ".tmp" && is_store_file(name.stem())) {
+    } else if (name.extension() == ".tmp" && (is_store_file(name.stem()) || name.stem() == kLogFile)) {
       entries.temporaries.push_back(name);
+    } else if (name == kLogFile || name == kStatusFile) {
+      notes = true;
     } else {
       entries.previous_index |= name == kPreviousIndexFile;
       entries.lock |= name == "lock";
       entries.others |= name != "lock" && name != "lost+found";
     }
   }
+  entries.others |= notes && entries.segments.empty();  // without values beside them, they are someone else's
   if (error == std::errc::not_a_directory) throw InputError(shown(folder) + " is not a folder");
   if (error && error != std::errc::no_such_file_or_directory) {
     throw Error("cannot read " + shown(folder) + ": " + error.message());

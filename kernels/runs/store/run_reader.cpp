@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/period/periodic_source.h"
+#include "kernels/rules/rules.h"
 #include "kernels/runs/store/run_folder.h"
 #include "kernels/sequence/replay.h"
 #include "kernels/support/messages.h"
@@ -71,6 +72,12 @@ bool is_run_folder(const Path& folder) {
   std::error_code ignored;
   return std::filesystem::exists(folder / kIndexFile, ignored) ||
          std::filesystem::exists(folder / kPreviousIndexFile, ignored);
+}
+
+bool names_a_folder(const std::string& name) {
+  if (game_named(name)) return is_run_folder(name);
+  std::error_code ignored;
+  return name.find('/') != std::string::npos || std::filesystem::exists(name, ignored);
 }
 
 RunReader::RunReader(const Path& folder, Settings settings) {

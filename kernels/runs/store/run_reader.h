@@ -14,6 +14,9 @@ namespace grundy {
 // Whether the folder holds a checkpoint, sound or not.
 bool is_run_folder(const Path& folder);
 
+// For an argument that is a game or a run. A game's name means a folder only if that holds a run.
+bool names_a_folder(const std::string& name);
+
 class RunReader : public ValueSource {
  public:
   struct Checked {

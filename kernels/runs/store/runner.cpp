@@ -5,8 +5,10 @@
 
 #include "kernels/period/advance.h"
 #include "kernels/period/periodic_source.h"
+#include "kernels/runs/store/checkpoint_log.h"
 #include "kernels/runs/store/disk_check.h"
 #include "kernels/runs/store/run_folder.h"
+#include "kernels/runs/store/run_status.h"
 #include "kernels/runs/store/spare_memory.h"
 #include "kernels/runs/store/value_store.h"
 #include "kernels/runs/system/host.h"
@@ -25,9 +27,6 @@ constexpr Heap kFirstCheckpointHeaps = Heap{1} << 22;
 
 constexpr double kTidySecondsAtStop = 1;
 constexpr double kLockSeconds = 0.2;  // between two looks at the lock file
-
-// The statistics of one value, with room for their table to grow. It matters where values grow with heaps, as in Nim.
-constexpr std::uint64_t kBytesAValue = 2 * sizeof(Occurrences);
 
 // A run with a time limit may well stop before the disk is full.
 void report_shortage(const RunRequest& options, const std::optional<std::string>& shortage) {
@@ -64,6 +63,8 @@ class Runner {
         first_new_(summary_.statistics.size),
         committed_(first_new_),
         earlier_seconds_(summary_.provenance.seconds),
+        status_{options.to, first_new_ - 1, std::nullopt},
+        status_file_(path),
         statistics_(summary_.statistics),
         store_(path, index_.layout, folder_.reader(), keep_, options.settings.threads) {}
 
@@ -79,6 +80,7 @@ class Runner {
   std::string what_stands() const;
   void watch_lock();
   void watch_reading(Heap heap, bool may_stop);
+  void report_forecast(Forecast forecast);
   void extend();
   void prepare_store(Sequence& sequence);
   Stopped compute(Sequence& sequence, PeriodSearch& search);
@@ -101,6 +103,9 @@ class Runner {
   double last_checkpoint_ = 0;
   double lock_confirmed_ = 0;
   bool storing_ = false;  // an exception meanwhile leaves the store unfit to be committed
+  RunStatus status_;
+  StatusFile status_file_;
+  std::optional<CheckpointLog> log_;
   SpareMemory spare_;
   StatisticsSink statistics_;
   ValueStore store_;
@@ -146,6 +151,15 @@ void Runner::watch_lock() {
   if (seconds() < lock_confirmed_ + kLockSeconds) return;
   folder_.require_sole_writer();
   lock_confirmed_ = seconds();
+  if (committed_ > 0) status_file_.update(status_, seconds());
+}
+
+void Runner::report_forecast(Forecast forecast) {
+  for (Load* load : {&forecast.calming.load, &forecast.unchanged.load}) {
+    load->bytes = std::max(load->bytes, load->different_values * kBytesAValue);
+  }
+  status_.pace = pace_of(forecast);
+  if (options_.forecast) options_.forecast(forecast);
 }
 
 void Runner::watch_reading(Heap heap, bool may_stop) {
@@ -155,7 +169,9 @@ void Runner::watch_reading(Heap heap, bool may_stop) {
 }
 
 void Runner::extend() {
+  log_.emplace(path_, summary_, options_.to);
   if (committed_ > 0) {
+    status_file_.update(status_, seconds());
     if (keep_ == Keep::kAll) {
       report_shortage(options_, disk_shortage(path_, options_.to, folder_.reader(), summary_.state.window()));
     }
@@ -220,8 +236,11 @@ Stopped Runner::compute(Sequence& sequence, PeriodSearch& search) {
   const Heap end = options_.to + 1;
   const Heap start = sequence.size();
   Stopped stopped = Stopped::kNot;
+  Forecaster forecaster(sequence, options_.settings);
   const auto after_batch = [&] {
     spare_.release();
+    status_.proved = sequence.size() - 1;
+    if (forecaster.note_batch()) report_forecast(forecaster.forecast(end));
     if (options_.progress) options_.progress(sequence.size());
     watch_lock();
     prepare_store(sequence);
@@ -299,11 +318,14 @@ void Runner::checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped 
   summary_.state.largest = summary_.statistics.max_value();
   summary_.apparent =
       stopped == Stopped::kNot || summary_.period ? std::nullopt : apparent_period(sequence, state.window());
-  summary_.provenance = {GRUNDY_VERSION, processor_name(), simd_target(), options_.settings.threads,
-                         earlier_seconds_ + seconds()};
+  summary_.provenance = {
+      GRUNDY_VERSION,    processor_name(), simd_target(), options_.settings.threads, earlier_seconds_ + seconds(),
+      std::time(nullptr)};
   index_.period_search = summary_.period ? SearchState{} : search.save();
   folder_.commit();
   committed_ = state.size;
+  if (summary_.provenance.seconds >= options_.logged_from_seconds) log_->add(summary_, sequence, seconds());
+  if (stopped == Stopped::kNot) status_file_.update(status_, seconds());
   tidy(stopped == Stopped::kNot ? 0 : kTidySecondsAtStop);
   last_checkpoint_ = seconds();
   storing_ = false;

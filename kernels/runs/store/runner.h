@@ -8,6 +8,9 @@
 
 namespace grundy {
 
+// The statistics of one value, with room for their table to grow. It matters where values grow with heaps, as in Nim.
+inline constexpr std::uint64_t kBytesAValue = 2 * sizeof(Occurrences);
+
 // Returns the committed state. A run that has nothing left to do is not written to.
 // Throws InputError, with nothing changed, if the folder holds another game or something that is not a run;
 // MemoryError, for the cap or a failed allocation, after it has saved the run; WrongValue, with nothing more committed;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "kernels/runs/store/json_fields.h"
+#include "kernels/runs/system/host.h"
 
 namespace grundy {
 
@@ -15,7 +16,7 @@ std::string name_of(Stopped stopped) {
   return kNames.at(static_cast<std::size_t>(stopped));
 }
 
-std::string summary_json(const RunSummary& summary) {
+std::string summary_json(const RunSummary& summary, bool running) {
   const Statistics& statistics = summary.statistics;
   const auto rare = statistics.rare(summary.game);
   const auto& proof = summary.period;
@@ -36,7 +37,9 @@ std::string summary_json(const RunSummary& summary) {
   json["exceptions"] = proof && proof->exceptions ? Json(*proof->exceptions) : Json();
   json["apparent"] =
       apparent ? Json{{"period", apparent->period}, {"saltus", apparent->saltus}, {"from", apparent->from}} : Json();
-  json["stopped"] = summary.stopped != Stopped::kNot ? Json(name_of(summary.stopped)) : Json();
+  json["stopped"] = summary.stopped != Stopped::kNot && !running ? Json(name_of(summary.stopped)) : Json();
+  json["running"] = running;
+  json["checkpoint_time"] = summary.provenance.time ? Json(utc_text(*summary.provenance.time)) : Json();
   json["keep"] = name_of(summary.keep);
   Json& signatures = json["signatures"] = Json::object();
   for (std::size_t k = 0; k < statistics.signatures.size(); ++k) {

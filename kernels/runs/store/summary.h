@@ -1,6 +1,7 @@
 // What a run has proved, as of one checkpoint.
 #pragma once
 
+#include <ctime>
 #include <optional>
 #include <string>
 
@@ -28,7 +29,8 @@ struct Provenance {
   std::string processor;
   std::string simd_target;
   int threads = 1;
-  double seconds = 0;  // by the wall clock, over all resumes
+  double seconds = 0;                              // by the wall clock, over all resumes
+  std::optional<std::time_t> time = std::nullopt;  // earlier versions did not store it
 };
 
 struct RunSummary {
@@ -47,7 +49,7 @@ struct RunSummary {
   Heap last_heap() const { return statistics.size - 1; }
 };
 
-// One object on one line, with its newline.
-std::string summary_json(const RunSummary& summary);
+// One object on one line, with its newline. A run that is `running` has not stopped, whatever its checkpoint says.
+std::string summary_json(const RunSummary& summary, bool running = false);
 
 }  // namespace grundy

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <thread>
 
 #include <fmt/format.h>
 
@@ -26,12 +27,35 @@ Error in_use(const Path& file) {
   return Error(shown(file.parent_path()) + " is in use by " + (holder.empty() ? "another process" : holder));
 }
 
+bool is_on_this_host(const std::string& holder) { return holder.ends_with(" on " + printable(host_name())); }
+
+// Waits out a view_lock, which holds the lock for a moment. Returns as flock does.
+int lock_past_viewers(const Descriptor& file) {
+  for (int tries = 0; tries < 20; ++tries) {
+    if (::flock(file.get(), LOCK_EX | LOCK_NB) == 0) return 0;
+    if (errno != EWOULDBLOCK) return -1;
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  return ::flock(file.get(), LOCK_EX | LOCK_NB);
+}
+
 }  // namespace
 
-LockFile::LockFile(Path path)
-    : path_(std::move(path)), holder_(fmt::format("process {} on {}", ::getpid(), printable(host_name()))) {
-  take();
+std::string this_process_text() { return fmt::format("process {} on {}", ::getpid(), printable(host_name())); }
+
+std::optional<LockView> view_lock(const Path& path) {
+  const Descriptor file(path, O_RDONLY);
+  if (file.get() < 0) return std::nullopt;
+  LockView view{holder_in(file), std::nullopt};
+  if (::flock(file.get(), LOCK_SH | LOCK_NB) != 0) {
+    if (errno == EWOULDBLOCK) view.held = true;
+  } else if (is_on_this_host(view.holder)) {
+    view.held = false;
+  }
+  return view;
 }
+
+LockFile::LockFile(Path path) : path_(std::move(path)), holder_(this_process_text()) { take(); }
 
 LockFile::~LockFile() {
   if (is_ours()) ::unlink(path_.c_str());
@@ -42,7 +66,7 @@ void LockFile::take() {
   do {
     auto file = std::make_unique<Descriptor>(path_, O_RDWR | O_CREAT);
     if (file->get() < 0) throw_file_error("write", path_);
-    if (::flock(file->get(), LOCK_EX | LOCK_NB) != 0) {
+    if (lock_past_viewers(*file) != 0) {
       if (errno == EWOULDBLOCK) throw in_use(path_);
       if (errno != ENOSYS && errno != ENOLCK && errno != EOPNOTSUPP && errno != kKernelNotSupported) {
         throw_file_error("lock", path_);
@@ -53,7 +77,7 @@ void LockFile::take() {
   } while (!is_ours());
 
   const std::string earlier = holder_in(*file_);
-  if (!earlier.ends_with(holder_.substr(holder_.find(" on ")))) foreign_holder_ = earlier;
+  if (!is_on_this_host(earlier)) foreign_holder_ = earlier;
   // A full disk is no reason to refuse the lock. A name that is half written ends in a zero byte, and counts as none.
   [[maybe_unused]] const bool named = ::ftruncate(file_->get(), 0) == 0 &&
                                       ::ftruncate(file_->get(), std::ssize(holder_)) == 0 &&

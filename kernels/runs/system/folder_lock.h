@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "kernels/runs/system/descriptor.h"
@@ -9,6 +10,17 @@
 #include "kernels/support/messages.h"
 
 namespace grundy {
+
+// As a lock file names it: "process 7 on node3".
+std::string this_process_text();
+
+struct LockView {
+  std::string holder;        // empty if the file names none
+  std::optional<bool> held;  // unknown without locks, and if it seems free but the holder is on another host
+};
+
+// Nothing if there is no such file. It never keeps a writer out.
+std::optional<LockView> view_lock(const Path& path);
 
 // A file that exists, and names its holder, while it is locked.
 class LockFile {

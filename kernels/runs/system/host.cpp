@@ -8,6 +8,8 @@
 #include <fstream>
 #include <string_view>
 
+#include <fmt/chrono.h>
+
 namespace grundy {
 
 std::optional<int> count_in(const char* variable) {
@@ -36,5 +38,7 @@ std::string processor_name() {
   }();
   return name;
 }
+
+std::string utc_text(std::time_t time) { return fmt::format("{:%Y-%m-%dT%H:%M:%S}Z", fmt::gmtime(time)); }
 
 }  // namespace grundy

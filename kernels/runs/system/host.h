@@ -1,6 +1,7 @@
 // What this process runs on.
 #pragma once
 
+#include <ctime>
 #include <optional>
 #include <string>
 
@@ -14,5 +15,8 @@ std::string host_name();
 
 // The processor's model, such as "AMD EPYC 7B12".
 std::string processor_name();
+
+// Such as "2026-01-31T23:59:59Z".
+std::string utc_text(std::time_t time);
 
 }  // namespace grundy

@@ -136,6 +136,12 @@ std::uint64_t default_memory_cap(MemoryUsers users) {
   return std::max((share - std::min(kGameBytes, share / 4 * 3)) / 4 * 3, kMegabyte);
 }
 
+std::uint64_t peak_memory_bytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
+}
+
 std::string out_of_memory_text() {
   const auto limit = process_memory();
   return "out of memory (" + (limit ? text_of(*limit) : text_of(node_memory())) + ")";

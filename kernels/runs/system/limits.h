@@ -36,6 +36,9 @@ struct MemoryUsers {
 // The cap where none is asked for: one game's share, less what it needs beside its values.
 std::uint64_t default_memory_cap(MemoryUsers users);
 
+// The most that this process has had resident.
+std::uint64_t peak_memory_bytes();
+
 // "out of memory", and the tightest limit.
 std::string out_of_memory_text();
 

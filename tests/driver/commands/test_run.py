@@ -2,56 +2,19 @@
 import collections
 import json
 import os
-import pty
 import random
 import re
 import resource
 import shutil
 import signal
 import struct
-import subprocess
 import time
 import zlib
 
 import h5py
-import pytest
 
 ENDLESS = ("0.167", "--to", "2^50", "--keep", "waypoints", "--threads", 1)
 RESULTS = ("last_heap", "signature", "signatures", "histogram", "max_value", "max_heap", "rare_count", "last_rare")
-
-
-@pytest.fixture
-def run(grundy):
-    def call(*arguments, out="run", **options):
-        return json.loads(grundy("run", *arguments, "--out", out, "--json", **options).stdout)
-    return call
-
-
-@pytest.fixture
-def info(grundy):
-    return lambda folder="run": json.loads(grundy("info", folder, "--json").stdout)
-
-
-@pytest.fixture
-def start(binary, tmp_path):
-    """Starts a run in the background, and waits until it has committed a new checkpoint."""
-    started = []
-    index = tmp_path / "run/sequence.h5"
-
-    def call(*arguments, stderr=subprocess.PIPE, **options):
-        before = index.read_bytes() if index.exists() else None
-        process = subprocess.Popen([binary, "run", *map(str, arguments), "--out", "run", "--json"], cwd=tmp_path,
-                                   stdout=subprocess.PIPE, stderr=stderr, text=True, **options)
-        started.append(process)
-        while not index.exists() or index.read_bytes() == before:
-            assert process.poll() is None, process.communicate()
-            time.sleep(0.005)
-        return process
-
-    yield call
-    for process in started:
-        process.kill()
-        process.communicate()
 
 
 def results(summary):
@@ -214,7 +177,7 @@ def test_a_second_interrupt_quits_at_once(start, info, tmp_path):
     while process.poll() is None:
         process.send_signal(signal.SIGINT)
         time.sleep(0.02)
-    assert process.returncode == -signal.SIGINT and info() == first
+    assert process.returncode == -signal.SIGINT and info() == {**first, "running": False}
 
 
 def test_readers_work_during_a_run_and_a_second_writer_is_refused(grundy, info, start):
@@ -224,14 +187,3 @@ def test_readers_work_during_a_run_and_a_second_writer_is_refused(grundy, info, 
     for _ in range(5):
         assert info()["stopped"] is None
         assert grundy("export", "run", "values", "--to", 10, "--format", "list").stdout == expected
-
-
-def test_a_terminal_gets_a_bar_with_the_rate_and_the_time_left(start):
-    screen, terminal = pty.openpty()
-    start(*ENDLESS, stderr=terminal, env={**os.environ, "TERM": "xterm"})
-    os.close(terminal)
-    drawn = b""
-    while not re.search(rb"\r0\.167 \[[#.]+\] 0\.0%  heap [\d,]+  [\d.]+ ?[kM]? heaps/s  .* left", drawn):
-        drawn += os.read(screen, 1000)
-        assert drawn.count(b"\r") < 20, drawn
-    os.close(screen)

@@ -1,0 +1,93 @@
+#include "driver/terminal/forecast_output.h"
+
+#include <cmath>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "driver/terminal/progress.h"
+#include "kernels/runs/store/disk_check.h"
+#include "kernels/runs/store/json_fields.h"
+#include "kernels/runs/system/limits.h"
+
+namespace grundy {
+namespace {
+
+constexpr double kSecondsBeforeWarning = 2;  // most games that have a period show it by then
+constexpr double kWarnedSeconds = 30 * 86'400;
+
+std::string estimate_text(double least, std::optional<double> unchanged, std::string (*text)(double)) {
+  if (!unchanged) return "about " + text(least);
+  if (*unchanged < 1.5 * least) return "at least " + text(least);
+  return fmt::format("at least {}, and {} if rare heaps keep coming as they do now", text(least), text(*unchanged));
+}
+
+// Past 2^63 bytes, JSON has only floating-point numbers.
+Json bytes_json(double bytes) { return bytes < 0x1p63 ? Json(std::llround(bytes)) : Json(bytes); }
+
+Json resources_json(const Resources& resources) {
+  return {{"seconds", std::round(resources.seconds * 1000) / 1000},
+          {"memory_bytes", bytes_json(resources.memory_bytes)},
+          {"disk_bytes", bytes_json(resources.disk_bytes)}};
+}
+
+}  // namespace
+
+std::string plan_text(const Game& game, const PlanRequest& request, const Plan& plan) {
+  std::string text = labelled("game", game.name());
+  if (plan.probed < plan.first) {
+    return text + labelled("heaps", plan.period ? "none to compute: the run has proved a period"
+                                                : "none to compute: the run goes to heap " + with_commas(plan.probed));
+  }
+  const auto estimate = [&](double Resources::*field, std::string (*unit)(double)) {
+    return estimate_text(plan.resources.*field, plan.unchanged ? std::optional(*plan.unchanged.*field) : std::nullopt,
+                         unit);
+  };
+  const int threads = request.settings.threads;
+  const int probe_threads = crew_size(request.settings);
+  text += labelled("heaps", with_commas(plan.first) + " to " + with_commas(plan.period ? plan.probed : request.to) +
+                                (plan.period ? ", where a period of " + with_commas(plan.period->period) + " is proved"
+                                             : "; probed to " + with_commas(plan.probed)));
+  text += labelled("time", estimate(&Resources::seconds, duration_text));
+  const MemoryLimit limit = node_memory();
+  const bool fits = plan.unchanged.value_or(plan.resources).memory_bytes <= static_cast<double>(limit.bytes);
+  text += labelled("memory", estimate(&Resources::memory_bytes, size_text) +
+                                 (fits ? "" : fmt::format("; {} allows {}", limit.source, size_text(limit.bytes))));
+  text += labelled("disk", estimate(&Resources::disk_bytes, size_text));
+  text += labelled("keep", name_of(plan.keep));
+  text +=
+      labelled("threads", fmt::format("{}{}; by the cost model, the game can use {}", threads,
+                                      probe_threads < threads ? fmt::format(", modelled from {}", probe_threads) : "",
+                                      with_commas(plan.useful_threads)));
+  return text;
+}
+
+std::string plan_json(const Game& game, const PlanRequest& request, const Plan& plan) {
+  Json json{{"game", game.name()}, {"to", request.to}, {"keep", name_of(plan.keep)}};
+  json.update(resources_json(plan.resources));
+  json["at_least"] = plan.unchanged.has_value();
+  json["unchanged"] = plan.unchanged ? resources_json(*plan.unchanged) : Json();
+  json["threads"] = request.settings.threads;
+  json["useful_threads"] = plan.useful_threads;
+  json["period"] = plan.period ? Json(plan.period->period) : Json();
+  return json.dump() + "\n";
+}
+
+void EarlyWarnings::consider(const Forecast& forecast, const Notice& notice) {
+  if (forecast.timed_seconds < kSecondsBeforeWarning) return;
+  const auto unchanged = [&](double figure) { return forecast.settled ? std::nullopt : std::optional(figure); };
+  const std::string lead = "unless a period is proved first, heap " + with_commas(to_);
+  if (forecast.unchanged.seconds > kWarnedSeconds && !std::exchange(told_time_, true)) {
+    notice(lead + " takes " +
+           estimate_text(forecast.calming.seconds, unchanged(forecast.unchanged.seconds), duration_text));
+  }
+  if (forecast.unchanged.load.bytes > memory_cap_ && !std::exchange(told_memory_, true)) {
+    const bool surely = forecast.calming.load.bytes > memory_cap_;
+    notice(
+        fmt::format("{} {} not fit in memory: the limit is {}, and it needs {}", lead, surely ? "does" : "may",
+                    size_text(memory_cap_),
+                    estimate_text(forecast.calming.load.bytes, unchanged(forecast.unchanged.load.bytes), size_text)));
+  }
+}
+
+}  // namespace grundy

@@ -1,0 +1,54 @@
+// What the rest of a sequence will take. The engine's cost model says how the work grows, and the clock sets its scale.
+#pragma once
+
+#include <chrono>
+#include <deque>
+#include <optional>
+
+#include "kernels/sequence/sequence.h"
+
+namespace grundy {
+
+struct Need {
+  double seconds = 0;
+  Load load;  // at the last heap
+};
+
+struct Forecast {
+  double heaps_a_second = 0;  // lately
+  double timed_seconds = 0;   // for which the sequence has been watched
+  bool settled = true;        // if not, the game may take anything from the one course to the other
+  Need calming;
+  Need unchanged;
+};
+
+class Forecaster {
+ public:
+  // The sequence, which works with these settings, must outlive this.
+  Forecaster(const Sequence& sequence, const Settings& settings);
+
+  // After each batch. True, at most four times a second, when there is a new measurement.
+  bool note_batch();
+
+  // For the heaps below `end`, on as many threads as now or on others. It needs a measurement.
+  Forecast forecast(Heap end, std::optional<int> threads = std::nullopt) const;
+
+  // The same without one, from the time that all the heaps so far have taken.
+  Forecast forecast_by_total(double seconds, Heap end, int threads) const;
+
+ private:
+  struct Sample {
+    double seconds;
+    Heap size;
+  };
+
+  double cycles(Range heaps, int threads, Course course) const;
+  Forecast forecast_between(Sample then, Sample now, Heap end, int threads) const;
+
+  const Sequence& sequence_;
+  int threads_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::deque<Sample> samples_;
+};
+
+}  // namespace grundy

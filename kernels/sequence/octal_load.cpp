@@ -1,0 +1,56 @@
+// The tuned engine's forecast of its own work.
+#include "kernels/mex/cost_model.h"
+#include "kernels/sequence/octal_engine.h"
+#include "kernels/sequence/team_size.h"
+
+namespace grundy {
+namespace {
+
+// A calming game without a sparse space is taken to slow down only until it is so many times as long as now.
+constexpr Heap kSlowingRatio = 8;
+
+constexpr Heap kLongestNeed = kMaxHeap / 8;  // keeps multiples of a length from overflowing
+
+}  // namespace
+
+bool OctalEngine::settled() const { return rare_ && can_propose(rare_->mask) && rare_->last() < history_.size() / 4; }
+
+Load OctalEngine::load_at(Heap heap, int threads, Course course) const {
+  const Heap size = history_.size();
+  const bool sparse = rare_ && proving_;
+  const Heap scanned =
+      !sparse && course == Course::kCalming && heap / kSlowingRatio > size ? kSlowingRatio * size : heap;
+
+  Load load{.different_values = largest_ + 1.0, .useful_threads = BlockScanner::busy_members(scanned, kMaxThreads)};
+  load.cycles = cost::scan(scanned, std::ssize(rules_.leave_two), largest_, filter_classes().count()) /
+                std::min(threads, load.useful_threads);
+  Heap last_rare = scanned;
+  double table_bytes = 0;
+  if (sparse) {
+    const RareTrend trend = rare_trend(*rare_, size, heap, course);
+    const Heap gap = static_cast<Heap>(1 / std::max(trend.density, 1.0 / kMaxHeap));
+    Cost proving = *proving_;
+    proving.heap *= (trend.count + 1) / (rare_->count() + 1.0);
+    proving.rare_heap *= static_cast<double>(heap) / static_cast<double>(size);
+    const int useful = useful_threads(proving, gap);
+    proving.heap += cost::kSinks;
+    const double cycles = proving.each(gap, threads);
+    if (settled() || !history_.whole() || cycles < load.cycles) {
+      load.cycles = cycles;
+      load.useful_threads = useful;
+    }
+    last_rare = trend.last;
+    table_bytes = proving.bytes * (last_rare + 1.0) / (rare_->last() + 1.0);
+  }
+
+  const HistoryNeed need{history_needed(rules_, std::min(last_rare, kLongestNeed)), deepest_witness_};
+  const Heap held = policy_.most_held(need, heap);
+  const auto spare_bytes = static_cast<double>(policy_.spare_bytes(need.least, std::min(heap, kLongestNeed)));
+  load.bytes = static_cast<double>(held) * sizeof(ShortValue) + (table_bytes <= spare_bytes ? table_bytes : 0);
+  if (settings_.memory_bytes > 0 && held <= policy_.capacity())
+    load.bytes = std::min<double>(load.bytes, settings_.memory_bytes);
+  load.heaps_to_resume = static_cast<double>(held == heap ? heap : std::min(held, 2 * policy_.length(need)));
+  return load;
+}
+
+}  // namespace grundy

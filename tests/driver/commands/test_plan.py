@@ -1,0 +1,70 @@
+"""grundy plan, and the early warnings of run and values. How well times are foretold is measured, not tested."""
+import json
+import subprocess
+
+import pytest
+
+
+@pytest.fixture
+def plan(grundy):
+    return lambda *arguments: json.loads(grundy("plan", *arguments, "--json").stdout)
+
+
+def folder_bytes(folder):
+    return sum(path.stat().st_size for path in folder.iterdir())
+
+
+def test_a_plan_writes_nothing_and_foretells_the_folder(plan, run, tmp_path):
+    planned = plan("0.167", "--to", "2^21")
+    assert not list(tmp_path.iterdir())
+    assert (planned["at_least"], planned["unchanged"], planned["keep"]) == (False, None, "all")
+    assert planned["seconds"] > 0 and planned["memory_bytes"] > 2 * 2**21
+    run("0.167", "--to", "2^21")
+    assert planned["disk_bytes"] == pytest.approx(folder_bytes(tmp_path / "run"), rel=0.2)
+
+    before = {path: path.read_bytes() for path in (tmp_path / "run").iterdir()}
+    further = plan("run", "--to", "2^22")
+    assert {path: path.read_bytes() for path in (tmp_path / "run").iterdir()} == before
+    run("0.167", "--to", "2^22")
+    assert further["disk_bytes"] == pytest.approx(folder_bytes(tmp_path / "run"), rel=0.2)
+
+
+def test_a_run_that_is_there_already_takes_no_time(grundy, plan, run):
+    run("grundy", "--to", 100, "--keep", "waypoints")
+    assert (plan("run", "--to", 100)["seconds"], plan("run", "--to", 101)["keep"]) == (0, "waypoints")
+    run("kayles", "--to", 1000, out="runs/0.77")
+    assert "proved a period" in grundy("plan", "runs/0.77", "--to", "2^62").stdout
+    assert "runs/0.77" in grundy("plan", "kayles", "--to", 10).stderr
+
+
+def test_a_period_ends_the_plan(plan):
+    planned = plan("0.07", "--to", "2^62")
+    assert (planned["period"], planned["at_least"]) == (34, False) and planned["disk_bytes"] < 10**6
+
+
+def test_bad_input_is_named(grundy):
+    assert "not a run" in grundy("plan", "no/such", "--to", 10, code=2).stderr
+    assert "--to" in grundy("plan", "grundy", code=2).stderr
+    assert "--keep" in grundy("plan", "grundy", "--to", 10, "--keep", "some", code=2).stderr
+
+
+def test_jobs_without_hope_are_told_so(binary, tmp_path):
+    commands = {"plan": "plan 0.06 --to 2^62 --json", "text": "plan 0.06 --to 2^62",
+                "run": "run 0.06 --to 2^40 --keep waypoints --memory 100M", "values": "values 0.7F --to 1e9 --from 1e9"}
+    jobs = {name: subprocess.Popen([binary, *words.split(), "--threads", "1"], cwd=tmp_path, text=True,
+                                   stdout=subprocess.PIPE, stderr=subprocess.PIPE) for name, words in commands.items()}
+    try:
+        assert "heap 1,099,511,627,776 takes at least " in jobs["run"].stderr.readline()
+        assert "may not fit in memory: the limit is 104.9 MB" in jobs["run"].stderr.readline()
+        assert "heap 1,000,000,000 takes about " in jobs["values"].stderr.readline()
+        assert "does not fit in memory" in jobs["values"].stderr.readline()
+
+        planned = json.loads(jobs["plan"].stdout.read())
+        assert planned["at_least"] and planned["unchanged"]["seconds"] > 1000 * planned["seconds"] > 0
+        assert planned["unchanged"]["memory_bytes"] >= 2**62 / 2 and planned["useful_threads"] > 1
+        said = jobs["text"].stdout.read()
+        assert "\ntime        at least " in said and "years if rare heaps keep coming" in said and " allows " in said
+    finally:
+        for job in jobs.values():
+            job.kill()
+            job.communicate()
