@@ -31,7 +31,7 @@ Load OctalEngine::load_at(Heap heap, int threads, Course course) const {
     const Heap gap = static_cast<Heap>(1 / std::max(trend.density, 1.0 / kMaxHeap));
     Cost proving = *proving_;
     proving.heap *= (trend.count + 1) / (rare_->count() + 1.0);
-    proving.rare_heap *= static_cast<double>(heap) / static_cast<double>(size);
+    proving.rare_heap *= trend.density > 0 ? static_cast<double>(heap) / static_cast<double>(size) : 0;
     const int useful = useful_threads(proving, gap);
     proving.heap += cost::kSinks;
     const double cycles = proving.each(gap, threads);

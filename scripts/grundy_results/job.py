@@ -16,6 +16,13 @@ def read_table(path: Path) -> list[Row]:
         return list(csv.DictReader(file))
 
 
+def write_table(path: Path, columns: str, rows: Iterable[Row]) -> None:
+    with open(path, "w", newline="") as file:
+        writer = csv.DictWriter(file, columns.split(), extrasaction="ignore", lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+
+
 class Job:
     """Fills one folder of the results."""
 
@@ -65,10 +72,7 @@ class Job:
         self.show("info", f"{survey}/{max(seconds, key=seconds.__getitem__)}")
 
     def table(self, name: str, columns: str, rows: Iterable[Row]) -> None:
-        with open(self.folder / name, "w", newline="") as file:
-            writer = csv.DictWriter(file, columns.split(), extrasaction="ignore", lineterminator="\n")
-            writer.writeheader()
-            writer.writerows(rows)
+        write_table(self.folder / name, columns, rows)
 
     def finish(self, name: str) -> None:
         text = "\n".join(f"$ {command}" for command in self.commands)

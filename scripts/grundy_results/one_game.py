@@ -2,10 +2,10 @@
 
 import argparse
 import re
-from pathlib import Path
 from typing import NamedTuple
 
-from .job import Job, Row, read_table
+from .frontier import SUMMARY_COLUMNS, update_frontier
+from .job import Job
 
 
 class Plan(NamedTuple):
@@ -17,7 +17,6 @@ PLANS = {"grundy": Plan("2^35-1", "all"), "0.161": Plan("2^32", "all"), "0.167":
          "0.143": Plan("2^30"), "0.146": Plan("2^31"), "0.206": Plan("2^31"), "0.007": Plan("2^28"),
          "0.244": Plan("2^26"), "0.004": Plan("2^24")}
 
-SUMMARY_COLUMNS = "game last_heap max_value max_heap rare_count last_rare mask phase signature seconds"
 LAST_HEAPS_CHECKED = 10**6
 LONGEST_LIST = 25_000  # of heaps; the results stay small enough for a repository
 UNIT_SECONDS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
@@ -26,11 +25,6 @@ UNIT_SECONDS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
 def seconds_computed(info: str) -> float:
     [time] = re.findall(r"^computed +in (.*?),", info, re.M)
     return sum(float(part[:-1]) * UNIT_SECONDS[part[-1]] for part in time.split())
-
-
-def summaries(results: Path) -> dict[str, Row]:
-    """Of the games that have a folder of their own."""
-    return {row["game"]: row for path in results.glob("*/summary.csv") for row in read_table(path)}
 
 
 def one_game(options: argparse.Namespace) -> None:
@@ -51,3 +45,4 @@ def one_game(options: argparse.Namespace) -> None:
     summary["seconds"] = f"{seconds_computed(job.show('info', game)):.0f}"
     job.table("summary.csv", SUMMARY_COLUMNS, [summary])
     job.finish("commands.txt")
+    update_frontier(options.results)

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from . import four_digits, three_digits
+from .frontier import SETTLED_RATIO, summaries
 from .job import Row, by_run, read_table, shortest_code
-from .one_game import LAST_HEAPS_CHECKED, LONGEST_LIST, PLANS, summaries
+from .one_game import LAST_HEAPS_CHECKED, LONGEST_LIST, PLANS
 from .published import COMPUTATIONS, FURTHEST, PERIODS, Computation
 
 LONGEST_SHOWN = 8
@@ -140,8 +141,8 @@ def grundys_game(folder: Path) -> Figures:
 def page_text(results: Path) -> str:
     figures = {**longer_runs(results), **open_games(results), **solved_games(results), **four_digit_games(results),
                **grundys_game(results / "grundy"), "three_codes": 2 * 8**3, "longest_list": LONGEST_LIST,
-               "game_names": ", ".join(f"`{game}`" for game in PLANS if (results / game).is_dir()),
-               "onset_heaps": three_digits.ONSET_HEAPS, "settled_ratio": three_digits.SETTLED_RATIO,
+               "game_names": ", ".join(f"`{game}`" for game in PLANS if (results / game / "commands.txt").exists()),
+               "onset_heaps": three_digits.ONSET_HEAPS, "settled_ratio": SETTLED_RATIO,
                "four_first_look": four_digits.FIRST_LOOK, "cheap_rare_heaps": four_digits.CHEAP_RARE_HEAPS,
                "long_heaps": four_digits.LONG_HEAPS}
     template = string.Template(Path(__file__).with_suffix(".md").read_text(encoding="utf-8"))

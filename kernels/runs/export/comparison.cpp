@@ -56,7 +56,7 @@ Comparison compare_values(RunReader& run, TextInput& input, const ListingForm& f
     ++total;
     if (start.size() < kEntriesThatShowAReading) start.push_back(listed);
     if (!listed.key_stated && !bounds.from) {
-      if (start.size() == kEntriesThatShowAReading) ask_for_first_heap(run, input.name(), start);
+      if (start.size() == kEntriesThatShowAReading) ask_for_first_heap(run, input.name(), start, doubt);
       return;
     }
     if (!listed.key_stated) listed.key += heaps.first;
@@ -71,7 +71,7 @@ Comparison compare_values(RunReader& run, TextInput& input, const ListingForm& f
     if (!result.difference || listed.key < result.difference->at) batch.push_back(listed);
     if (batch.size() == kBatchValues) check_batch();
   });
-  if (total > 0 && !start.front().key_stated && !bounds.from) ask_for_first_heap(run, input.name(), start);
+  if (total > 0 && !start.front().key_stated && !bounds.from) ask_for_first_heap(run, input.name(), start, doubt);
   check_batch();
   if (result.difference && doubt && start.front().labelled && result.difference->line == start.front().line &&
       start.back().line > start.front().line) {

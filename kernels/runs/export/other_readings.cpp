@@ -107,7 +107,7 @@ void refuse_other_readings(RunReader& run, const std::string& name, Table table,
   refuse_other_table(run, name, start, bounds);
 }
 
-void ask_for_first_heap(RunReader& run, const std::string& name, const std::vector<Entry>& start) {
+void ask_for_first_heap(RunReader& run, const std::string& name, const std::vector<Entry>& start, bool doubt) {
   std::vector<Value> ours(std::min(std::ssize(start), run.last_known()) + 1);
   run.read(0, ours);
 
@@ -116,7 +116,7 @@ void ask_for_first_heap(RunReader& run, const std::string& name, const std::vect
     return count > 0 &&
            std::ranges::equal(std::span(start).first(count), std::span(ours).subspan(first, count), {}, &Entry::number);
   };
-  if (!agrees_from(0) && !agrees_from(1))
+  if (doubt && !agrees_from(0) && !agrees_from(1))
     refuse_other_readings(run, name, Table::kValues, start, std::ssize(start), {});
   const std::string from = setting_text("from");
   const std::string hint = " (its first values fit " + from + (agrees_from(0) ? " 0)" : " 1)");

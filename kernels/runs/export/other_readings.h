@@ -14,6 +14,7 @@ void refuse_other_readings(RunReader& run, const std::string& name, Table table,
                            std::int64_t total, Bounds bounds);
 
 // For a plain list of values.
-[[noreturn]] void ask_for_first_heap(RunReader& run, const std::string& name, const std::vector<Entry>& start);
+[[noreturn]] void ask_for_first_heap(RunReader& run, const std::string& name, const std::vector<Entry>& start,
+                                     bool doubt);
 
 }  // namespace grundy

@@ -23,11 +23,13 @@ bool is_of_kind(std::string_view line, std::string_view kind) {
   return space != std::string_view::npos && line.substr(space + 1).starts_with(kind);
 }
 
+// A blank must follow it: a line that was cut short runs on into the next.
 std::optional<Heap> number_in(std::string_view line, std::string_view key) {
   const std::size_t at = line.find(key);
+  if (at == std::string_view::npos) return std::nullopt;
   Heap number = -1;
-  if (at != std::string_view::npos) std::from_chars(line.data() + at + key.size(), line.data() + line.size(), number);
-  return number >= 0 && number <= kMaxHeap ? std::optional(number) : std::nullopt;
+  const char* after = std::from_chars(line.data() + at + key.size(), &line.back(), number).ptr;
+  return number >= 0 && number <= kMaxHeap && *after == ' ' ? std::optional(number) : std::nullopt;
 }
 
 std::vector<std::string> whole_lines_of(const Path& path) {

@@ -233,7 +233,7 @@ bool TableListing::use_header(const Row& header, const Row& first) {
   if (numbers.empty() && !keys.empty() && numbers_ == Numbers::kCounts && letters_of(header.cells.front()) == "value") {
     fail(header, "the file has values but no counts");
   }
-  if (width == 1 && numbers_ != Numbers::kValues && &header != &titles_.back() && !is_rule(titles_.back()) &&
+  if (width == 1 && &header != &titles_.back() && !is_rule(titles_.back()) &&
       letters_of(header.cells.front()) == listing_.number_noun()) {
     fail(titles_.back(), "this stands below the header, but is no " + listing_.number_noun());
   }

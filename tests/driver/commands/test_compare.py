@@ -250,6 +250,10 @@ def test_a_list_of_heaps_is_compared_as_far_as_the_run_goes(compare):
     assert compare("2, 1, 4, 99999999999", "--table", "zeros", "--to", 6).stdout == (
         "Equal: 3 rows of the table zeros, for heaps 1..6.\n")
     assert "line 2: this stands below" in compare("heap\nNaN\n1\n2\n", "--table", "zeros", code=2).stderr
+    assert "line 2: this stands below" in compare("value\nNaN\n0\n0\n1\n", "--from", 0, code=2).stderr
+    zeros = "0\n1\n2\n4\n7\n10\n20\n"
+    assert "--table zeros" in compare(zeros, code=2).stderr
+    assert "with --from" in compare(zeros, "--table", "values", code=2).stderr
     assert "no counts" in compare("value\n0\n1\n", "--table", "histogram", code=2).stderr
     assert "listed twice" in compare("0 0\n1 0\n", "--table", "zeros", code=2).stderr
     assert "as far as the run goes" in compare("99999999999", "--table", "zeros", code=2).stderr

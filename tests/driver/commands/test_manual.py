@@ -44,7 +44,7 @@ def test_the_man_page_has_every_command_and_flag(grundy, binary):
             assert "\\fB" + flag in section
 
 
-@pytest.mark.parametrize("line, offered", [("pl", "play"), ("run grundy --che", "--checkpoint-every"),
+@pytest.mark.parametrize("line, offered", [("pl", "plan play"), ("run grundy --che", "--checkpoint-every"),
                                            ("values ka", "kayles"), ("play wy", "wythoff"), ("info ka", ""),
                                            ("run grundy --to ", ""), ("run grundy --keep w", "waypoints"),
                                            ("export runs r", "records rare"), ("values nim --format b", "bfile")])

@@ -90,3 +90,12 @@ def test_the_sample_keeps_to_heaps_whose_moves_can_be_tried(grundy, tmp_path):
     [last] = re.findall(r"of heaps 0\.\.(\d+), chosen", grundy("publish", "run", "-o", "data", timeout=300).stdout)
     assert 30 < int(last) < 70
     assert f"--sample 100 --to {last}" in (tmp_path / "data/README.md").read_text()
+
+
+def test_a_data_set_past_zenodos_limit_is_told_at_once(grundy, binary, tmp_path):
+    grundy("run", "0.77", "--to", 1000, "--out", "run")
+    with subprocess.Popen([binary, "publish", "run", "-o", "data", "--to", "1e10"], cwd=tmp_path,
+                          stderr=subprocess.PIPE, text=True) as process:
+        said = process.stderr.readline()
+        process.terminate()
+    assert "Zenodo takes 50 GB" in said and not (tmp_path / "data").exists()

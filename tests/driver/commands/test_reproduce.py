@@ -13,7 +13,7 @@ SCRIPT = Path(__file__).resolve().parents[3] / "scripts/reproduce"
 RESULTS = SCRIPT.parents[1] / "results"
 sys.path.insert(0, str(SCRIPT.parent))
 
-from grundy_results import four_digits, one_game, page, proofs, three_digits  # noqa: E402
+from grundy_results import four_digits, frontier, one_game, page, proofs, three_digits  # noqa: E402
 from grundy_results.command_line import argument_parser  # noqa: E402
 from grundy_results.job import Job, read_table  # noqa: E402
 from grundy_results.published import Computation  # noqa: E402
@@ -88,11 +88,16 @@ def test_the_frontier_has_each_open_game_once_and_takes_a_longer_run(tmp_path, m
     assert (other["game"], other["cousins"], other["published_heap"]) == ("0.64", "0.65 0.66 0.67", "")
     assert float(other["seconds"]) >= 0.2
 
+    (tmp_path / "results/0.6/summary.csv").write_text("game,last_heap,last_rare,seconds\n0.6,2800000000,20627,72\n")
+    frontier.update_frontier(tmp_path / "results")
+    assert read_table(tmp_path / "results/frontier.csv") == [
+        {**officers, "last_heap": "2800000000", "core_hours": "1000"}, other]
+
 
 @pytest.mark.parametrize("last_rare", ["", "200000"])
 def test_no_time_is_estimated_while_a_game_may_slow_down(last_rare):
-    row = three_digits.frontier_row([{"game": "0.004", "last_heap": "240387", "last_rare": last_rare}], {})
-    assert row["published_heap"] == str(2**27) and "core_hours" not in row
+    row = frontier.frontier_row({"game": "0.004", "last_heap": "240387", "last_rare": last_rare}, {})
+    assert row["published_heap"] == str(2**27) and not row["core_hours"]
 
 
 def test_a_four_digit_code_of_an_old_game_is_not_new(tmp_path):
@@ -116,13 +121,13 @@ def test_the_page_is_that_of_the_tables():
 
 
 def test_every_three_digit_code_is_solved_or_on_the_frontier():
-    frontier = read_table(RESULTS / "frontier.csv")
-    codes = [code for row in frontier for code in (row["game"], *row["cousins"].split())]
+    open_games = read_table(RESULTS / "frontier.csv")
+    codes = [code for row in open_games for code in (row["game"], *row["cousins"].split())]
     codes += [row["game"] for row in read_table(RESULTS / "periods.csv")]
     assert len(codes) == len(set(codes)) == 1024
-    assert len(frontier) == 73  # Flammenkamp's count
-    for row in frontier:
-        assert one_game.summaries(RESULTS).get(row["game"], {}).items() <= row.items()
+    assert len(open_games) == 73  # Flammenkamp's count
+    for row in open_games:
+        assert frontier.summaries(RESULTS).get(row["game"], {}).items() <= row.items()
 
 
 @pytest.mark.parametrize("table", ["periods.csv", "four-digits/periods.csv", "four-digits/long-periods.csv"])

@@ -145,6 +145,11 @@ def test_a_row_must_match_its_run(grundy, survey, old, new, cause):
     assert not (survey.parent / "data").exists()
 
 
+def test_a_survey_whose_check_is_stopped_has_not_passed(grundy, survey):
+    found = verdict(grundy, "s", "--sample", 100, "--max-time", "0.000001s", code=75)
+    assert not found["ok"] and not found["failure"]
+
+
 def test_a_wrong_value_in_a_survey_is_traced_to_its_run(grundy, survey):
     forge(survey / "0.74", 300, 301, lambda values: values ^ 1)
     found = verdict(grundy, "s", "--full", code=1)

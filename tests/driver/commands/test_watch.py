@@ -121,7 +121,7 @@ def test_info_says_what_is_new_since_a_day_ago(grundy, run, tmp_path):
     run("grundy", "--to", 90_001)
     assert news() == "since a day ago: 1 heap; no record; no rare heap"
 
-    path.write_bytes(b"\xff\0 start\nnotes of mine\n" + utc(30).encode() + b" checkpoint heap=1")
+    path.write_bytes(b"\xff\0 start\nnotes of mine\n" + f"{utc(30)} checkpoint heap=1{utc(29)} start\n".encode())
     assert news() is None
 
 

@@ -12,7 +12,9 @@
 
 #include <gtest/gtest.h>
 
+#include "kernels/runs/store/checkpoint_log.h"
 #include "kernels/runs/store/index.h"
+#include "kernels/runs/store/run_status.h"
 #include "tests/runs/store/scratch.h"
 
 namespace grundy {
@@ -49,6 +51,10 @@ struct Injector {
 
 Path path_of(int descriptor) { return std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(descriptor)); }
 
+// No checkpoint depends on these, so they need not be durable.
+bool is_note(const Path& path) { return path.filename() == kLogFile || path.filename() == kStatusFile; }
+bool is_stored(const Path& path) { return !is_note(path) && path.filename() != "lock"; }
+
 // One call of extend_run, on the folder that the calls before it left.
 class Update {
  public:
@@ -79,7 +85,9 @@ class Update {
         message = error.what();
       }
       const std::vector<Operation> seen = std::exchange(injector, {}).seen;
-      if (at < seen.size() && seen[at].path.filename() != "lock") {
+      if (at < seen.size() && is_note(seen[at].path) && fault == Fault::kFailOnce) {
+        EXPECT_EQ(message, "") << seen[at].kind << " " << seen[at].path;
+      } else if (at < seen.size() && is_stored(seen[at].path)) {
         EXPECT_NE(message.find(fault == Fault::kFullDisk ? "No space left" : "Input/output error"), std::string::npos)
             << seen[at].kind << " " << seen[at].path << ": " << message;
       }
@@ -109,7 +117,8 @@ class Update {
     RunReader reader(folder_, options.settings);
     EXPECT_TRUE(reader.statistics() == statistics_ && reader.summary().period == period_);
     EXPECT_TRUE(read_values(reader, {0, statistics_.size}) == values_);
-    const auto files = std::distance(std::filesystem::directory_iterator(folder_), {});
+    const auto files = std::ranges::count_if(std::filesystem::directory_iterator(folder_),
+                                             [](const Path& path) { return path.filename() != kLogFile; });
     EXPECT_EQ(files, reader.check_files().files + (period_ ? 1 : 0));
   } catch (const std::exception& error) {
     ADD_FAILURE() << error.what();
@@ -133,7 +142,7 @@ void expect_durable_order(const std::vector<Operation>& operations, const Path& 
   Path last_renamed;
   for (std::size_t i = 0; i < operations.size(); ++i) {
     const auto& [kind, path] = operations[i];
-    if (path.filename() == "lock") continue;
+    if (!is_stored(path)) continue;
     if (kind == "write") {
       EXPECT_EQ(path.extension(), ".tmp");
       unsynced.insert(path);
@@ -162,7 +171,7 @@ std::set<std::string> survive_every_fault(const Game& game, const std::vector<Ru
       expect_durable_order(step.operations(), scratch / "run");
       for (std::size_t at = 0; at < step.operations().size(); ++at) {
         const auto& [kind, path] = step.operations()[at];
-        if (path.filename() != "lock") kinds.insert(kind);
+        if (is_stored(path)) kinds.insert(kind);
         const Fault failure = kind == "write" && at % 2 == 0 ? Fault::kFullDisk : Fault::kFailOnce;
         for (const Fault fault : {Fault::kKill, failure}) {
           SCOPED_TRACE(testing::Message() << "call " << call << ", fault " << static_cast<int>(fault) << " at " << at
