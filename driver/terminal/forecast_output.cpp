@@ -13,7 +13,7 @@
 namespace grundy {
 namespace {
 
-constexpr double kSecondsBeforeWarning = 2;  // most games that have a period show it by then
+constexpr double kSecondsBeforeWarning = 1;  // of steady pace, so two in all; most periods have shown by then
 constexpr double kWarnedSeconds = 30 * 86'400;
 
 std::string estimate_text(double least, std::optional<double> unchanged, std::string (*text)(double)) {

@@ -13,6 +13,11 @@ target_link_libraries(grundy_runs PRIVATE HDF5::HDF5 "$<BUILD_INTERFACE:OpenSSL:
 set_target_properties(grundy_runs PROPERTIES EXPORT_NAME runs)
 add_library(grundy::runs ALIAS grundy_runs)
 
+# With the sanitizers' checks, optimising takes longer than it saves the tests.
+if(GRUNDY_SANITIZE)
+  target_compile_options(grundy_runs PRIVATE -O0)
+endif()
+
 option(GRUNDY_MPI "Let run, survey and verify work on several nodes, if MPI is found" ON)
 if(GRUNDY_MPI)
   find_package(MPI COMPONENTS C)

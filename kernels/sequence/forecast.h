@@ -16,7 +16,7 @@ struct Need {
 
 struct Forecast {
   double heaps_a_second = 0;  // lately
-  double timed_seconds = 0;   // for which the sequence has been watched
+  double timed_seconds = 0;   // over which that was measured
   bool settled = true;        // if not, the game may take anything from the one course to the other
   Need calming;
   Need unchanged;
@@ -27,7 +27,7 @@ class Forecaster {
   // The sequence, which works with these settings, must outlive this.
   Forecaster(const Sequence& sequence, const Settings& settings);
 
-  // After each batch. True, at most four times a second, when there is a new measurement.
+  // After each batch. True, at most ten times a second, when there is a new measurement.
   bool note_batch();
 
   // For the heaps below `end`, on as many threads as now or on others. It needs a measurement.
@@ -42,8 +42,15 @@ class Forecaster {
     Heap size;
   };
 
+  struct Work {
+    double heaps;
+    double cycles;
+    double seconds;
+  };
+
   double cycles(Range heaps, int threads, Course course) const;
-  Forecast forecast_between(Sample then, Sample now, Heap end, int threads) const;
+  Work work_of(Range heaps, double seconds) const;
+  Forecast forecast_by(Work done, Heap end, int threads) const;
 
   const Sequence& sequence_;
   int threads_;

@@ -36,6 +36,7 @@ class OctalEngine : public Engine {
   int scan_members() const;
   bool proposing_pays();
   HistoryNeed need() const;
+  Cost proving_at(Heap heap, const RareTrend& trend) const;
 
   void scan(Heap end, JobQueue& side_jobs);
   Heap scan_block(Heap end, JobQueue& side_jobs);

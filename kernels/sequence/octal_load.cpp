@@ -1,5 +1,6 @@
 // The tuned engine's forecast of its own work.
 #include "kernels/mex/cost_model.h"
+#include "kernels/mex/slots/slots.h"
 #include "kernels/sequence/octal_engine.h"
 #include "kernels/sequence/team_size.h"
 
@@ -7,13 +8,31 @@ namespace grundy {
 namespace {
 
 // A calming game without a sparse space is taken to slow down only until it is so many times as long as now.
-constexpr Heap kSlowingRatio = 8;
+constexpr Heap kSlowingRatio = 4;
 
 constexpr Heap kLongestNeed = kMaxHeap / 8;  // keeps multiples of a length from overflowing
 
 }  // namespace
 
 bool OctalEngine::settled() const { return rare_ && can_propose(rare_->mask) && rare_->last() < history_.size() / 4; }
+
+Cost OctalEngine::proving_at(Heap heap, const RareTrend& trend) const {
+  const Heap size = history_.size();
+  const double growth = (trend.count + 1) / (rare_->count() + 1.0);
+  Cost proving = proving_.value();
+  proving.heap *= growth;
+  proving.rare_heap *= trend.density > 0 ? static_cast<double>(heap) / static_cast<double>(size) : 0;
+  if (settled()) return proving;
+
+  // While rare heaps are frequent, the prover may hold a kernel that only they make the cheapest.
+  const Heap digits = std::ssize(rules_.leave_two);
+  const auto largest = static_cast<Value>(std::min<double>(largest_ * growth, settings_.thresholds.tuned_values));
+  const auto count = static_cast<Heap>(std::min<double>(trend.count, kLongestNeed / digits));
+  proving.heap =
+      std::min(proving.heap, cost::slot_proposal(count, digits, largest, slot_lanes()) + cost::stencils(largest, size));
+  proving.serial = std::min(proving.serial, cost::serial_slots(rare_->count_below(kSlotHeaps) * digits, slot_lanes()));
+  return proving;
+}
 
 Load OctalEngine::load_at(Heap heap, int threads, Course course) const {
   const Heap size = history_.size();
@@ -22,16 +41,15 @@ Load OctalEngine::load_at(Heap heap, int threads, Course course) const {
       !sparse && course == Course::kCalming && heap / kSlowingRatio > size ? kSlowingRatio * size : heap;
 
   Load load{.different_values = largest_ + 1.0, .useful_threads = BlockScanner::busy_members(scanned, kMaxThreads)};
-  load.cycles = cost::scan(scanned, std::ssize(rules_.leave_two), largest_, filter_classes().count()) /
-                std::min(threads, load.useful_threads);
+  // The part of the scan that follows the largest value grows with the heap too.
+  load.cycles =
+      scan_cycles() * static_cast<double>(scanned) / static_cast<double>(size) / std::min(threads, load.useful_threads);
   Heap last_rare = scanned;
   double table_bytes = 0;
   if (sparse) {
     const RareTrend trend = rare_trend(*rare_, size, heap, course);
     const Heap gap = static_cast<Heap>(1 / std::max(trend.density, 1.0 / kMaxHeap));
-    Cost proving = *proving_;
-    proving.heap *= (trend.count + 1) / (rare_->count() + 1.0);
-    proving.rare_heap *= trend.density > 0 ? static_cast<double>(heap) / static_cast<double>(size) : 0;
+    Cost proving = proving_at(heap, trend);
     const int useful = useful_threads(proving, gap);
     proving.heap += cost::kSinks;
     const double cycles = proving.each(gap, threads);

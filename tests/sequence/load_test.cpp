@@ -37,7 +37,7 @@ TEST(Load, OfAWideGameGrowsWithTheHeapUnlessItCalms) {
   ASSERT_FALSE(sequence->settled());
   EXPECT_NEAR(slowing(*sequence, 2 * kFarHeap, Course::kUnchanged) / slowing(*sequence, kFarHeap, Course::kUnchanged),
               2, 0.01);
-  EXPECT_EQ(slowing(*sequence, 50'000, Course::kCalming), slowing(*sequence, 50'000, Course::kUnchanged));
+  EXPECT_EQ(slowing(*sequence, 30'000, Course::kCalming), slowing(*sequence, 30'000, Course::kUnchanged));
   EXPECT_EQ(slowing(*sequence, kMaxHeap, Course::kCalming), slowing(*sequence, kFarHeap, Course::kCalming));
 
   const Load one = sequence->load_at(kFarHeap, 1, Course::kUnchanged);

@@ -7,7 +7,7 @@ namespace {
 
 // Each doubling brings some multiple of the rare heaps that the one before did. In a calming game that multiple
 // shrinks by this factor each time. It is fitted to the open three-digit games: see docs/performance.md.
-constexpr double kCalmingFactor = 0.7;
+constexpr double kCalmingFactor = 0.55;
 
 // A doubling that brings fewer than this share of all rare heaps shows no trend.
 constexpr double kTrickle = 1.0 / 16;

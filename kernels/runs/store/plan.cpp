@@ -13,10 +13,11 @@
 namespace grundy {
 namespace {
 
-// From the folders and the peak memory of whole runs.
-constexpr double kIndexBytes = 60e3;
-constexpr double kIndexBytesAValue = 20;
-constexpr double kCheckpointMemoryBytes = 10e6;
+// What a run takes beyond its probe, from whole runs.
+constexpr double kIndexBytes = 20e3;
+constexpr double kIndexBytesAValue = 0.6;  // where there are many values, they come in order and compress well
+constexpr double kCheckpointMemoryBytes = 5e6;
+constexpr double kCheckpointSeconds = 0.05;
 
 // A probe that is still rebuilding its tables after so many times its length is given up.
 constexpr double kProbePatience = 3;
@@ -108,7 +109,7 @@ Plan probe(RunSummary run, Archive* archive, double present_bytes, const PlanReq
                                                  : std::max(stored_heaps(state, end, need.load) - stored, 0.0);
     const double new_values = need.load.different_values - now.different_values;
     return Resources{
-        probe_seconds + need.seconds,
+        probe_seconds + need.seconds + kCheckpointSeconds,
         static_cast<double>(peak_memory_bytes()) + kCheckpointMemoryBytes + std::max(need.load.bytes - now.bytes, 0.0) +
             new_values * kBytesAValue,
         std::max(present_bytes, kIndexBytes) + kIndexBytesAValue * need.load.different_values + each * heaps};
