@@ -35,7 +35,7 @@ Json resources_json(const Resources& resources) {
 
 std::string plan_text(const Game& game, const PlanRequest& request, const Plan& plan) {
   std::string text = labelled("game", game.name());
-  if (plan.probed < plan.first) {
+  if (plan.first > request.to || (plan.period && plan.probed < plan.first)) {
     return text + labelled("heaps", plan.period ? "none to compute: the run has proved a period"
                                                 : "none to compute: the run goes to heap " + with_commas(plan.probed));
   }

@@ -53,7 +53,7 @@ double Forecaster::cycles(Range heaps, int threads, Course course) const {
   double sum = 0;
   while (heaps.size() > 0) {
     const Heap step = std::min(heaps.first / 4 + 1, heaps.size());
-    sum += static_cast<double>(step) * sequence_.load_at(heaps.first + step / 2, threads, course).cycles;
+    sum += static_cast<double>(step) * sequence_.load_at(heaps.first + step / 2 + 1, threads, course).cycles;
     heaps.first += step;
   }
   return sum;

@@ -52,7 +52,7 @@ std::optional<RunWriter> writer_of(const Path& folder) {
   } catch (const std::exception&) {
     writer.status.reset();
   }
-  return lock->held || heard_lately ? std::optional(writer) : std::nullopt;
+  return lock->held.value_or(heard_lately) ? std::optional(writer) : std::nullopt;
 }
 
 }  // namespace grundy

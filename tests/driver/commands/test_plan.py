@@ -37,6 +37,12 @@ def test_a_run_that_is_there_already_takes_no_time(grundy, plan, run):
     assert "runs/0.77" in grundy("plan", "kayles", "--to", 10).stderr
 
 
+@pytest.mark.parametrize("game", ["grundy", "nim", "lasker", "0.7F"])
+def test_the_first_heap_alone_has_a_plan(plan, game):
+    planned = plan(game, "--to", 0)
+    assert planned["seconds"] > 0 and planned["disk_bytes"] > 0 and not planned["at_least"]
+
+
 def test_a_period_ends_the_plan(plan):
     planned = plan("0.07", "--to", "2^62")
     assert (planned["period"], planned["at_least"]) == (34, False) and planned["disk_bytes"] < 10**6
