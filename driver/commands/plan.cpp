@@ -20,6 +20,7 @@ ExitCode plan_command(const Given& given) {
   if (names_a_folder(name)) {
     RunReader run(name, request.settings);
     if (game_named(name).value_or(run.game()) == run.game()) {
+      if (game_named(name)) tell("planning from the checkpoint in the folder " + shown(name));
       print(run.game(), plan_extension(run, request));
       return kDone;
     }

@@ -22,6 +22,13 @@ std::string estimate_text(double least, std::optional<double> unchanged, std::st
   return fmt::format("at least {}, and {} if rare heaps keep coming as they do now", text(least), text(*unchanged));
 }
 
+std::string shape_text(const Plan& plan) {
+  if (!plan.last_rare) return "may still change: no sparse space so far";
+  if (plan.unchanged) return "may still change: the last rare heap so far is " + with_commas(*plan.last_rare);
+  return "settled: no rare heap since " + with_commas(*plan.last_rare) +
+         "; a later one would take more memory and disk";
+}
+
 // Past 2^63 bytes, JSON has only floating-point numbers.
 Json bytes_json(double bytes) { return bytes < 0x1p63 ? Json(std::llround(bytes)) : Json(bytes); }
 
@@ -48,6 +55,7 @@ std::string plan_text(const Game& game, const PlanRequest& request, const Plan& 
   text += labelled("heaps", with_commas(plan.first) + " to " + with_commas(plan.period ? plan.probed : request.to) +
                                 (plan.period ? ", where a period of " + with_commas(plan.period->period) + " is proved"
                                              : "; probed to " + with_commas(plan.probed)));
+  if (plan.last_rare || plan.unchanged) text += labelled("shape", shape_text(plan));
   text += labelled("time", estimate(&Resources::seconds, duration_text));
   const MemoryLimit limit = node_memory();
   const bool fits = plan.unchanged.value_or(plan.resources).memory_bytes <= static_cast<double>(limit.bytes);
@@ -76,12 +84,13 @@ std::string plan_json(const Game& game, const PlanRequest& request, const Plan& 
 void EarlyWarnings::consider(const Forecast& forecast, const Notice& notice) {
   if (forecast.timed_seconds < kSecondsBeforeWarning) return;
   const auto unchanged = [&](double figure) { return forecast.settled ? std::nullopt : std::optional(figure); };
+  const Need& likely = forecast.sparse ? forecast.calming : forecast.unchanged;  // most sparse games calm down
   const std::string lead = "unless a period is proved first, heap " + with_commas(to_);
-  if (forecast.unchanged.seconds > kWarnedSeconds && !std::exchange(told_time_, true)) {
+  if (likely.seconds > kWarnedSeconds && !std::exchange(told_time_, true)) {
     notice(lead + " takes " +
            estimate_text(forecast.calming.seconds, unchanged(forecast.unchanged.seconds), duration_text));
   }
-  if (forecast.unchanged.load.bytes > memory_cap_ && !std::exchange(told_memory_, true)) {
+  if (likely.load.bytes > memory_cap_ && !std::exchange(told_memory_, true)) {
     const bool surely = forecast.calming.load.bytes > memory_cap_;
     notice(
         fmt::format("{} {} not fit in memory: the limit is {}, and it needs {}", lead, surely ? "does" : "may",

@@ -33,7 +33,7 @@ std::string stopped_text(Stopped stopped) {
   if (stopped == Stopped::kPeriod) return "proved a period";
   if (stopped == Stopped::kTime) return "ran out of time; the same command resumes it";
   if (stopped == Stopped::kSignal) return "by a signal; the same command resumes it";
-  return "on the way: it was killed, or it failed; the same command resumes it";
+  return "on the way, and no writer is seen: it was killed, or it failed";
 }
 
 std::string running_text(const RunWriter& writer) {

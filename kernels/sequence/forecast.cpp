@@ -64,8 +64,8 @@ Forecast Forecaster::forecast_by(Work done, Heap end, int threads) const {
     return Need{done.seconds / done.cycles * cycles({sequence_.size(), end}, threads, course),
                 sequence_.load_at(end, threads, course)};
   };
-  return {done.heaps / done.seconds, done.seconds, sequence_.settled(), need(Course::kCalming),
-          need(Course::kUnchanged)};
+  return {done.heaps / done.seconds,           done.seconds,           sequence_.settled(),
+          sequence_.state().space.has_value(), need(Course::kCalming), need(Course::kUnchanged)};
 }
 
 }  // namespace grundy

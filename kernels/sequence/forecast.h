@@ -18,6 +18,7 @@ struct Forecast {
   double heaps_a_second = 0;  // lately
   double timed_seconds = 0;   // over which that was measured
   bool settled = true;        // if not, the game may take anything from the one course to the other
+  bool sparse = false;        // whether it has a sparse space so far
   Need calming;
   Need unchanged;
 };

@@ -58,6 +58,7 @@ void find_records(const Statistics& statistics, Range heaps, const Found& found)
   for (std::size_t value = statistics.values.size(); value-- > 0;) {
     const Heap first = statistics.values[value].first_heap();
     if (first >= 0 && (records.empty() || first < records.back().first)) records.emplace_back(first, value);
+    if (first >= 0 && first < heaps.first) break;
   }
   std::ranges::reverse(records);
   for (const auto& [heap, value] : records) {

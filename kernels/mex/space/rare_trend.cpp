@@ -6,7 +6,7 @@ namespace grundy {
 namespace {
 
 // Each doubling brings some multiple of the rare heaps that the one before did. In a calming game that multiple
-// shrinks by this factor each time. It is fitted to the open three-digit games: see docs/performance.md.
+// shrinks by this factor each time. It is a rough fit to the first minute of some open three-digit games.
 constexpr double kCalmingFactor = 0.55;
 
 // A doubling that brings fewer than this share of all rare heaps shows no trend.
@@ -20,7 +20,7 @@ RareTrend rare_trend(const RareList& rare, Heap size, Heap heap, Course course) 
   RareTrend trend{below(std::min(heap, size)), 2 * added / static_cast<double>(size), rare.last()};
   double multiple = std::min(2.0, added / std::max(below(size / 2) - below(size / 4), 1.0));
   for (Heap first = size; first < heap; first += std::min(first, heap - first)) {
-    if (course == Course::kCalming) multiple *= kCalmingFactor;
+    multiple = course == Course::kCalming ? multiple * kCalmingFactor : 2;
     added *= multiple;
     if (added <= kTrickle * trend.count) return {trend.count, 0, trend.last};
     trend.last = first + std::min(first, heap - first);

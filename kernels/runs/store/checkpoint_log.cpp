@@ -79,7 +79,9 @@ CheckpointLog::CheckpointLog(const Path& folder, const RunSummary& resumed, Heap
                             ::getpid(), printable(host_name()));
 }
 
-void CheckpointLog::add(const RunSummary& run, ValueSource& values, double seconds) {
+void CheckpointLog::note_start() { append(std::exchange(start_line_, "")); }
+
+void CheckpointLog::add(const RunSummary& run, ValueSource& values, double seconds) try {
   const Statistics& statistics = run.statistics;
   const Provenance& made = run.provenance;
   const std::string time = utc_text(made.time.value_or(0));
@@ -92,26 +94,34 @@ void CheckpointLog::add(const RunSummary& run, ValueSource& values, double secon
     text += finds_text(time + " record", [&](const Found& found) { find_records(statistics, added, found); });
   }
   if (added.first > 0 && rare) {
+    // Under another mask than the engine's they may have to be recomputed, which a stop or the memory may not allow.
+    const auto last_alone = [&] { return fmt::format("{} rare heap={}\n", time, rare->last); };
     try {
       text += finds_text(time + " rare", [&](const Found& found) {
         find_heaps(statistics, values, added, is_rare_under(rare->mask), found);
       });
     } catch (const Interrupted&) {
-      // Under another mask than the engine's, they may have to be recomputed, and a stop does not wait for that.
-      text += fmt::format("{} rare heap={}\n", time, rare->last);
+      text += last_alone();
+    } catch (const MemoryError&) {
+      text += last_alone();
     }
   }
-  text += fmt::format("{} checkpoint{} rate={:.0f} host={} threads={} simd={} processor=\"{}\"{}\n", time,
-                      standing_text(statistics, rare), rate, printable(host_name()), made.threads, made.simd_target,
-                      made.processor, run.stopped == Stopped::kNot ? "" : " stopped=" + name_of(run.stopped));
+  append(text + fmt::format("{} checkpoint{} rate={:.0f} host={} threads={} simd={} processor=\"{}\"{}\n", time,
+                            standing_text(statistics, rare), rate, printable(host_name()), made.threads,
+                            made.simd_target, made.processor,
+                            run.stopped == Stopped::kNot ? "" : " stopped=" + name_of(run.stopped)));
+} catch (const std::bad_alloc&) {
+  return;  // the checkpoint stands without its lines
+}
 
+void CheckpointLog::append(const std::string& lines) const {
   std::error_code missing;
   try {
-    if (std::filesystem::file_size(path_, missing) + text.size() > kMostLogBytes && !missing) shorten(path_);
+    if (std::filesystem::file_size(path_, missing) + lines.size() > kMostLogBytes && !missing) shorten(path_);
   } catch (const FileError&) {
     return;
   }
-  std::ofstream(path_, std::ios::app) << text;
+  std::ofstream(path_, std::ios::app) << lines;
 }
 
 std::optional<Standing> standing_at(const Path& folder, std::time_t time) {
@@ -123,7 +133,7 @@ std::optional<Standing> standing_at(const Path& folder, std::time_t time) {
         !(is_of_kind(line, "start ") || (heap && is_of_kind(line, "checkpoint "))))
       continue;
     const std::string written = line.substr(0, then.size());
-    if (standing && written > then) break;
+    if (standing && written > then && heap) continue;  // a start without a heap begins a new run
     standing = {written > then ? std::optional(printable(written)) : std::nullopt, heap.value_or(-1) + 1,
                 number_in(line, " rare=")};
   }

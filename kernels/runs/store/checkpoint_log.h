@@ -18,10 +18,15 @@ class CheckpointLog {
   // For one call of the runner, which finds the run as `resumed`. It writes nothing yet.
   CheckpointLog(const Path& folder, const RunSummary& resumed, Heap to);
 
+  // Otherwise that line comes with the first checkpoint.
+  void note_start();
+
   // After a commit. `seconds` count from the start of the call.
   void add(const RunSummary& run, ValueSource& values, double seconds);
 
  private:
+  void append(const std::string& lines) const;
+
   Path path_;
   std::string start_line_;
   Heap logged_size_;

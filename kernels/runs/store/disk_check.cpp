@@ -20,10 +20,15 @@ std::string size_text(double bytes) {
 }
 
 double stored_bytes_a_heap(ValueSource& values, Range window) {
+  constexpr Heap kMostChunks = 16;
   std::vector<Value> sample(std::min(window.size(), kChunkHeaps));
-  values.read(window.end - std::ssize(sample), sample);
-  return static_cast<double>(encode_chunk({0, sample}, Element::kUint8).bytes.size()) /
-         static_cast<double>(sample.size());
+  const Heap chunks = std::clamp<Heap>(window.size() / 2 / kChunkHeaps, 1, kMostChunks);
+  std::size_t bytes = 0;
+  for (Heap chunk = 0; chunk < chunks; ++chunk) {
+    values.read(window.end - std::ssize(sample) - window.size() / 2 / chunks * chunk, sample);
+    bytes += encode_chunk({0, sample}, Element::kUint8).bytes.size();
+  }
+  return static_cast<double>(bytes) / static_cast<double>(chunks * std::ssize(sample));
 }
 
 std::optional<std::string> disk_shortage(const Path& folder, Heap to, ValueSource& values, Range window) {

@@ -13,7 +13,7 @@ namespace grundy {
 // Such as "2.5 GB".
 std::string size_text(double bytes);
 
-// By how well the last heaps of the window compress.
+// By how well the later half of the window compresses.
 double stored_bytes_a_heap(ValueSource& values, Range window);
 
 // Each of the rest returns what to tell the user if it cannot.

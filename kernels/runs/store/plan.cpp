@@ -7,6 +7,7 @@
 #include "kernels/runs/store/chunk.h"
 #include "kernels/runs/store/disk_check.h"
 #include "kernels/runs/store/retention.h"
+#include "kernels/runs/store/run_folder.h"
 #include "kernels/runs/store/runner.h"
 #include "kernels/runs/system/limits.h"
 
@@ -62,7 +63,8 @@ double stored_heaps(SequenceState state, Heap size, const Load& load) {
   return std::min(1.5 * load.heaps_to_resume + heaps_of(WaypointGrid(state).below(size)), static_cast<double>(size));
 }
 
-Plan probe(RunSummary run, Archive* archive, double present_bytes, const PlanRequest& request) {
+Plan probe(RunSummary run, const SearchState& searched, Archive* archive, double present_bytes,
+           const PlanRequest& request) {
   Plan plan;
   plan.keep = request.keep.value_or(run.keep);
   plan.first = run.statistics.size;
@@ -81,13 +83,13 @@ Plan probe(RunSummary run, Archive* archive, double present_bytes, const PlanReq
   Sequence sequence(run.game, settings, archive, run.state);
   sequence.add_sink(statistics);
   if (plan.keep == Keep::kAll) sequence.add_sink(compressor);
-  PeriodSearch search(run.game);
+  PeriodSearch search(run.game, searched);
   Forecaster forecaster(sequence, settings);
   bool measured = false;
   loaded = seconds();
   try {
     advance_and_search(
-        sequence, archive == nullptr ? &search : nullptr, request.to + 1, [&] { measured |= forecaster.note_batch(); },
+        sequence, &search, request.to + 1, [&] { measured |= forecaster.note_batch(); },
         [&] { return !measured || seconds() < *loaded + request.probe_seconds; });
   } catch (const Interrupted&) {
     if (sequence.size() == 0) throw;
@@ -115,6 +117,7 @@ Plan probe(RunSummary run, Archive* archive, double present_bytes, const PlanReq
         std::max(present_bytes, kIndexBytes) + kIndexBytesAValue * need.load.different_values + each * heaps};
   };
   plan.resources = resources_for(forecast.calming);
+  if (state.space && end > state.size) plan.last_rare = state.space->last_rare;
   plan.useful_threads = forecast.calming.load.useful_threads;
   if (!forecast.settled && end > sequence.size()) plan.unchanged = resources_for(forecast.unchanged);
   return plan;
@@ -122,11 +125,17 @@ Plan probe(RunSummary run, Archive* archive, double present_bytes, const PlanReq
 
 }  // namespace
 
-Plan plan_new_run(const Game& game, const PlanRequest& request) { return probe(RunSummary(game), nullptr, 0, request); }
+Plan plan_new_run(const Game& game, const PlanRequest& request) {
+  return probe(RunSummary(game), {}, nullptr, 0, request);
+}
 
 Plan plan_extension(RunReader& run, const PlanRequest& request) {
   StoredValues archive(run);
-  return probe(run.summary(), &archive, folder_bytes(run.folder()), request);
+  // A run that is going may have moved on, and then the search starts afresh.
+  const Index index = parse_index(run.folder() / kIndexFile, read_index_file(run.folder()));
+  const bool same = index.summary.last_heap() == run.last_heap();
+  return probe(run.summary(), same ? index.period_search.value_or(SearchState{}) : SearchState{}, &archive,
+               folder_bytes(run.folder()), request);
 }
 
 }  // namespace grundy

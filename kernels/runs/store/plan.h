@@ -23,6 +23,7 @@ struct Plan {
   Heap first = 0;   // of the heaps that are still to be computed
   Heap probed = 0;  // the last heap that the probe proved
   std::optional<Certificate> period;
+  std::optional<Heap> last_rare;  // so far, if the engine uses a sparse space
   int useful_threads = 1;
 
   // If the game's shape may still change, this is the least to expect, and `unchanged` is what it takes if it does not.

@@ -45,7 +45,7 @@ Entries list(const Path& folder) {
       entries.others |= name != "lock" && name != "lost+found";
     }
   }
-  entries.others |= notes && entries.segments.empty();  // without values beside them, they are someone else's
+  entries.others |= notes && entries.segments.empty() && !standing_at(folder, 0);  // then they are someone else's
   if (error == std::errc::not_a_directory) throw InputError(shown(folder) + " is not a folder");
   if (error && error != std::errc::no_such_file_or_directory) {
     throw Error("cannot read " + shown(folder) + ": " + error.message());

@@ -169,12 +169,13 @@ void Runner::watch_reading(Heap heap, bool may_stop) {
 }
 
 void Runner::extend() {
-  log_.emplace(path_, summary_, options_.to);
+  CheckpointLog& log = log_.emplace(path_, summary_, options_.to);
   if (committed_ > 0) {
     status_file_.update(status_, seconds());
     if (keep_ == Keep::kAll) {
       report_shortage(options_, disk_shortage(path_, options_.to, folder_.reader(), summary_.state.window()));
     }
+    if (earlier_seconds_ >= options_.logged_from_seconds) log.note_start();
     tidy(0);
   }
 
@@ -324,7 +325,7 @@ void Runner::checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped 
   index_.period_search = summary_.period ? SearchState{} : search.save();
   folder_.commit();
   committed_ = state.size;
-  if (summary_.provenance.seconds >= options_.logged_from_seconds) log_->add(summary_, sequence, seconds());
+  if (log_ && summary_.provenance.seconds >= options_.logged_from_seconds) log_->add(summary_, sequence, seconds());
   if (stopped == Stopped::kNot) status_file_.update(status_, seconds());
   tidy(stopped == Stopped::kNot ? 0 : kTidySecondsAtStop);
   last_checkpoint_ = seconds();
@@ -334,7 +335,10 @@ void Runner::checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped 
 // It comes after a commit, so that a long merge puts no work at risk.
 void Runner::tidy(double grace_seconds) {
   const double grace_end = seconds() + grace_seconds;
-  const auto interrupted = [&] { return seconds() >= grace_end && early_stop() != Stopped::kNot; };
+  const auto interrupted = [&] {
+    status_file_.update(status_, seconds());
+    return seconds() >= grace_end && early_stop() != Stopped::kNot;
+  };
   if (store_.tidy(options_.most_segments, summary_.state.window(), interrupted)) folder_.commit_layout();
 }
 

@@ -43,7 +43,9 @@ def test_the_first_heap_alone_has_a_plan(plan, game):
     assert planned["seconds"] > 0 and planned["disk_bytes"] > 0 and not planned["at_least"]
 
 
-def test_a_period_ends_the_plan(plan):
+def test_a_period_ends_the_plan(plan, run):
+    run("0.07", "--to", 50)
+    assert plan("run", "--to", "2^62")["period"] == 34
     planned = plan("0.07", "--to", "2^62")
     assert (planned["period"], planned["at_least"]) == (34, False) and planned["disk_bytes"] < 10**6
 
@@ -69,6 +71,7 @@ def test_jobs_without_hope_are_told_so(binary, tmp_path):
         assert planned["at_least"] and planned["unchanged"]["seconds"] > 1000 * planned["seconds"] > 0
         assert planned["unchanged"]["memory_bytes"] >= 2**62 / 2 and planned["useful_threads"] > 1
         said = jobs["text"].stdout.read()
+        assert "\nshape       may still change: no sparse space" in said
         assert "\ntime        at least " in said and "years if rare heaps keep coming" in said and " allows " in said
     finally:
         for job in jobs.values():

@@ -41,7 +41,7 @@ def test_a_terminal_gets_a_bar_with_the_rate_and_the_time_left(start, game, left
     os.close(screen)
 
 
-def test_a_resumed_run_is_running_until_it_is_killed(grundy, run, info, start, tmp_path):
+def test_a_resumed_run_is_running_until_it_is_killed(grundy, run, info, start, log, tmp_path):
     before = utc()
     stopped = run(*ENDLESS, "--max-time", "0.05s", code=75)
     assert (stopped["running"], stopped["stopped"]) == (False, "time")
@@ -58,6 +58,7 @@ def test_a_resumed_run_is_running_until_it_is_killed(grundy, run, info, start, t
     process.kill()
     process.wait()
     assert (tmp_path / "run/running.json").exists() and info() == stopped
+    assert log("start")[-1]["process"] == str(process.pid)
     assert "running" not in labelled(grundy("info", "run").stdout)
     run(*ENDLESS, "--max-time", "0.05s", code=75)
     assert not (tmp_path / "run/running.json").exists()
@@ -120,6 +121,11 @@ def test_info_says_what_is_new_since_a_day_ago(grundy, run, tmp_path):
     age_the_log(25)
     run("grundy", "--to", 90_001)
     assert news() == "since a day ago: 1 heap; no record; no rare heap"
+
+    for stored in path.parent.glob("*.h5"):
+        stored.unlink()
+    run("grundy", "--to", 10)
+    assert news().endswith("Z: the whole run")
 
     path.write_bytes(b"\xff\0 start\nnotes of mine\n" + f"{utc(30)} checkpoint heap=1{utc(29)} start\n".encode())
     assert news() is None
