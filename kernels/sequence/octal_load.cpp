@@ -27,7 +27,7 @@ Cost OctalEngine::proving_at(Heap heap, const RareTrend& trend) const {
   // While rare heaps are frequent, the prover may hold a kernel that only they make the cheapest.
   const Heap digits = std::ssize(rules_.leave_two);
   const auto largest = static_cast<Value>(std::min<double>(largest_ * growth, settings_.thresholds.tuned_values));
-  const auto count = static_cast<Heap>(std::min<double>(trend.count, kLongestNeed / digits));
+  const auto count = std::min(static_cast<Heap>(std::min<double>(trend.count, kLongestNeed)), kLongestNeed / digits);
   proving.heap =
       std::min(proving.heap, cost::slot_proposal(count, digits, largest, slot_lanes()) + cost::stencils(largest, size));
   proving.serial = std::min(proving.serial, cost::serial_slots(rare_->count_below(kSlotHeaps) * digits, slot_lanes()));

@@ -17,7 +17,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "signatures and stored values are little-endian");
 
 // One value in one chunk.
-struct Found {
+struct Tally {
   Value value;
   Occurrences where;  // `first` is left out where an earlier batch has it
 };
@@ -70,7 +70,7 @@ void mark_in_pairs(std::span<const Value> values, std::span<std::uint64_t> count
   }
 }
 
-std::vector<Found> survey(const Chunk& chunk, const std::vector<Occurrences>& known) {
+std::vector<Tally> survey(const Chunk& chunk, const std::vector<Occurrences>& known) {
   const std::span<const Value> values = chunk.values;
   const auto [least, most] = bounds(values);
   std::vector<std::uint64_t> counters((std::size_t{most} - least + 1) * kLanes);
@@ -80,7 +80,7 @@ std::vector<Found> survey(const Chunk& chunk, const std::vector<Occurrences>& kn
     mark_singly(values, least, counters);
   }
 
-  std::vector<Found> found;
+  std::vector<Tally> found;
   bool any_new = false;
   for (std::size_t value = least; value <= most; ++value) {
     Occurrences where;
@@ -122,7 +122,7 @@ void halve(RangeHistograms& ranges, int heap_shift, int value_shift) {
   ranges = {ranges.heap_shift + heap_shift, ranges.value_shift + value_shift, std::move(rows)};
 }
 
-void take_in(Statistics& statistics, Heap first, const std::vector<Found>& found) {
+void take_in(Statistics& statistics, Heap first, const std::vector<Tally>& found) {
   const std::size_t most = found.back().value;
   if (statistics.values.size() <= most) statistics.values.resize(most + 1);
 
