@@ -136,10 +136,14 @@ std::uint64_t default_memory_cap(MemoryUsers users) {
   return std::max((share - std::min(kGameBytes, share / 4 * 3)) / 4 * 3, kMegabyte);
 }
 
+// The peak that getrusage gives may be that of the parent, from before the exec.
 std::uint64_t peak_memory_bytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
+  std::ifstream status("/proc/self/status");
+  std::uint64_t kilobytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:") status >> kilobytes;
+  }
+  return kilobytes * 1024;
 }
 
 std::string out_of_memory_text() {

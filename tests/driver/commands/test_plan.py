@@ -29,6 +29,11 @@ def test_a_plan_writes_nothing_and_foretells_the_folder(plan, run, tmp_path):
     assert further["disk_bytes"] == pytest.approx(folder_bytes(tmp_path / "run"), rel=0.2)
 
 
+def test_the_memory_is_not_that_of_the_caller(plan):
+    ballast = b"x" * 500_000_000
+    assert plan("grundy", "--to", 100)["memory_bytes"] < len(ballast)
+
+
 def test_a_run_that_is_there_already_takes_no_time(grundy, plan, run):
     run("grundy", "--to", 100, "--keep", "waypoints")
     assert (plan("run", "--to", 100)["seconds"], plan("run", "--to", 101)["keep"]) == (0, "waypoints")
