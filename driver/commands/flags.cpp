@@ -1,7 +1,6 @@
 #include "driver/commands/flags.h"
 
 #include "kernels/rules/numbers.h"
-#include "kernels/runs/system/host.h"
 
 namespace grundy {
 namespace {
@@ -22,13 +21,7 @@ std::optional<Heap> Given::count(const char* flag) const { return parsed(*this, 
 std::optional<double> Given::seconds(const char* flag) const { return parsed(*this, flag, parse_duration); }
 std::optional<std::uint64_t> Given::memory() const { return parsed(*this, "--memory", parse_size); }
 
-std::optional<Keep> Given::keep() const {
-  if (!has("--keep")) return std::nullopt;
-  for (const Keep mode : {Keep::kAll, Keep::kWaypoints}) {
-    if ((*this)["--keep"] == name_of(mode)) return mode;
-  }
-  throw InputError("--keep " + quoted((*this)["--keep"]) + ": choose all or waypoints");
-}
+std::optional<Keep> Given::keep() const { return parsed(*this, "--keep", parse_keep); }
 
 Bounds Given::bounds() const {
   const std::optional<Heap> from = count("--from");
@@ -43,13 +36,7 @@ std::optional<Path> Given::output_file() const {
 }
 
 std::optional<int> Given::asked_threads() const {
-  if (const std::optional<Heap> number = texts.contains("--threads") ? count("--threads") : std::nullopt) {
-    if (*number >= 1 && *number <= kMaxThreads) return static_cast<int>(*number);
-    throw InputError("--threads " + quoted((*this)["--threads"]) + ": give a number from 1 to " +
-                     with_commas(kMaxThreads));
-  }
-  const std::optional<int> number = count_in("OMP_NUM_THREADS");
-  return number ? std::min(*number, kMaxThreads) : number;
+  return threads_asked_for(texts.contains("--threads") ? text("--threads") : std::nullopt, "--threads");
 }
 
 }  // namespace grundy

@@ -25,20 +25,9 @@ std::string move_text(const Move& move) {
   return fmt::format("  {} -> {}  ({})\n", move.heap, fmt::join(move.leaves, " + "), how);
 }
 
-// No name, row or move holds a character that JSON must escape, so a million moves need no document in memory.
-template <class Solved, class MoveJson>
-std::string json_object(const std::string& game, const std::string& fields, const Solved& solved, MoveJson move_json) {
-  std::string moves;
-  for (const auto& move : solved.winning_moves) moves += (moves.empty() ? "" : ", ") + move_json(move);
-  return fmt::format(R"({{"game": "{}", {}, "value": {}, "winner": "{}", "winning_moves": [{}], "complete": {}}})",
-                     game, fields, solved.value, solved.value != 0 ? "first" : "second", moves, solved.complete) +
-         '\n';
-}
-
-}  // namespace
-
-std::string solution_text(const Game& game, const std::vector<Heap>& heaps, const Solution& solution) {
-  std::string text = "Game: " + game.name() + '\n';
+std::string solution_text(const HeapSolution& solution) {
+  const std::vector<Heap>& heaps = solution.heaps;
+  std::string text = "Game: " + solution.game.name() + '\n';
   for (std::size_t i = 0; i < heaps.size(); ++i)
     text += fmt::format("Heap {} has value {}.\n", heaps[i], solution.values[i]);
   const std::string sum = heaps.size() > 1 ? fmt::format("{} = ", fmt::join(solution.values, " xor ")) : "";
@@ -48,14 +37,7 @@ std::string solution_text(const Game& game, const std::vector<Heap>& heaps, cons
   return text;
 }
 
-std::string solution_json(const Game& game, const std::vector<Heap>& heaps, const Solution& solution) {
-  const std::string fields = fmt::format(R"("position": {}, "values": {})", heaps, solution.values);
-  return json_object(game.name(), fields, solution, [](const Move& move) {
-    return fmt::format(R"({{"heap": {}, "leaves": {}}})", move.heap, move.leaves);
-  });
-}
-
-std::string puzzle_text(const PuzzleSolution& solution) {
+std::string solution_text(const PuzzleSolution& solution) {
   std::string text = fmt::format("Game: {}\nThe position {} has value {}.\n", solution.game,
                                  fmt::join(solution.position, " "), solution.value);
   text += verdict(solution.value, solution.winning_moves.size(), solution.complete);
@@ -64,12 +46,10 @@ std::string puzzle_text(const PuzzleSolution& solution) {
   return text;
 }
 
-std::string puzzle_json(const PuzzleSolution& solution) {
-  const auto array = [&](const std::vector<std::string>& position) {
-    return solution.numeric ? fmt::format("[{}]", fmt::join(position, ", ")) : fmt::format("{}", position);
-  };
-  return json_object(solution.game, "\"position\": " + array(solution.position), solution,
-                     [&](const PuzzleMove& move) { return "{\"to\": " + array(move.to) + '}'; });
+}  // namespace
+
+std::string played_text(const Played& played) {
+  return std::visit([](const auto& solution) { return solution_text(solution); }, played);
 }
 
 }  // namespace grundy

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <chrono>
 
-#include "grundy/position.h"
 #include "kernels/period/advance.h"
 #include "kernels/period/periodic_source.h"
 #include "kernels/period/theorems.h"
@@ -35,6 +34,23 @@ void require_period(Sequence& sequence, PeriodSearch& search, Heap heap, const s
   throw InputError(past_limit + "a short search proved no period of " + quoted(game.name()) +
                    "; make a run that reaches the heap or a period, and play from its folder");
 }
+
+class ArraySink : public Sink {
+ public:
+  ArraySink(Heap first, std::span<Value> values) : first_(first), values_(values) {}
+
+  Update prepare(const Chunk& chunk) override {
+    const Heap skipped = std::max<Heap>(first_ - chunk.first, 0);
+    if (skipped < std::ssize(chunk.values)) {
+      std::ranges::copy(chunk.values.subspan(skipped), values_.begin() + (chunk.first + skipped - first_));
+    }
+    return nullptr;
+  }
+
+ private:
+  Heap first_;
+  std::span<Value> values_;
+};
 
 }  // namespace
 
@@ -91,6 +107,28 @@ void stream_values(const Game& game, Range heaps, const Settings& settings,
   }
 }
 
+void fill_values(const Game& game, Heap first, std::span<Value> values, const Settings& settings,
+                 const std::function<void(Heap)>& progress) {
+  const Heap end = first + std::ssize(values);
+  ArraySink sink(first, values);
+  Sequence sequence(game, settings);
+  sequence.add_sink(sink);
+  PeriodSearch search(game);
+  advance_and_search(sequence, &search, end, [&] {
+    progress(sequence.size());
+    settings.poll();
+  });
+  sequence.flush();
+  if (const auto& proof = search.proof()) {
+    PeriodicSource periodic(sequence, proof->period, proof->preperiod);
+    for (Heap heap = std::max(first, sequence.size()); heap < end; heap += kChunkHeaps) {
+      periodic.read(heap, values.subspan(heap - first, std::min(kChunkHeaps, end - heap)));
+      settings.poll();
+    }
+    progress(end);
+  }
+}
+
 void for_each_value(const Game& game, Heap last, const std::function<void(Heap, Value)>& visit,
                     const ComputeOptions& options) {
   require_heap(last);
@@ -115,6 +153,11 @@ Summary summarize(const Game& game, Heap last, const ComputeOptions& options) {
 }
 
 Solution solve(const Game& game, const std::vector<Heap>& heaps, std::size_t max_moves, const ComputeOptions& options) {
+  return solve_with(game, heaps, max_moves, settings_of(options), progress_of(options));
+}
+
+Solution solve_with(const Game& game, const std::vector<Heap>& heaps, std::size_t max_moves, Settings settings,
+                    const std::function<void(Heap)>& progress) {
   if (max_moves > kMaxWinningMoves)
     throw InputError("the limit is " + with_commas(kMaxWinningMoves) + " winning moves");
   Heap largest = 0;
@@ -123,18 +166,20 @@ Solution solve(const Game& game, const std::vector<Heap>& heaps, std::size_t max
     largest = std::max(largest, heap);
   }
 
-  Settings settings = settings_of(options);
   settings.thresholds.whole_history = kMaxComputedHeap + 1;
   Sequence sequence(game, settings);
   PeriodSearch search(game);
-  const auto report = [&] { progress_of(options)(sequence.size()); };
+  const auto report = [&] {
+    progress(sequence.size());
+    settings.poll();
+  };
   if (largest > kMaxComputedHeap) require_period(sequence, search, largest, report);
   if (largest <= kMaxComputedHeap) advance_and_search(sequence, &search, largest + 1, report);
   if (const auto& proof = search.proof()) {
     PeriodicSource periodic(sequence, proof->period, proof->preperiod);
-    return solve_from(game, periodic, {proof->period, proof->preperiod}, heaps, max_moves);
+    return solve_from(game, periodic, {proof->period, proof->preperiod}, heaps, max_moves, settings);
   }
-  return solve_from(game, sequence, {}, heaps, max_moves);
+  return solve_from(game, sequence, {}, heaps, max_moves, settings);
 }
 
 }  // namespace grundy

@@ -1,6 +1,7 @@
 // What the public functions are made of.
 #pragma once
 
+#include "grundy/position.h"
 #include "grundy/values.h"
 #include "kernels/period/certificate.h"
 #include "kernels/sequence/sequence.h"
@@ -23,6 +24,14 @@ inline std::function<void(Heap)> progress_of(const ComputeOptions& options) {
 void stream_values(const Game& game, Range heaps, const Settings& settings,
                    const std::function<void(const Sequence&)>& after_batch,
                    const std::function<void(std::span<const Value>)>& take);
+
+// Computes G(first), G(first + 1), ... in place, on idle threads. `progress` takes the number of heaps that are proved.
+void fill_values(const Game& game, Heap first, std::span<Value> values, const Settings& settings,
+                 const std::function<void(Heap)>& progress);
+
+// As `solve`. `progress` takes the number of heaps that are proved.
+Solution solve_with(const Game& game, const std::vector<Heap>& heaps, std::size_t max_moves, Settings settings,
+                    const std::function<void(Heap)>& progress);
 
 Summary summary_of(const Game& game, const Statistics& statistics, const std::optional<Certificate>& proof);
 

@@ -111,7 +111,8 @@ Words words_of(const Numbers& numbers) {
 // Reads a position, searches it, and puts its winning moves into words.
 class Puzzle {
  public:
-  Puzzle(std::string game, const Words& position, std::size_t max_moves) : max_moves_(max_moves) {
+  Puzzle(std::string game, const Words& position, std::size_t max_moves, const std::function<void()>& poll)
+      : max_moves_(max_moves), poll_(poll) {
     solution_.game = std::move(game);
     solution_.position = position;
     if (position.empty()) fail("the position is missing");
@@ -123,6 +124,7 @@ class Puzzle {
     constexpr int kBase = kMaxStickCells + 1;
     const auto piece = [](int first, int end) { return first * kBase + end; };
     Solver<int> solver([&](int stick, auto& options) {
+      poll_();
       const int first = stick / kBase;
       const int end = stick % kBase;
       stick_moves(cells, first, end, [&](int cut) { options.add_sum({piece(first, cut), piece(cut, end)}); });
@@ -155,6 +157,7 @@ class Puzzle {
     if (std::ssize(row) > kMaxCoins) fail("the limit is " + with_commas(kMaxCoins) + " coins");
     solution_.position = {row};
     Solver<int> solver([&](int head, auto& options) {
+      poll_();
       if (head > 0) coin_moves(head, most, [&](int second, int third) { options.add_sum({second, third}); });
     });
 
@@ -182,6 +185,7 @@ class Puzzle {
     constexpr int kBase = kMaxWythoffHeap + 1;
     const auto pair = [](int a, int b) { return std::min(a, b) * kBase + std::max(a, b); };
     Solver<int> solver([&](int both, auto& options) {
+      poll_();
       wythoff_moves(both / kBase, both % kBase, [&](int a, int b) { options.add(pair(a, b)); });
     });
     solution_.value = solver.value(pair(heaps[0], heaps[1]));
@@ -242,8 +246,10 @@ class Puzzle {
   }
 
   PuzzleSolution search(const Numbers& start, const std::function<void(const Numbers&, const NumbersMove&)>& moves) {
-    Solver<Numbers> solver(
-        [&](const Numbers& from, auto& options) { moves(from, [&](const Numbers& to) { options.add(sorted(to)); }); });
+    Solver<Numbers> solver([&](const Numbers& from, auto& options) {
+      poll_();
+      moves(from, [&](const Numbers& to) { options.add(sorted(to)); });
+    });
     solution_.value = solver.value(sorted(start));
     moves(start, [&](const Numbers& to) {
       if (lists(solver.value(sorted(to)))) list(start, to);
@@ -268,13 +274,14 @@ class Puzzle {
   }
 
   std::size_t max_moves_;
+  const std::function<void()>& poll_;
   PuzzleSolution solution_;
 };
 
 }  // namespace
 
 std::optional<PuzzleSolution> solve_puzzle(std::string_view game, const std::vector<std::string>& position,
-                                           std::size_t max_moves) {
+                                           std::size_t max_moves, const std::function<void()>& poll) {
   Scanner in(game, "game");
   std::string name;
   for (in.skip_spaces(); !in.done() && in.peek() != ':'; in.skip_spaces()) {
@@ -284,14 +291,14 @@ std::optional<PuzzleSolution> solve_puzzle(std::string_view game, const std::vec
   if (name == "moore") {
     const Heap most = in.take(":") ? parse_count(in.rest(), "the K of moore:K") : 0;
     if (most < 1) in.fail("write moore:K, where a move takes from at most K >= 1 heaps");
-    return Puzzle(fmt::format("moore:{}", most), position, max_moves).moore(most);
+    return Puzzle(fmt::format("moore:{}", most), position, max_moves, poll).moore(most);
   }
   if (!in.done()) return std::nullopt;
-  if (name == "sticks") return Puzzle(name, position, max_moves).sticks();
-  if (name == "turtles") return Puzzle(name, position, max_moves).coins(2);
-  if (name == "mockturtles") return Puzzle("mock-turtles", position, max_moves).coins(3);
-  if (name == "wythoff") return Puzzle(name, position, max_moves).wythoff();
-  if (name == "welter") return Puzzle(name, position, max_moves).welter();
+  if (name == "sticks") return Puzzle(name, position, max_moves, poll).sticks();
+  if (name == "turtles") return Puzzle(name, position, max_moves, poll).coins(2);
+  if (name == "mockturtles") return Puzzle("mock-turtles", position, max_moves, poll).coins(3);
+  if (name == "wythoff") return Puzzle(name, position, max_moves, poll).wythoff();
+  if (name == "welter") return Puzzle(name, position, max_moves, poll).welter();
   return std::nullopt;
 }
 

@@ -2,6 +2,7 @@
 // no formula stands in for the search.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -37,8 +38,10 @@ struct PuzzleSolution {
 };
 
 // Plays sticks, turtles, mock-turtles, wythoff, welter or moore:K. Nothing if `game` is none of them.
-// Throws InputError, before any search, for a position that is malformed or past a limit.
-std::optional<PuzzleSolution> solve_puzzle(std::string_view game, const std::vector<std::string>& position,
-                                           std::size_t max_moves);
+// Throws InputError, before any search, for a position that is malformed or past a limit. To stop the search, throw
+// from `poll`.
+std::optional<PuzzleSolution> solve_puzzle(
+    std::string_view game, const std::vector<std::string>& position, std::size_t max_moves,
+    const std::function<void()>& poll = [] {});
 
 }  // namespace grundy

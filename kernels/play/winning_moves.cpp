@@ -14,11 +14,13 @@ namespace {
 // Adds to a solution the moves from one heap to one value.
 class MoveSearch {
  public:
-  MoveSearch(const Rules& rules, SplitValues& values, Repetition repetition, std::size_t max_moves, Solution& solution)
+  MoveSearch(const Rules& rules, SplitValues& values, Repetition repetition, std::size_t max_moves,
+             const Settings& settings, Solution& solution)
       : rules_(rules),
         values_(values),
         repetition_(repetition),
         max_moves_(max_moves),
+        settings_(settings),
         solution_(solution),
         steps_left_(max_moves >= kMaxWinningMoves ? kLongSearchSteps : kSearchSteps) {}
 
@@ -41,8 +43,10 @@ class MoveSearch {
 
  private:
   static constexpr std::size_t kMostDeadEnds = std::size_t{1} << 22;
+  static constexpr Heap kStepsBetweenPolls = Heap{1} << 16;
 
   bool step() {
+    if (steps_left_ % kStepsBetweenPolls == 0) settings_.poll();
     if (--steps_left_ < 0 && !(sure_of_a_move_ && solution_.winning_moves.empty())) stop();
     return !stopped_;
   }
@@ -119,6 +123,7 @@ class MoveSearch {
   SplitValues& values_;
   Repetition repetition_;
   std::size_t max_moves_;
+  const Settings& settings_;
   Solution& solution_;
   Heap steps_left_;
   bool stopped_ = false;
@@ -138,7 +143,7 @@ class MoveSearch {
 }  // namespace
 
 Solution solve_from(const Game& game, ValueSource& values, Repetition repetition, const std::vector<Heap>& heaps,
-                    std::size_t max_moves) {
+                    std::size_t max_moves, const Settings& settings) {
   // Ascending reads are the fast ones.
   std::map<Heap, Value> value_of;
   for (const Heap heap : heaps) value_of[heap] = 0;
@@ -153,7 +158,7 @@ Solution solve_from(const Game& game, ValueSource& values, Repetition repetition
   for (const Heap heap : heaps) {
     if (!solution.complete && solution.winning_moves.size() == max_moves) break;
     if (!searched.insert(heap).second) continue;
-    MoveSearch(game.rules(), split_values, repetition, max_moves, solution).run(heap, value_of[heap]);
+    MoveSearch(game.rules(), split_values, repetition, max_moves, settings, solution).run(heap, value_of[heap]);
   }
   return solution;
 }

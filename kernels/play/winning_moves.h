@@ -5,6 +5,7 @@
 #pragma once
 
 #include "grundy/position.h"
+#include "kernels/sequence/settings.h"
 #include "kernels/sequence/value_source.h"
 
 namespace grundy {
@@ -20,8 +21,8 @@ struct Repetition {
 inline constexpr Heap kSearchSteps = Heap{1} << 26;
 inline constexpr Heap kLongSearchSteps = Heap{1} << 31;
 
-// `values` must hold every heap up to the largest of `heaps`.
+// `values` must hold every heap up to the largest of `heaps`. The settings may interrupt a long search.
 Solution solve_from(const Game& game, ValueSource& values, Repetition repetition, const std::vector<Heap>& heaps,
-                    std::size_t max_moves);
+                    std::size_t max_moves, const Settings& settings = {});
 
 }  // namespace grundy

@@ -154,7 +154,7 @@ class GeneralEngine : public Engine {
     if (size_ > 0) require_memory(size_);
     if (Clock::now() - started_ < 2 * kBatchTime) return;
     if (proved_ == 0 && at > 0) settings_.report({"rebuild", true}, at, size_);
-    if (settings_.interrupted && settings_.interrupted()) throw Interrupted();
+    settings_.poll();
   }
 
   Game game_;

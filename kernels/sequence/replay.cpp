@@ -76,7 +76,7 @@ class Replay::Cursor {
 
  private:
   void advance(Heap wanted_end) {
-    if (settings_.interrupted && settings_.interrupted()) throw Interrupted();
+    settings_.poll();
     const auto started = SpotCheck::Clock::now();
     const Heap size = history_.size();
     if (history_.window_length() > length_ + std::max(length_ / 2, 4 * kLongestStretch))

@@ -8,7 +8,7 @@ namespace grundy {
 
 void Settings::go_on(Stage stage, Heap done, Heap total) const {
   report(stage, done, total);
-  if (interrupted && interrupted()) throw Interrupted();
+  poll();
 }
 
 int crew_size(const Settings& settings) {

@@ -57,7 +57,11 @@ struct Settings {
     if (progress) progress(stage, done, total);
   }
 
-  // Reports, and throws Interrupted if it is time to stop.
+  void poll() const {
+    if (interrupted && interrupted()) throw Interrupted();
+  }
+
+  // Reports, and polls.
   void go_on(Stage stage, Heap done, Heap total) const;
 };
 

@@ -267,5 +267,12 @@ TEST(Puzzles, MooreIsLostWhenEveryColumnSumsToAMultiple) {
   }
 }
 
+TEST(Puzzles, ASearchCanBeStopped) {
+  const auto stop = [] { throw Interrupted(); };
+  for (const char* game : {"wythoff", "welter", "moore:2"})
+    EXPECT_THROW(solve_puzzle(game, {"3", "5"}, 1, stop), Interrupted);
+  for (const char* game : {"sticks", "turtles"}) EXPECT_THROW(solve_puzzle(game, {"HTH"}, 1, stop), Interrupted);
+}
+
 }  // namespace
 }  // namespace grundy

@@ -149,8 +149,8 @@ class DataSetCheck : ValueSource {
   }
 
   void check_every_heap() {
-    std::vector<ParityCounts> counts;
-    for (const Occurrences& value : statistics_.values) counts.push_back(value.count);
+    std::vector<ParityCounts> counts(statistics_.values.size());
+    std::ranges::transform(statistics_.values, counts.begin(), &Occurrences::count);
     RangeChecker checker(claims_.game, *this, heaps_.end, counts,
                          {settings_.threads, settings_.interrupted, hypotheses_});
     for (Heap first = heaps_.first; first < heaps_.end; first += kHeapsAtOnce) {

@@ -1,8 +1,14 @@
 #include "kernels/runs/store/hdf5_file.h"
 
+#include <pthread.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <cstdio>
 #include <cstdlib>
+#include <memory>
 #include <mutex>
 #include <system_error>
 #include <utility>
@@ -17,22 +23,30 @@ constexpr std::size_t kPlainTableCells = 512;  // a smaller table is not worth a
 constexpr std::size_t kTableChunkCells = 1 << 15;
 constexpr hsize_t kLargestChunkBytes = 1 << 24;
 
-// Held round every call.
+// After a failed close, the library's own clean-up at exit would crash.
+std::atomic<bool> a_close_failed = false;
+
+// Held round every call. The library prints no errors meanwhile, and afterwards does as its other users chose.
 class Library {
  public:
   Library() : lock_(mutex()) {
-    // After a failed close, the library's own clean-up at exit would crash.
     [[maybe_unused]] static const herr_t no_clean_up = H5dont_atexit();
-    [[maybe_unused]] thread_local const herr_t quiet = H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+    if (H5Eget_auto2(H5E_DEFAULT, &printer_, &printer_data_) >= 0 && printer_ != nullptr)
+      H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  }
+  ~Library() {
+    if (printer_ != nullptr) H5Eset_auto2(H5E_DEFAULT, printer_, printer_data_);
   }
 
- private:
   static std::recursive_mutex& mutex() {
     static std::recursive_mutex only;
     return only;
   }
 
+ private:
   std::lock_guard<std::recursive_mutex> lock_;
+  H5E_auto2_t printer_ = nullptr;
+  void* printer_data_ = nullptr;
 };
 
 // The system's reason for the last failure, or else the library's innermost one.
@@ -61,6 +75,20 @@ hid_t type_of(Element element) {
 }
 
 }  // namespace
+
+void share_hdf5() {
+  H5open();
+  pthread_atfork([] { Library::mutex().lock(); }, [] { Library::mutex().unlock(); },
+                 [] { std::construct_at(&Library::mutex()); });
+
+  // The latest handler runs first.
+  const auto skip_clean_up = [](int status, void* /*nothing*/) {
+    if (!a_close_failed) return;
+    std::fflush(nullptr);
+    ::_exit(status);
+  };
+  ::on_exit(skip_clean_up, nullptr);
+}
 
 class Hdf5File::Handle {
  public:
@@ -147,6 +175,7 @@ bool Hdf5File::release() {
   bool closed = true;
   for (const auto& open : std::exchange(datasets_, {})) closed &= H5Dclose(open.second) >= 0;
   if (id_ >= 0) closed &= H5Fclose(std::exchange(id_, -1)) >= 0;
+  if (!closed) a_close_failed = true;
   return closed;
 }
 

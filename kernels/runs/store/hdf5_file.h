@@ -13,6 +13,10 @@
 
 namespace grundy {
 
+// Call before any file is used, where the process has other users of HDF5: they count on its clean-up at exit to flush
+// their files. Otherwise that clean-up is switched off. A fork then waits for the call that is going.
+void share_hdf5();
+
 // Part of a virtual dataset: `count` elements from `first` on are those of another file's dataset from `offset` on.
 struct VirtualPart {
   std::int64_t first = 0;

@@ -6,8 +6,16 @@
 
 #include "kernels/runs/store/json_fields.h"
 #include "kernels/runs/system/host.h"
+#include "kernels/support/messages.h"
 
 namespace grundy {
+
+Keep parse_keep(std::string_view text, std::string_view what) {
+  for (const Keep mode : {Keep::kAll, Keep::kWaypoints}) {
+    if (text == name_of(mode)) return mode;
+  }
+  throw InputError(fmt::format("{} {}: choose all or waypoints", what, quoted(text)));
+}
 
 std::string name_of(Keep keep) { return keep == Keep::kAll ? "all" : "waypoints"; }
 

@@ -20,6 +20,7 @@ enum class Stopped { kNot, kReached, kPeriod, kTime, kSignal };
 // What one call did for a run, from least to most. kStalled: it was stopped before it had added anything.
 enum class Headway { kNotNeeded, kStalled, kMade };
 
+Keep parse_keep(std::string_view text, std::string_view what);  // as the parsers of numbers.h
 std::string name_of(Keep keep);
 std::string name_of(Stopped stopped);  // empty for kNot
 

@@ -116,4 +116,10 @@ FolderLock::FolderLock(const Path& folder, const std::string& name, const Notice
   }
 }
 
+// Closing is not enough: a child that was forked meanwhile holds a copy of the descriptor.
+FolderLock::~FolderLock() {
+  file_.reset();
+  ::flock(folder_.get(), LOCK_UN);
+}
+
 }  // namespace grundy

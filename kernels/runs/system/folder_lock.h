@@ -55,6 +55,7 @@ class FolderLock {
  public:
   // `notice` is told where a second writer cannot be ruled out. Throws an Error that names the holder.
   FolderLock(const Path& folder, const std::string& name, const Notice& notice);
+  ~FolderLock();
 
   bool confirm() { return file_->confirm(); }
 

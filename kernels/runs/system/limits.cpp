@@ -15,6 +15,9 @@
 #include <utility>
 #include <vector>
 
+#include <fmt/format.h>
+
+#include "kernels/rules/numbers.h"
 #include "kernels/runs/system/host.h"
 #include "kernels/sequence/settings.h"
 
@@ -125,6 +128,16 @@ int allowed_cpus() {
   const int granted = count_in("SLURM_CPUS_PER_TASK").value_or(count_in("SLURM_CPUS_ON_NODE").value_or(kMaxThreads));
   // OpenMP counts the CPUs of the affinity mask.
   return std::min({omp_get_num_procs(), granted, cpu_quota().value_or(kMaxThreads)});
+}
+
+std::optional<int> threads_asked_for(const std::optional<std::string>& text, std::string_view what) {
+  if (!text) {
+    const std::optional<int> number = count_in("OMP_NUM_THREADS");
+    return number ? std::min(*number, kMaxThreads) : number;
+  }
+  const Heap number = parse_count(*text, what);
+  if (number >= 1 && number <= kMaxThreads) return static_cast<int>(number);
+  throw InputError(fmt::format("{} {}: give a number from 1 to {}", what, quoted(*text), with_commas(kMaxThreads)));
 }
 
 std::uint64_t default_memory_cap(MemoryUsers users) {

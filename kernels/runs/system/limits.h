@@ -26,6 +26,9 @@ std::optional<int> cpu_quota(const std::filesystem::path& root = "/");
 // The CPUs that affinity, Slurm and a quota allow.
 int allowed_cpus();
 
+// The number in `text`, or else that of OMP_NUM_THREADS. Throws InputError, whose message starts with `what`.
+std::optional<int> threads_asked_for(const std::optional<std::string>& text, std::string_view what);
+
 // Who shares the memory.
 struct MemoryUsers {
   int threads = 1;  // of this process

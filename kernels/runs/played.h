@@ -1,0 +1,35 @@
+// A position as users name it, solved: a puzzle's, or heaps of a game or of a run's folder.
+#pragma once
+
+#include <variant>
+
+#include "grundy/position.h"
+#include "kernels/play/puzzles.h"
+#include "kernels/sequence/settings.h"
+#include "kernels/support/messages.h"
+
+namespace grundy {
+
+struct PlayRequest {
+  std::string name;
+  std::vector<std::string> position;
+  bool all_moves = false;
+  Settings settings;
+  Notice notice = ignore_notice;
+  std::function<void(const Game&, Heap proved, Heap end)> progress;  // while values are computed
+};
+
+struct HeapSolution : Solution {
+  Game game;
+  std::vector<Heap> heaps;
+};
+
+using Played = std::variant<HeapSolution, PuzzleSolution>;
+
+// Throws InputError, also if all moves were asked for and are too many.
+Played play_position(const PlayRequest& request);
+
+// One object on one line, with its newline.
+std::string played_json(const Played& played);
+
+}  // namespace grundy
