@@ -22,3 +22,8 @@ dependencies:
   # for grundy-report
   - h5py
   - matplotlib-base
+  # for the Python package
+  - pandas
+  - pip
+  - pybind11
+  - scikit-build

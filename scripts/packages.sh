@@ -5,9 +5,11 @@
 BUILD_PACKAGES=(g++ cmake make libhdf5-dev libboost-dev libhwy-dev libcli11-dev libdeflate-dev nlohmann-json3-dev
   libfmt-dev libicu-dev libssl-dev zlib1g-dev libopenmpi-dev)
 TEST_PACKAGES=(libgtest-dev libbenchmark-dev python3-pytest python3-h5py python3-matplotlib
+  python3-dev pybind11-dev python3-pandas python3-tqdm
   chromium chromium-driver python3-selenium
   openmpi-bin iproute2 procps)
-LINT_PACKAGES=(git dpkg-dev file clang-format clang-tidy libomp-dev shellcheck flake8 mypy)
+PIP_PACKAGES=(git python3-venv python3-dev python3-wheel python3-skbuild python3-pybind11 python3-numpy)
+LINT_PACKAGES=(git dpkg-dev file clang-format clang-tidy-22 libomp-dev shellcheck flake8 mypy)
 SLURM_PACKAGES=(slurmctld slurmd slurm-client munge iproute2 procps)
 
 # Installs those of the packages that are missing, or names them. A failure is not fatal, since the libraries may

@@ -60,7 +60,6 @@ if(GRUNDY_PROGRAM)
   wrap_symbols_of(planted_tests planted/kernels_test.cpp)
 
   # The program as users meet it: one test for each pytest file.
-  find_program(GRUNDY_PYTHON NAMES python3 HINTS /usr/bin DOC "A Python with pytest, h5py and matplotlib")
   file(GLOB scripts CONFIGURE_DEPENDS driver/commands/test_*.py)
   if(GRUNDY_SANITIZE)
     list(FILTER scripts EXCLUDE REGEX "/test_(report|reproduce|slurm_scripts|speed_up)\\.py$")
@@ -70,6 +69,12 @@ if(GRUNDY_PROGRAM)
     add_test(NAME ${name} COMMAND ${GRUNDY_PYTHON} -B -m pytest -q -p no:cacheprovider ${pytest_filter} ${script})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "GRUNDY_MPIEXEC=${GRUNDY_MPIEXEC};GRUNDY=$<TARGET_FILE:grundy>")
   endforeach()
+
+  if(TARGET _core)
+    add_test(NAME python COMMAND ${GRUNDY_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+    set_tests_properties(python PROPERTIES COST 100
+                         ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;GRUNDY=$<TARGET_FILE:grundy>")
+  endif()
 
   # The longest start first, so that none runs alone at the end.
   set_tests_properties(sequence mex runs planted test_run test_verify test_forged_waypoints PROPERTIES COST 100)

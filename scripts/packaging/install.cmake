@@ -28,7 +28,7 @@ set_target_properties(grundy PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS grundy)
 install(PROGRAMS scripts/grundy-report TYPE BIN)
 # grundy-report looks for its package in share/grundy, beside its own folder.
-install(DIRECTORY scripts/grundy_report DESTINATION share/grundy PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY python/grundy DESTINATION share/grundy PATTERN __pycache__ EXCLUDE)
 install(FILES ${here}/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME grundy)
 
 # The man page is made on installing, so that building the target grundy is enough.

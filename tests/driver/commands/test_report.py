@@ -14,13 +14,13 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 
-SCRIPTS = Path(__file__).parents[3] / "scripts"
-sys.path.insert(0, str(SCRIPTS))
+ROOT = Path(__file__).parents[3]
+sys.path.insert(0, str(ROOT / "python"))
 
-from grundy_report import analysis, figures  # noqa: E402
-from grundy_report.command_line import main  # noqa: E402
-from grundy_report.layout import Layout  # noqa: E402
-from grundy_report.run import read_run  # noqa: E402
+from grundy.report import analysis, figures  # noqa: E402
+from grundy.report.command_line import main  # noqa: E402
+from grundy.report.layout import Layout  # noqa: E402
+from grundy.report.run import read_run  # noqa: E402
 
 HOSTILE = "<img src=x onerror=\"document.title='ran'\"></td><script>document.title='ran'</script>"
 
@@ -144,9 +144,9 @@ def test_a_survey_may_have_been_saved_again(tmp_path):
 
 
 def test_it_runs_once_installed(grundy, tmp_path):
-    shutil.copytree(SCRIPTS / "grundy_report", tmp_path / "share/grundy/grundy_report")
+    shutil.copytree(ROOT / "python/grundy", tmp_path / "share/grundy/grundy")
     (tmp_path / "bin").mkdir()
-    shutil.copy(SCRIPTS / "grundy-report", tmp_path / "bin")
+    shutil.copy(ROOT / "scripts/grundy-report", tmp_path / "bin")
     grundy("survey", "0.77", "0.6", "--to", 300, "--out", "survey", "--threads", 1)
     subprocess.run([tmp_path / "bin/grundy-report", "survey", "-o", "page.html"], check=True, cwd=tmp_path)
     assert "2 games: 1 with a proved period" in text_of(tmp_path / "page.html")

@@ -11,7 +11,7 @@ import h5py  # type: ignore
 import numpy as np
 from numpy.typing import NDArray
 
-from .errors import InputError, ReportError
+from ..errors import Error, InputError
 
 Integers = NDArray[np.int64]
 
@@ -117,10 +117,10 @@ class Run:
                 with piece.path.open("rb") as file, h5py.File(file) as segment:
                     parts.append(segment[piece.dataset][start + shift:stop + shift])
             except (OSError, KeyError, RuntimeError, ValueError) as error:
-                raise ReportError(f"{piece.path} is missing, damaged or from another run") from error
+                raise Error(f"{piece.path} is missing, damaged or from another run") from error
         values: Integers = np.concatenate(parts).astype(np.int64)
         if len(values) != end - first or values.max() > self.max_value:
-            raise ReportError(f"the stored values of heaps {first:,} to {end - 1:,} do not match the run's index")
+            raise Error(f"the stored values of heaps {first:,} to {end - 1:,} do not match the run's index")
         return values
 
 
@@ -135,13 +135,13 @@ def read_run(folder: Path) -> Run:
     content = path.read_bytes()
     header = content[:HEADER_BYTES].decode("latin-1").split("\n")
     if len(header) < 4 or header[0] != "grundy run index":
-        raise ReportError(f"{path} is damaged: it does not start as a run's index does")
+        raise Error(f"{path} is damaged: it does not start as a run's index does")
     if header[1] != f"format {FORMAT_VERSION}":
-        raise ReportError(f"{path} has {header[1]!r}, and this program reads format {FORMAT_VERSION}; use a newer one")
+        raise Error(f"{path} has {header[1]!r}, and this program reads format {FORMAT_VERSION}; use a newer one")
     if header[2] != f"crc32 {zlib.crc32(memoryview(content)[HEADER_BYTES:]):08x}":
-        raise ReportError(f"{path} is cut or damaged: it fails its checksum")
+        raise Error(f"{path} is cut or damaged: it fails its checksum")
     try:
         with h5py.File(io.BytesIO(content)) as index:
             return Run(folder, index)
     except (OSError, KeyError, TypeError, ValueError, IndexError) as error:
-        raise ReportError(f"{path} is damaged: {error}") from error
+        raise Error(f"{path} is damaged: {error}") from error

@@ -4,9 +4,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from .errors import InputError, ReportError
+from ..errors import Error, InputError
 from .layout import Layout, parse_heap, parse_size
-from .survey_page import PAGE, find_table, run_folders, survey_page
+from .survey_page import PAGE, run_folders, survey_page
+from .survey_table import find_table
 
 EXAMPLES = """examples:
   grundy-report runs/grundy                                 writes runs/grundy/report.html
@@ -15,7 +16,7 @@ EXAMPLES = """examples:
   grundy-report survey --pages                              a survey's table, linked to a page for each run"""
 
 
-def parse(arguments: Sequence[str]) -> argparse.Namespace:
+def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="grundy-report", epilog=EXAMPLES,
                                      description="Write one self-contained HTML page about a run or a survey.",
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
@@ -45,11 +46,11 @@ def write_atomically(path: Path, content: bytes) -> None:
         finally:
             temporary.unlink(missing_ok=True)
     except OSError as error:
-        raise ReportError(f"cannot write {path}: {error.strerror}") from error
+        raise Error(f"cannot write {path}: {error.strerror}") from error
 
 
 def layout_of(options: argparse.Namespace) -> Layout:
-    return Layout(inches=None if options.size is None else parse_size(options.size),
+    return Layout(inches=None if options.size is None else parse_size(options.size, "--size"),
                   first=0 if options.first is None else parse_heap(options.first, "--from"),
                   last=None if options.last is None else parse_heap(options.last, "--to"),
                   linear=options.linear, titles=not options.no_title)
@@ -87,14 +88,17 @@ def report(options: argparse.Namespace, output: Path) -> None:
     write_atomically(output, survey_page(table, output).encode(errors="replace"))
 
 
-def main(arguments: Sequence[str]) -> int:
+def main(arguments: Sequence[str] | None = None) -> int:
     options = parse(arguments)
     output = options.output or options.folder / PAGE
     try:
         report(options, output)
-    except (ReportError, OSError) as error:
+    except (Error, OSError) as error:
         print(f"grundy-report: {' '.join(str(error).splitlines())}", file=sys.stderr)
-        return error.exit_code if isinstance(error, ReportError) else 1
+        return 2 if isinstance(error, InputError) else 1
+    except ModuleNotFoundError as error:
+        print(f"grundy-report: Python lacks {error.name}; it needs h5py and matplotlib", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return 130
     print(f"Wrote {output}", file=sys.stderr)

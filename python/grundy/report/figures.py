@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass
+from typing import Any
 
 import matplotlib  # type: ignore
 import numpy as np
@@ -27,16 +28,37 @@ MOST_RECORD_DOTS = 500
 PAGE_INCHES = 9.6
 SMALL_INCHES = 6  # a narrower figure gets smaller letters
 
-# Type 42 embeds the font; journals refuse the default, type 3.
-matplotlib.rcParams.update({"axes.spines.top": False, "axes.spines.right": False, "legend.frameon": False,
-                            "svg.hashsalt": "grundy", "pdf.fonttype": 42})
 UNDATED = {"png": {"Software": None}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+def style(layout: Layout) -> Any:
+    """A context for making and for drawing a figure, which leaves a notebook's own settings alone."""
+    small = layout.inches is not None and layout.inches[0] < SMALL_INCHES
+    # Type 42 embeds the font; journals refuse the default, type 3.
+    return matplotlib.rc_context({"axes.spines.top": False, "axes.spines.right": False, "legend.frameon": False,
+                                  "svg.hashsalt": "grundy", "pdf.fonttype": 42, "font.size": 7 if small else 10})
+
+
+class StyledFigure(Figure):  # type: ignore
+    def __init__(self, layout: Layout, height: float) -> None:
+        super().__init__(figsize=layout.inches or (PAGE_INCHES, height), constrained_layout=True)
+        self.chosen = layout
+
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        with style(self.chosen):
+            super().savefig(*arguments, **options)
+
+    def _repr_png_(self) -> bytes:
+        """A notebook shows it even before pyplot is loaded."""
+        out = io.BytesIO()
+        self.savefig(out, format="png")
+        return out.getvalue()
 
 
 @dataclass(frozen=True)
 class Picture:
     name: str
-    figure: Figure
+    figure: StyledFigure
 
     def render(self, image_format: str) -> bytes:
         out = io.BytesIO()
@@ -56,9 +78,7 @@ class View:
         return len(heaps) <= MOST_DOTS and self.run.stored_within(heaps.start, heaps.stop) == [heaps]
 
     def start(self, name: str, subject: str, across: str, up: str, height: float = 3.4) -> tuple[Picture, Axes]:
-        inches = self.layout.inches or (PAGE_INCHES, height)
-        matplotlib.rcParams["font.size"] = 10 if inches[0] >= SMALL_INCHES else 7
-        figure = Figure(figsize=inches, constrained_layout=True)
+        figure = StyledFigure(self.layout, height)
         axes = figure.add_subplot(xlabel=across, ylabel=up)
         if self.layout.titles:
             title = self.run.title if len(self.run.title) <= 40 else self.run.title[:39] + "…"

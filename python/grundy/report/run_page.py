@@ -2,8 +2,9 @@
 
 import base64
 
+from ..errors import InputError
 from . import analysis, figures
-from .figures import Picture, View
+from .figures import Picture, StyledFigure, View
 from .layout import Layout
 from .markup import Html, counted, document, facts, tag
 from .run import Run
@@ -44,17 +45,23 @@ class RunPage:
         self.heaps = layout.heaps(run.size)
         self.view = View(run, self.heaps, layout)
         self.records = analysis.records(run)
-        self.body: list[str] = [tag("p", status(run), class_="status")]
+        self.body: list[str | Picture] = [tag("p", status(run), class_="status")]
         if len(self.heaps) < run.size:
             self.body.append(tag("p", f"The figures show heaps {self.heaps[0]:,} to {self.heaps[-1]:,}."))
-        self.pictures: list[Picture] = []
+        self.last_text = "No period is proved."
 
     def section(self, heading: str, text: str, picture: Picture | None = None) -> None:
         self.body += [tag("h2", heading), tag("p", text)]
+        self.last_text = text
         if picture:
-            self.pictures.append(picture)
-            source = "data:image/png;base64," + base64.b64encode(picture.render("png")).decode()
-            self.body.append(tag("img", src=source, alt=f"{heading}: {self.run.title}", id=picture.name))
+            self.body.append(picture)
+
+    def pictures(self) -> list[Picture]:
+        return [part for part in self.body if isinstance(part, Picture)]
+
+    def image(self, picture: Picture) -> Html:
+        source = "data:image/png;base64," + base64.b64encode(picture.render("png")).decode()
+        return tag("img", src=source, alt=f"{picture.name.capitalize()}: {self.run.title}", id=picture.name)
 
     def add_values(self) -> None:
         run, marks = self.run, analysis.rare_heaps(self.run, self.heaps)
@@ -141,12 +148,26 @@ class RunPage:
             ("Stopped", STOPS.get(run.stopped, run.stopped)), *run.provenance])]
 
 
+SECTIONS = {"values": RunPage.add_values, "period": RunPage.add_period, "histogram": RunPage.add_histogram,
+            "maximum": RunPage.add_maximum, "spectrum": RunPage.add_spectrum}
+
+
 def run_page(run: Run, layout: Layout) -> tuple[str, list[Picture]]:
     page = RunPage(run, layout)
-    page.add_values()
-    page.add_period()
-    page.add_histogram()
-    page.add_maximum()
-    page.add_spectrum()
+    with figures.style(layout):
+        for add in SECTIONS.values():
+            add(page)
     page.add_provenance()
-    return document(run.title, page.body), page.pictures
+    body = [page.image(part) if isinstance(part, Picture) else part for part in page.body]
+    return document(run.title, body), page.pictures()
+
+
+def run_figure(run: Run, layout: Layout, name: str) -> StyledFigure:
+    if name not in SECTIONS:
+        raise InputError(f"figure {name!r}: choose among {', '.join(SECTIONS)}")
+    page = RunPage(run, layout)
+    with figures.style(layout):
+        SECTIONS[name](page)
+    if not page.pictures():
+        raise InputError(f"the {name} cannot be drawn. {page.last_text}")
+    return page.pictures()[0].figure

@@ -1,0 +1,19 @@
+"""The package's errors. Each message names the cause in one line."""
+
+import builtins
+
+
+class Error(Exception):
+    """The base of the others. Raised itself for a run that is damaged, in use or cannot be written."""
+
+
+class InputError(Error, ValueError):
+    """A game, number, rule or file that is malformed, or past a stated limit."""
+
+
+class MemoryError(Error, builtins.MemoryError):
+    """The values do not fit. A run has been saved. `needed_bytes` is 0 if the need is not known."""
+
+    def __init__(self, message: str, needed_bytes: int = 0) -> None:
+        super().__init__(message)
+        self.needed_bytes = needed_bytes
