@@ -1,9 +1,9 @@
 """What the compiled part takes: arrays to fill, and Python's values as the command line spells them."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import timedelta
-from typing import SupportsIndex
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,6 +39,11 @@ def count_text(count: Count, what: str) -> str:
     if abs(number) >= FIRST_ROUNDED_FLOAT:
         raise InputError(f"{what} {count!r}: so large a float may have been rounded; write an int, such as 10**18")
     return str(int(number) if number.is_integer() else number)
+
+
+def position_texts(position: Any) -> list[str]:
+    several = isinstance(position, Iterable) and not isinstance(position, (str, bytes))
+    return [count_text(part, "heap") for part in (position if several else [position])]
 
 
 def heap_of(count: Count, what: str) -> int:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, SupportsIndex
 
 from . import _core
-from ._arguments import Count, Progress, Values, bounds_of, count_text, game_text, heap_of, new_array, threads_text
+from ._arguments import Count, Progress, Values, bounds_of, game_text, heap_of, new_array, position_texts, threads_text
 from .errors import InputError
 
 Option = Iterable[SupportsIndex] | SupportsIndex
@@ -35,10 +35,9 @@ def play(game: str | PathLike[str], position: Count | Iterable[Count], *, all: b
     `game` is a heap game, a puzzle, a Run or a run's folder. `position` is one heap or row, or a list of them. With
     `all`, every winning move is listed, and otherwise the first 20.
     """
-    parts: Any = position if isinstance(position, Iterable) and not isinstance(position, (str, bytes)) else [position]
     name = str(Path(game).absolute()) if isinstance(game, PathLike) else game_text(game)
-    solution: dict[str, Any] = json.loads(
-        _core.play(name, [count_text(part, "heap") for part in parts], all, threads_text(threads), progress))
+    texts = position_texts(position)
+    solution: dict[str, Any] = json.loads(_core.play(name, texts, all, threads_text(threads), progress))
     return solution
 
 
