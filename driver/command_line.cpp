@@ -20,7 +20,8 @@ namespace {
 constexpr const char* kFooter = R"(Games:
   0.77, 4.007                 A code. Digit k after the point says what taking k counters from a heap may leave,
                               as a sum: 1 for nothing, 2 for one heap, 4 for two heaps; 4. splits without taking
-  sub:1,3,4                   Take one of these numbers of counters
+  sub:1,3,4, sub:1-5,9        Take one of these numbers of counters; sub:@FILE reads them from a file
+  sub:squares                 Also primes, fibonacci and factorials; allbut:2,3,7 takes any number but these
   a name                      grundy, kayles, dawsons-kayles, dawsons-chess, officers, treblecross, nim, lasker, couples
 
 Words:

@@ -38,7 +38,7 @@ function(wrap_symbols_of target file)
   target_link_options(${target} PRIVATE ${symbols})
 endfunction()
 
-foreach(folder support rules mex sequence period play check)
+foreach(folder support rules mex sequence period play misere partizan check)
   add_test_folder(${folder} grundy_kernels)
 endforeach()
 

@@ -3,7 +3,6 @@
 #include "driver/commands/command.h"
 #include "driver/terminal/progress.h"
 #include "driver/terminal/signals.h"
-#include "kernels/runs/export/output_file.h"
 #include "kernels/runs/export/tables.h"
 
 namespace grundy {
@@ -32,13 +31,7 @@ ExitCode export_command(const Given& given) {
   }
 
   if (file) {
-    refuse_own_file(*file);
-    catch_stop_signals();
-    try {
-      write_table_file(reader, table, heaps, format, *file, terms);
-    } catch (const Interrupted&) {
-      throw Error("stopped by a signal; " + shown(*file) + " was not written");
-    }
+    write_or_stop(*file, [&] { write_table_file(reader, table, heaps, format, *file, terms); });
   } else if (format.stream) {
     refuse_binary_on_terminal(*format.stream);
     write_standard_output([&](const ByteSink& out) { write_table(reader, table, heaps, *format.stream, out, terms); });

@@ -10,7 +10,8 @@ namespace {
 ExitCode info_command(const Given& given) {
   // The writer comes first: if it ends meanwhile, its last checkpoint is not taken for that of a killed run.
   const std::optional<RunWriter> writer = writer_of(given["DIR"]);
-  const RunReader run(given["DIR"]);
+  RunReader run(given["DIR"]);
+  run.find_outcomes();
   std::cout << (given.has("--json") ? summary_json(run.summary(), writer.has_value())
                                     : summary_text(run.summary(), writer) + news_text(run.summary(), run.folder()));
   return kDone;

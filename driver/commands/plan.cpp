@@ -4,6 +4,7 @@
 #include "driver/terminal/forecast_output.h"
 #include "kernels/rules/rules.h"
 #include "kernels/runs/store/run_folder.h"
+#include "kernels/runs/text/set_file.h"
 
 namespace grundy {
 namespace {
@@ -16,7 +17,7 @@ ExitCode plan_command(const Given& given) {
     std::cout << (given.has("--json") ? plan_json : plan_text)(game, request, plan);
   };
 
-  const std::string& name = given["GAME"];
+  const std::string name = with_set_read(given["GAME"]);
   if (names_a_folder(name)) {
     RunReader run(name, request.settings);
     if (game_named(name).value_or(run.game()) == run.game()) {

@@ -13,7 +13,9 @@ ExitCode play_command(const Given& given) {
     if (!progress) progress.emplace(game.name(), end);
     progress->update(proved);
   };
-  PlayRequest request{given["GAME"], given.texts.at("POSITION"), given.has("--all"), given.settings(), tell, show};
+  PlayRequest request{given["GAME"], given.texts.at("POSITION"), given.has("--all"),    given.settings(), tell,
+                      show,          given.has("--misere"),      given.has("--explain")};
+  if (request.explain && given.has("--json")) throw InputError("--explain is for reading; leave out --json");
   StageProgress stages;
   stages.watch(request.settings);
   const Played played = play_position(request);
@@ -33,10 +35,13 @@ const Command kPlayCommand{
     "  grundy play runs/grundy 2^26 1000    with the values of a run\n"
     "  grundy play sticks RBBRBRB           a stick that breaks between different colours\n"
     "  grundy play mock-turtles HTTHHTHT    coins; also turtles\n"
-    "  grundy play wythoff 12 19            also welter 1 4 6, and moore:2 3 5 7",
-    {{Flag::kRequired, "GAME", "",
-      "A heap game, a run folder, or sticks, turtles, mock-turtles, wythoff, welter or moore:K"},
-     {Flag::kList, "POSITION", "", "The heaps, sticks, coins or squares"},
+    "  grundy play wythoff 12 19            also welter 1 4 6, and moore:2 3 5 7\n"
+    "  grundy play kayles 5 7 --misere      who moves last loses\n"
+    "  grundy play hackenbush BR 'B(R,G)'   also cutcake 2x6, maundy-cake 4x9, push .LLR and shove R.L",
+    {{Flag::kRequired, "GAME", "", "A heap game, a run folder, or one of the other games below"},
+     {Flag::kList, "POSITION", "", "The heaps, or the other game's position"},
+     {Flag::kSwitch, "--misere", "", "Of heaps: the player who cannot move wins"},
+     {Flag::kSwitch, "--explain", "", "Of heaps: show their options, the mex, and the nim-sum in binary"},
      {Flag::kSwitch, "--all", "", "List every winning move, up to 1,000,000, not just the first 20"},
      {Flag::kOptional, "--threads", "T", "Threads that compute values (default: as many CPUs as the game can use)"},
      {Flag::kSwitch, "--json", "", "Print the result as JSON"}},

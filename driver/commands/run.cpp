@@ -10,6 +10,7 @@
 #include "kernels/runs/cluster/shared_sequence.h"
 #include "kernels/runs/store/run_folder.h"
 #include "kernels/runs/store/runner.h"
+#include "kernels/runs/text/set_file.h"
 #include "kernels/support/simd_target.h"
 
 namespace grundy {
@@ -119,7 +120,7 @@ ExitCode run_command(const Given& given) {
     std::optional<Game> game;
     RunRequest request;
     team.together([&] {
-      game = Game::parse(given["GAME"]);
+      game = Game::parse(with_set_read(given["GAME"]));
       request = request_of(given, team);
       if (given.has("--simd")) choose_simd_target(given["--simd"]);
       require_threads(crew_size(request.settings) - 1);

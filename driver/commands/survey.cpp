@@ -83,9 +83,11 @@ const Command kSurveyCommand{
     "Run many games, on all cores and ranks, into one table",
     "  grundy survey '0.?\?\?' '4.?\?\?' --to 2^16 --out octal    all 1,024 three-digit codes\n"
     "  grundy survey --list open.csv --to 1e9 --out open --max-time-per-game 10m\n"
+    "  grundy survey '0.##' --to 1e4 --out hex                 all 256 two-digit hexadecimal codes\n"
+    "  grundy survey sub:3of12 --to 1e5 --out sets             all sets of 3 members up to 12\n"
     "  mpirun -n 8 grundy survey '0.?\?\?7' --to 2^20 --out late\n"
     "The same command resumes a survey, and a larger --to extends it.",
-    {{Flag::kList, "PATTERN", "", "Games, or codes in which each ? stands for 0-7"},
+    {{Flag::kList, "PATTERN", "", "Games; codes in which ? stands for 0-7 and # for 0-F; or sub:KofM"},
      {Flag::kOptional, "--list", "FILE", "Games, one a line or in a column of a CSV file; - for standard input"},
      {Flag::kOptional, "--column", "NAME|N", "The list's column of games, where that is not clear"},
      {Flag::kRequired, "--to", "N", "The last heap"},

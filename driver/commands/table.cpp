@@ -41,7 +41,8 @@ const Command kTableCommand{
     "  grundy table octal --columns game,period,preperiod,exceptions -o periods.tex",
     {{Flag::kList, "DIR", "", "Folders of runs or surveys"},
      {Flag::kOptional, "--format", "markdown|latex|csv|json", "Default: by the file's extension, or markdown"},
-     {Flag::kOptional, "--columns", "A,B", "Some of the usual columns, in this order; also phase and signature"},
+     {Flag::kOptional, "--columns", "A,B",
+      "Some of the usual columns, in this order; also phase, signature, apparent_period and apparent_saltus"},
      {Flag::kOptional, "-o,--output", "FILE", "Write to this file"}},
     table_command,
 };

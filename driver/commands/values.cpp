@@ -3,10 +3,14 @@
 #include "driver/commands/command.h"
 #include "driver/terminal/forecast_output.h"
 #include "driver/terminal/progress.h"
+#include "driver/terminal/signals.h"
 #include "kernels/library/library.h"
-#include "kernels/runs/export/value_writer.h"
+#include "kernels/misere/misere.h"
+#include "kernels/runs/export/output_file.h"
+#include "kernels/runs/export/tables.h"
 #include "kernels/runs/store/run_folder.h"
 #include "kernels/runs/store/run_reader.h"
+#include "kernels/runs/text/set_file.h"
 
 namespace grundy {
 namespace {
@@ -21,10 +25,10 @@ ValueFormat parse_value_format(std::string_view name) {
   throw InputError("--format " + quoted(name) + ": choose list, bfile, csv, json, u32 or npy");
 }
 
-void write_computed(const Game& game, Range heaps, const Settings& settings, ValueWriter& writer) {
+void write_computed(const Game& game, Range heaps, const Settings& settings,
+                    const std::function<void(std::span<const Value>)>& write, bool on_screen) {
   Progress progress(game.name(), heaps.end);
   progress.update(0);
-  const bool shares_screen = isatty(STDOUT_FILENO) != 0;
   EarlyWarnings warnings(heaps.end - 1, settings.memory_bytes);
   std::optional<Forecaster> forecaster;
   const auto show = [&](const Sequence& sequence) {
@@ -38,9 +42,10 @@ void write_computed(const Game& game, Range heaps, const Settings& settings, Val
       });
     }
     const Heap proved = sequence.size();
-    shares_screen&& proved > heaps.first ? progress.clear() : progress.update(proved);
+    (on_screen && proved > heaps.first) ? progress.clear() : progress.update(proved);
+    settings.poll();
   };
-  stream_values(game, heaps, settings, show, [&](std::span<const Value> values) { writer.write(values); });
+  stream_values(game, heaps, settings, show, write);
 }
 
 // The game's run under runs/, if it has a period that reaches further than its values: a proof may have taken days.
@@ -49,32 +54,83 @@ std::unique_ptr<RunReader> solved_run(const Game& game, Range heaps, const Setti
   if (!is_run_folder(folder)) return nullptr;
   try {
     auto run = std::make_unique<RunReader>(folder, settings);
-    if (run->game() == game && run->summary().period && heaps.end > run->last_heap()) return run;
+    if (run->game() == game && run->last_known() > run->last_heap() && heaps.end > run->last_heap()) return run;
   } catch (const Error& error) {
     tell("not using " + shown(folder) + ": " + error.what());
   }
   return nullptr;
 }
 
+void write_normal(const Game& game, Range heaps, const Settings& settings, ValueWriter&& writer, bool on_screen) {
+  const auto write = [&](std::span<const Value> values) {
+    settings.poll();
+    writer.write(values);
+  };
+  if (const auto solved = solved_run(game, heaps, settings)) {
+    solved->require(heaps.end - 1);
+    read_in_pieces(*solved, heaps, [&](Heap, std::span<const Value> values) { write(values); });
+  } else {
+    write_computed(game, heaps, settings, write, on_screen);
+  }
+  writer.finish();
+}
+
+void write_misere(const Game& game, Range heaps, const Settings& settings, bool genus, ValueFormat format,
+                  const ByteSink& out) {
+  Misere misere(game, {heaps.end - 1}, [&] { settings.poll(); });
+  std::vector<std::string> genera;
+  std::vector<Value> values;
+  for (Heap heap = heaps.first; heap < heaps.end; ++heap) {
+    values.push_back(misere.value({&heap, 1}));
+    if (genus) genera.push_back(misere.genus(heap));
+  }
+  std::string text;
+  if (genus) {
+    text = genera_text(format, game, heaps, genera);
+  } else {
+    ValueWriter writer(format, game, heaps, [&](std::string_view bytes) { text += bytes; });
+    writer.write(values);
+    writer.finish();
+  }
+  out(format == ValueFormat::kJson ? text.insert(1, R"("misere": true, )") : text);
+}
+
+ValueFormat format_of(const Given& given, const std::optional<Path>& file) {
+  if (given.has("--format") || !file) return parse_value_format(given.text("--format").value_or("list"));
+  if (const auto format = format_of_extension(*file).value_or(ExportFormat{}).stream) return *format;
+  throw InputError("the extension of " + shown(*file) +
+                   " names none of list, bfile, csv, json, u32 or npy; add --format");
+}
+
 ExitCode values_command(const Given& given) {
-  const Game game = Game::parse(given["GAME"]);
+  const Game game = Game::parse(with_set_read(given["GAME"]));
   const Bounds bounds = given.bounds();
   const Range heaps{bounds.from.value_or(0), bounds.to.value_or(0) + 1};
-  const ValueFormat format = parse_value_format(given.text("--format").value_or("list"));
-  refuse_binary_on_terminal(format);
+  const std::optional<Path> file = given.output_file();
+  const ValueFormat format = format_of(given, file);
+  const bool genus = given.has("--genus");
+  if (genus && given.has("--misere")) throw InputError("choose --misere or --genus; a genus holds the misere value");
+  if (genus && is_binary(format)) throw InputError("a genus is text; choose list, bfile, csv or json");
   Settings settings = given.settings();
   settings.memory_bytes = default_memory_cap({crew_size(settings)});
+  settings.interrupted = stop_requested;
+  const bool on_screen = !file && isatty(STDOUT_FILENO) != 0;
   StageProgress stages;
-  if (isatty(STDOUT_FILENO) == 0) stages.watch(settings);
+  if (!on_screen) stages.watch(settings);
 
-  write_standard_output([&](const ByteSink& out) {
-    ValueWriter writer(format, game, heaps, out);
-    if (const auto solved = solved_run(game, heaps, settings)) {
-      read_in_pieces(*solved, heaps, [&](Heap, std::span<const Value> values) { writer.write(values); });
-    } else {
-      write_computed(game, heaps, settings, writer);
-    }
-    writer.finish();
+  const auto write = [&](const ByteSink& out) {
+    if (genus || given.has("--misere")) return write_misere(game, heaps, settings, genus, format, out);
+    write_normal(game, heaps, settings, ValueWriter(format, game, heaps, out), on_screen);
+  };
+  if (!file) {
+    refuse_binary_on_terminal(format);
+    write_standard_output(write);
+    return kDone;
+  }
+  write_or_stop(*file, [&] {
+    OutputFile output(*file, least_bytes_of_values(heaps, format));
+    write(output.sink());
+    output.commit();
   });
   return kDone;
 }
@@ -87,11 +143,15 @@ const Command kValuesCommand{
     "  grundy values grundy --to 20\n"
     "  grundy values 0.6 --to 10000 --format bfile > officers.txt\n"
     "  grundy values kayles --from 1e18 --to 1e18+11      by the period, once it is proved\n"
+    "  grundy values grundy --to 50 --genus               in misere play\n"
     "If runs/GAME holds a proved period, and --to is past that run's last heap, the values are read from it.",
     {{Flag::kRequired, "GAME", "", "A code such as 0.77, or a name such as grundy"},
      {Flag::kRequired, "--to", "N", "The last heap, such as 1000 or 2^20"},
      {Flag::kOptional, "--from", "A", "The first heap (default: 0)"},
      {Flag::kOptional, "--format", "F", "list (the default), bfile, csv, json, u32 or npy"},
+     {Flag::kOptional, "-o,--output", "FILE", "Write to this file, in the format of its extension"},
+     {Flag::kSwitch, "--misere", "", "Misere nim-values: who cannot move wins, and 0 is a lost heap"},
+     {Flag::kSwitch, "--genus", "", "Each heap's genus in misere play, such as 3^1431"},
      {Flag::kOptional, "--threads", "T", "Default: as many of the CPUs allowed as the game can use"}},
     values_command,
 };

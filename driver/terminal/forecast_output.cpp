@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "driver/terminal/progress.h"
+#include "kernels/rules/rules.h"
 #include "kernels/runs/store/disk_check.h"
 #include "kernels/runs/store/json_fields.h"
 #include "kernels/runs/system/limits.h"
@@ -41,7 +42,7 @@ Json resources_json(const Resources& resources) {
 }  // namespace
 
 std::string plan_text(const Game& game, const PlanRequest& request, const Plan& plan) {
-  std::string text = labelled("game", game.name());
+  std::string text = labelled("game", brief_name(game.name()));
   if (plan.first > request.to || (plan.period && plan.probed < plan.first)) {
     return text + labelled("heaps", plan.period ? "none to compute: the run has proved a period"
                                                 : "none to compute: the run goes to heap " + with_commas(plan.probed));

@@ -1,14 +1,19 @@
 #include "driver/terminal/play_output.h"
 
+#include <bit>
 #include <numeric>
+#include <set>
 
 #include <fmt/ranges.h>
+
+#include "kernels/rules/rules.h"
 
 namespace grundy {
 namespace {
 
 std::string verdict(Value value, std::size_t moves, bool complete) {
   if (value == 0) return "The second player wins: the player to move has no move to a position of value 0.\n";
+  if (moves == 0) return "The first player wins, by having no move.\n";
   const std::string count = moves == 1 ? "A winning move" : fmt::format("{} winning moves", moves);
   const std::string heading = !complete    ? count + " (--all looks for the rest)"
                               : moves == 1 ? "The only winning move"
@@ -16,22 +21,70 @@ std::string verdict(Value value, std::size_t moves, bool complete) {
   return "The first player wins, by moving to a position of value 0.\n" + heading + ":\n";
 }
 
+std::string arrow_text(const Move& move) {
+  return fmt::format("{} -> {}{}", move.heap, fmt::join(move.leaves, " + "), move.leaves.empty() ? "nothing" : "");
+}
+
 std::string move_text(const Move& move) {
-  if (move.leaves.empty()) return fmt::format("  {} -> nothing  (take the whole heap)\n", move.heap);
   const Heap taken = move.heap - std::accumulate(move.leaves.begin(), move.leaves.end(), Heap{0});
-  const std::string how = taken == 0
+  const std::string how = move.leaves.empty() ? "take the whole heap"
+                          : taken == 0
                               ? "split the heap"
                               : fmt::format("take {}{}", taken, move.leaves.size() > 1 ? " and split the rest" : "");
-  return fmt::format("  {} -> {}  ({})\n", move.heap, fmt::join(move.leaves, " + "), how);
+  return fmt::format("  {}  ({})\n", arrow_text(move), how);
+}
+
+std::string sum_text(const std::vector<Value>& values, Value sum) {
+  return values.size() > 1 ? fmt::format("{} = {}", fmt::join(values, " xor "), sum) : fmt::to_string(sum);
+}
+
+std::string options_text(const Explanation& explanation, Heap heap, Value value) {
+  const auto found = explanation.find(heap);
+  if (found == explanation.end()) {
+    return fmt::format("  Options are listed for heaps up to {} with up to {} moves.\n", with_commas(kMaxExplainedHeap),
+                       kMaxExplainedMoves);
+  }
+  std::size_t width = 0;
+  for (const Option& option : found->second) width = std::max(width, arrow_text(option.move).size());
+  std::string text;
+  std::set<Value> reached;
+  for (const auto& [move, values] : found->second) {
+    const Value sum = std::accumulate(values.begin(), values.end(), Value{0}, std::bit_xor());
+    reached.insert(sum);
+    text += fmt::format("  {:{}}  has value {}\n", arrow_text(move), width, sum_text(values, sum));
+  }
+  return text +
+         fmt::format("  The least value that no option has is mex{{{}}} = {}.\n", fmt::join(reached, ", "), value);
+}
+
+std::string binary_columns(const HeapSolution& solution) {
+  const int bits = static_cast<int>(std::bit_width(std::ranges::max(solution.values) | 1));
+  const std::size_t width = std::max<std::size_t>(fmt::formatted_size("heap {}", std::ranges::max(solution.heaps)), 7);
+  const auto row = [&](const std::string& label, Value value) {
+    return fmt::format("  {:{}}  {:0{}b} = {}\n", label, width, value, bits, value);
+  };
+  std::string text = "In binary, the nim-sum has a 1 in each column with an odd number of them:\n";
+  for (std::size_t i = 0; i < solution.heaps.size(); ++i) {
+    text += row(fmt::format("heap {}", solution.heaps[i]), solution.values[i]);
+  }
+  return text + fmt::format("  {:{}}  {:-<{}}\n", "", width, "", bits) + row("nim-sum", solution.value);
 }
 
 std::string solution_text(const HeapSolution& solution) {
   const std::vector<Heap>& heaps = solution.heaps;
-  std::string text = "Game: " + solution.game.name() + '\n';
-  for (std::size_t i = 0; i < heaps.size(); ++i)
-    text += fmt::format("Heap {} has value {}.\n", heaps[i], solution.values[i]);
-  const std::string sum = heaps.size() > 1 ? fmt::format("{} = ", fmt::join(solution.values, " xor ")) : "";
-  text += fmt::format("The position's value is the nim-sum of its heaps' values: {}{}.\n", sum, solution.value);
+  std::string text =
+      fmt::format("Game: {}{}\n", brief_name(solution.game.name()), solution.misere ? ", in misere play" : "");
+  std::set<Heap> explained;
+  for (std::size_t i = 0; i < heaps.size(); ++i) {
+    text += fmt::format("Heap {} has {}value {}.\n", heaps[i], solution.misere ? "misere " : "", solution.values[i]);
+    if (solution.explanation && explained.insert(heaps[i]).second) {
+      text += options_text(*solution.explanation, heaps[i], solution.values[i]);
+    }
+  }
+  text += solution.misere ? fmt::format("The whole position has misere value {}.\n", solution.value)
+                          : fmt::format("The position's value is the nim-sum of its heaps' values: {}.\n",
+                                        sum_text(solution.values, solution.value));
+  if (solution.explanation) text += binary_columns(solution);
   text += verdict(solution.value, solution.winning_moves.size(), solution.complete);
   for (const Move& move : solution.winning_moves) text += move_text(move);
   return text;
@@ -44,6 +97,29 @@ std::string solution_text(const PuzzleSolution& solution) {
   for (const PuzzleMove& move : solution.winning_moves)
     text += fmt::format("  {}, leaving {}\n", move.words, fmt::join(move.to, " "));
   return text;
+}
+
+std::string solution_text(const PartizanSolution& solution) {
+  const auto valued = [](const std::string& what, const std::optional<std::string>& value) {
+    return value ? fmt::format("{} has value {}.\n", what, *value) : what + " has a value too long to write.\n";
+  };
+  std::string text = fmt::format("Game: {}\n", solution.game);
+  for (std::size_t i = 0; i < solution.position.size(); ++i) {
+    text += valued(solution.position[i], solution.values[i]);
+  }
+  if (solution.position.size() > 1) text += valued("Their sum", solution.value);
+  text += solution.winner == "left"    ? "Left wins, whoever starts.\n"
+          : solution.winner == "right" ? "Right wins, whoever starts.\n"
+                                       : fmt::format("The {} player wins.\n", solution.winner);
+  for (const Side side : {kLeft, kRight}) {
+    std::string moves;
+    for (const PartizanMove& move : solution.winning_moves) {
+      if (move.player == side) moves += fmt::format("  {}\n", move.words);
+    }
+    text += fmt::format("{}, moving first, {}\n{}", side == kLeft ? "Left" : "Right",
+                        moves.empty() ? "has no winning move." : "wins by:", moves);
+  }
+  return solution.complete ? text : text + "There are more winning moves, which --all lists.\n";
 }
 
 }  // namespace

@@ -7,6 +7,9 @@
 #include <csignal>
 #include <cstring>
 #include <iostream>
+#include "driver/terminal/signals.h"
+#include "kernels/runs/export/output_file.h"
+#include "kernels/support/errors.h"
 
 namespace grundy {
 namespace {
@@ -44,6 +47,16 @@ void write_standard_output(const std::function<void(const ByteSink&)>& produce) 
     produce(write_fully);
   } catch (const PipeClosed&) {
     return;
+  }
+}
+
+void write_or_stop(const Path& file, const std::function<void()>& write) {
+  refuse_own_file(file);
+  catch_stop_signals();
+  try {
+    write();
+  } catch (const Interrupted&) {
+    throw Error("stopped by a signal; " + shown(file) + " was not written");
   }
 }
 

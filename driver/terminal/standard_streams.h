@@ -13,6 +13,9 @@ void refuse_binary_on_terminal(ValueFormat format);
 // returns quietly. Any other failed write throws Error.
 void write_standard_output(const std::function<void(const ByteSink&)>& produce);
 
+// Runs `write`, which replaces the file and polls stop_requested. Throws InputError if the file belongs to a run.
+void write_or_stop(const Path& file, const std::function<void()>& write);
+
 // One line on standard error, after the program's name.
 void tell(const std::string& message);
 

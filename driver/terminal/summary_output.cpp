@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "driver/terminal/progress.h"
+#include "kernels/rules/rules.h"
 #include "kernels/runs/export/run_search.h"
 #include "kernels/runs/review/paper_table.h"
 #include "kernels/runs/store/certificate_file.h"
@@ -17,6 +18,10 @@ std::string period_text(const RunSummary& summary) {
     return with_commas(proof->period) + " from heap " + with_commas(proof->preperiod) + ", proved (" +
            theorem_name(proof->theorem) + " theorem)" +
            (proof->exceptions ? "; exceptions: " + with_commas(*proof->exceptions) : "");
+  }
+  if (const auto& proof = summary.arithmetic) {
+    return fmt::format("{} with saltus {} from heap {}, proved ({} theorem)", with_commas(proof->period),
+                       with_commas(proof->saltus), with_commas(proof->preperiod), theorem_name(proof->theorem));
   }
   return "none proved";
 }
@@ -73,7 +78,7 @@ std::string summary_text(const RunSummary& summary, const std::optional<RunWrite
   std::string text;
   const auto add = [&](const char* label, const std::string& value) { text += labelled(label, value); };
   const Statistics& statistics = summary.statistics;
-  add("game", summary.game.name());
+  add("game", brief_name(summary.game.name()));
   add("heaps", "0 to " + with_commas(summary.last_heap()));
   add("signature", signature_text(statistics.signature));
   add("maximum", with_commas(statistics.max_value()) + ", first at heap " + with_commas(statistics.max_heap()));
@@ -81,7 +86,11 @@ std::string summary_text(const RunSummary& summary, const std::optional<RunWrite
   add("rare heaps", rare_text(summary, rare));
   if (rare) add("mask", mask_text(rare->mask));
   add("period", period_text(summary));
-  if (const auto& apparent = summary.apparent) {
+  if (const auto& outcomes = summary.outcomes) {
+    add("outcomes", fmt::format("wins and losses have period {} from heap {}", with_commas(outcomes->period),
+                                with_commas(outcomes->preperiod)));
+  }
+  if (const auto& apparent = summary.apparent; apparent && !summary.arithmetic) {
     const std::string saltus = apparent->saltus != 0 ? fmt::format(" + {} (the saltus)", apparent->saltus) : "";
     add("apparent", fmt::format("G(n+{}) = G(n){} from heap {} so far; not proved", apparent->period, saltus,
                                 with_commas(apparent->from)));

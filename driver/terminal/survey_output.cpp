@@ -13,15 +13,10 @@
 namespace grundy {
 namespace {
 
-std::string solved_games(const std::vector<SurveyRow>& rows) {
-  using Line = std::array<std::string, 5>;
-  std::vector<Line> lines{{"game", "period", "preperiod", "max value", "standard form"}};
-  for (const SurveyRow& row : rows) {
-    if (!row.figures || !row.figures->period) continue;
-    const RunPeriod& period = *row.figures->period;
-    lines.push_back({row.game, with_commas(period.period), with_commas(period.preperiod),
-                     with_commas(row.figures->max_value), row.standard_form});
-  }
+using Line = std::array<std::string, 5>;
+
+// Nothing if there is only the heading.
+std::string aligned(const std::vector<Line>& lines) {
   if (lines.size() == 1) return {};
 
   constexpr std::size_t kWidestColumn = 24;  // a longer code moves only its own line
@@ -36,6 +31,37 @@ std::string solved_games(const std::vector<SurveyRow>& rows) {
     text += line.back() + '\n';
   }
   return text + '\n';
+}
+
+std::string solved_games(const std::vector<SurveyRow>& rows) {
+  std::vector<Line> lines{{"game", "period", "preperiod", "max value", "standard form"}};
+  for (const SurveyRow& row : rows) {
+    if (!row.figures || !row.figures->period) continue;
+    const RunPeriod& period = *row.figures->period;
+    lines.push_back({row.game, with_commas(period.period), with_commas(period.preperiod),
+                     with_commas(row.figures->max_value), row.standard_form});
+  }
+  return aligned(lines);
+}
+
+bool has_saltus(const SurveyRow& row) { return row.figures && row.figures->arithmetic; }
+bool shows_saltus(const SurveyRow& row) {
+  return row.figures && row.figures->apparent && row.figures->apparent->saltus > 0;
+}
+
+std::string games_with_saltus(const std::vector<SurveyRow>& rows) {
+  std::vector<Line> lines{{"game", "period", "saltus", "from heap", "standing"}};
+  for (const SurveyRow& row : rows) {
+    const Figures figures = row.figures.value_or(Figures{});
+    if (const auto& proof = figures.arithmetic) {
+      lines.push_back(
+          {row.game, with_commas(proof->period), with_commas(proof->saltus), with_commas(proof->preperiod), "proved"});
+    } else if (const auto& seen = figures.apparent; seen && seen->saltus > 0) {
+      lines.push_back({row.game, with_commas(seen->period), with_commas(seen->saltus), with_commas(seen->from),
+                       "apparent, not proved"});
+    }
+  }
+  return aligned(lines);
 }
 
 std::string counted(std::size_t count, const std::string& noun) {
@@ -59,16 +85,21 @@ void SurveyProgress::clear() {
 }
 
 std::string survey_text(const std::vector<SurveyRow>& rows, Heap to, const std::string& table) {
-  std::string text = solved_games(rows) + counted(rows.size(), "game") + " in " +
+  std::string text = solved_games(rows) + games_with_saltus(rows) + counted(rows.size(), "game") + " in " +
                      counted(count_forms(rows), "standard form") + ": " +
                      with_commas(count_rows(rows, Status::kPeriod)) + " solved";
   const auto add = [&](std::size_t count, const std::string& what) {
     if (count > 0) text += ", " + with_commas(count) + ' ' + what;
   };
-  add(count_rows(rows, Status::kReached), "open at heap " + with_commas(to));
+  add(std::ranges::count_if(rows, has_saltus), "with a proved saltus");
+  const auto is_open = [](const SurveyRow& row) { return row.status == Status::kReached && !has_saltus(row); };
+  add(std::ranges::count_if(rows, is_open), "open at heap " + with_commas(to));
   add(count_rows(rows, Status::kTime), "out of time");
   add(count_rows(rows, Status::kSignal) + count_rows(rows, Status::kWaiting), "to be resumed");
   add(count_rows(rows, Status::kFailed), "failed");
+  if (const auto count = std::ranges::count_if(rows, shows_saltus); count > 0) {
+    text += "; a saltus is only apparent in " + with_commas(count);
+  }
   return text + ".\nAll rows are in " + table + '\n';
 }
 

@@ -2,16 +2,13 @@
 
 #include <algorithm>
 
+#include "kernels/check/findings.h"
 #include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {
 
 constexpr Heap kCompareAtOnce = Heap{1} << 16;
-
-void demand(bool holds, const std::string& otherwise) {
-  if (!holds) throw Refuted("the certificate is wrong: " + otherwise);
-}
 
 // The t of the theorems.
 Heap last_special_heap(const Rules& rules) {

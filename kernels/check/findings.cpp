@@ -14,6 +14,10 @@ Refuted wrong_value(Heap heap, Value stated, Value right) {
   return Refuted(fmt::format("heap {} is wrong: the run has {}, but {}", heap, stated, reason), heap);
 }
 
+void demand(bool holds, const std::string& otherwise) {
+  if (!holds) throw Refuted("the certificate is wrong: " + otherwise);
+}
+
 std::string heaps_text(Range heaps) { return "heaps " + with_commas(heaps.first) + ".." + with_commas(heaps.end - 1); }
 
 std::uint32_t checksum(std::uint32_t earlier, std::span<const Value> values) {

@@ -13,6 +13,9 @@ namespace grundy {
 // `right` is only a lower bound if it exceeds `stated`, since the checkers stop there.
 Refuted wrong_value(Heap heap, Value stated, Value right);
 
+// Throws Refuted, for a certificate, unless it holds.
+void demand(bool holds, const std::string& otherwise);
+
 // "heaps 0..1,000".
 std::string heaps_text(Range heaps);
 

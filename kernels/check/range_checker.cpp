@@ -148,7 +148,7 @@ std::span<const Value> RangeChecker::load(Range heaps) {
     window_.erase(window_.begin(), window_.begin() + (needed - window_first_));
     window_first_ = needed;
   }
-  window_.reserve(room);
+  if (needed > 0) window_.reserve(room);  // a set's largest member may lie far past the run
   const Heap held = std::ssize(window_);
   try {
     if (window_first_ + held < heaps.end) read(window_first_ + held, heaps.end, window_);

@@ -5,9 +5,9 @@
 #include <chrono>
 
 #include "kernels/period/advance.h"
+#include "kernels/period/arithmetic_proof.h"
 #include "kernels/period/periodic_source.h"
 #include "kernels/period/theorems.h"
-#include "kernels/play/winning_moves.h"
 #include "kernels/support/messages.h"
 
 namespace grundy {
@@ -17,20 +17,39 @@ namespace {
 constexpr Heap kPeriodSearchHeaps = Heap{1} << 23;
 constexpr auto kPeriodSearchTime = std::chrono::seconds(5);
 
+// Unlike a run, it also stops at a proved saltus.
+void advance_to_formula(Sequence& sequence, PeriodSearch& search, Heap end, const std::function<void()>& after_batch) {
+  advance_and_search(sequence, &search, end, after_batch, [&] { return !search.arithmetic(); });
+}
+
+// False if the search has proved neither kind of period. Throws InputError if the values outgrow their limit by `last`.
+bool use_formula(Sequence& sequence, const PeriodSearch& search, Heap last,
+                 const std::function<void(ValueSource&, Repetition)>& use) {
+  if (const auto& proof = search.proof()) {
+    PeriodicSource periodic(sequence, proof->period, proof->preperiod);
+    use(periodic, {proof->period, proof->preperiod});
+  } else if (const auto& arithmetic = search.arithmetic()) {
+    ArithmeticSource formula(sequence, *arithmetic);
+    formula.require(last);
+    use(formula, {.arithmetic = &formula});
+  }
+  return search.proof() || search.arithmetic();
+}
+
 // Throws InputError unless it proves one.
 void require_period(Sequence& sequence, PeriodSearch& search, Heap heap, const std::function<void()>& after_batch) {
   const Game& game = sequence.game();
   const std::string past_limit = "heap " + with_commas(heap) + " is past the limit of 2^27, and ";
-  if (!coverage_of(game)) {
+  if (!coverage_of(game) && !saltus_theorem_for(game.rules())) {
     throw InputError(past_limit + "no theorem here proves a period of " + quoted(game.name()) +
                      "; make a run that reaches the heap, and play from its folder");
   }
 
   const auto deadline = std::chrono::steady_clock::now() + kPeriodSearchTime;
   advance_and_search(sequence, &search, kPeriodSearchHeaps, after_batch,
-                     [&] { return std::chrono::steady_clock::now() < deadline; });
+                     [&] { return !search.arithmetic() && std::chrono::steady_clock::now() < deadline; });
   search.finish(sequence, sequence.state());
-  if (search.proof()) return;
+  if (search.proof() || search.arithmetic()) return;
   throw InputError(past_limit + "a short search proved no period of " + quoted(game.name()) +
                    "; make a run that reaches the heap or a period, and play from its folder");
 }
@@ -95,16 +114,17 @@ void stream_values(const Game& game, Range heaps, const Settings& settings,
         source, {heaps.first, end}, [&](Heap, std::span<const Value> values) { take(values); }, kChunkHeaps);
     heaps.first = std::max(heaps.first, end);
   };
+  // A saltus is often proved by then, and may show that the range must be refused.
+  constexpr Heap kEarlyProofHeaps = 1024;
+  const Heap held_back = saltus_theorem_for(game.rules()) ? std::min(kEarlyProofHeaps, heaps.end) : 0;
   Sequence sequence(game, settings);
   PeriodSearch search(game);
-  advance_and_search(sequence, &search, heaps.end, [&] {
+  advance_to_formula(sequence, search, heaps.end, [&] {
     after_batch(sequence);
-    take_until(sequence, sequence.size());
+    if (sequence.size() >= held_back) take_until(sequence, sequence.size());
   });
-  if (const auto& proof = search.proof()) {
-    PeriodicSource periodic(sequence, proof->period, proof->preperiod);
-    take_until(periodic, heaps.end);
-  }
+  use_formula(sequence, search, heaps.end - 1,
+              [&](ValueSource& formula, Repetition) { take_until(formula, heaps.end); });
 }
 
 void fill_values(const Game& game, Heap first, std::span<Value> values, const Settings& settings,
@@ -114,19 +134,18 @@ void fill_values(const Game& game, Heap first, std::span<Value> values, const Se
   Sequence sequence(game, settings);
   sequence.add_sink(sink);
   PeriodSearch search(game);
-  advance_and_search(sequence, &search, end, [&] {
+  advance_to_formula(sequence, search, end, [&] {
     progress(sequence.size());
     settings.poll();
   });
   sequence.flush();
-  if (const auto& proof = search.proof()) {
-    PeriodicSource periodic(sequence, proof->period, proof->preperiod);
+  use_formula(sequence, search, end - 1, [&](ValueSource& formula, Repetition) {
     for (Heap heap = std::max(first, sequence.size()); heap < end; heap += kChunkHeaps) {
-      periodic.read(heap, values.subspan(heap - first, std::min(kChunkHeaps, end - heap)));
+      formula.read(heap, values.subspan(heap - first, std::min(kChunkHeaps, end - heap)));
       settings.poll();
     }
     progress(end);
-  }
+  });
 }
 
 void for_each_value(const Game& game, Heap last, const std::function<void(Heap, Value)>& visit,
@@ -153,19 +172,20 @@ Summary summarize(const Game& game, Heap last, const ComputeOptions& options) {
 }
 
 Solution solve(const Game& game, const std::vector<Heap>& heaps, std::size_t max_moves, const ComputeOptions& options) {
-  return solve_with(game, heaps, max_moves, settings_of(options), progress_of(options));
-}
-
-Solution solve_with(const Game& game, const std::vector<Heap>& heaps, std::size_t max_moves, Settings settings,
-                    const std::function<void(Heap)>& progress) {
   if (max_moves > kMaxWinningMoves)
     throw InputError("the limit is " + with_commas(kMaxWinningMoves) + " winning moves");
-  Heap largest = 0;
-  for (const Heap heap : heaps) {
-    require_heap(heap);
-    largest = std::max(largest, heap);
-  }
+  std::ranges::for_each(heaps, require_heap);
+  const Settings settings = settings_of(options);
+  Solution solution;
+  with_values(game, heaps.empty() ? 0 : std::ranges::max(heaps), settings, progress_of(options),
+              [&](ValueSource& values, Repetition repetition) {
+                solution = solve_from(game, values, repetition, heaps, max_moves, settings);
+              });
+  return solution;
+}
 
+void with_values(const Game& game, Heap largest, Settings settings, const std::function<void(Heap)>& progress,
+                 const std::function<void(ValueSource&, Repetition)>& use) {
   settings.thresholds.whole_history = kMaxComputedHeap + 1;
   Sequence sequence(game, settings);
   PeriodSearch search(game);
@@ -174,12 +194,8 @@ Solution solve_with(const Game& game, const std::vector<Heap>& heaps, std::size_
     settings.poll();
   };
   if (largest > kMaxComputedHeap) require_period(sequence, search, largest, report);
-  if (largest <= kMaxComputedHeap) advance_and_search(sequence, &search, largest + 1, report);
-  if (const auto& proof = search.proof()) {
-    PeriodicSource periodic(sequence, proof->period, proof->preperiod);
-    return solve_from(game, periodic, {proof->period, proof->preperiod}, heaps, max_moves, settings);
-  }
-  return solve_from(game, sequence, {}, heaps, max_moves, settings);
+  if (largest <= kMaxComputedHeap) advance_to_formula(sequence, search, largest + 1, report);
+  if (!use_formula(sequence, search, largest, use)) use(sequence, {});
 }
 
 }  // namespace grundy

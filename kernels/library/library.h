@@ -4,6 +4,7 @@
 #include "grundy/position.h"
 #include "grundy/values.h"
 #include "kernels/period/certificate.h"
+#include "kernels/play/winning_moves.h"
 #include "kernels/sequence/sequence.h"
 #include "kernels/sequence/statistics.h"
 
@@ -29,9 +30,10 @@ void stream_values(const Game& game, Range heaps, const Settings& settings,
 void fill_values(const Game& game, Heap first, std::span<Value> values, const Settings& settings,
                  const std::function<void(Heap)>& progress);
 
-// As `solve`. `progress` takes the number of heaps that are proved.
-Solution solve_with(const Game& game, const std::vector<Heap>& heaps, std::size_t max_moves, Settings settings,
-                    const std::function<void(Heap)>& progress);
+// Computes the heaps up to `largest`, or proves a period, as `solve` does, and lends the values to `use`.
+// `progress` takes the number of heaps that are proved.
+void with_values(const Game& game, Heap largest, Settings settings, const std::function<void(Heap)>& progress,
+                 const std::function<void(ValueSource&, Repetition)>& use);
 
 Summary summary_of(const Game& game, const Statistics& statistics, const std::optional<Certificate>& proof);
 

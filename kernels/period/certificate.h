@@ -49,4 +49,22 @@ struct Certificate {
   friend bool operator==(const Certificate&, const Certificate&) = default;
 };
 
+enum class SaltusTheorem { kTaking, kAustin };
+
+struct ArithmeticCertificate {
+  SaltusTheorem theorem = SaltusTheorem::kTaking;
+
+  // The smallest of each with G(n + period) = G(n) + saltus for all n >= preperiod, and saltus > 0.
+  Heap period = 0;
+  Value saltus = 0;
+  Heap preperiod = 0;
+
+  Heap multiple = 1;  // the theorem is applied to so many periods
+  SignedRange basis;  // the heaps, from 0 on, in which its hypotheses hold
+
+  Heap long_period() const { return multiple * period; }
+  Heap long_saltus() const { return multiple * saltus; }
+  friend bool operator==(const ArithmeticCertificate&, const ArithmeticCertificate&) = default;
+};
+
 }  // namespace grundy

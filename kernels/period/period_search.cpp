@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
+#include "kernels/period/arithmetic_proof.h"
 #include "kernels/period/periodic_source.h"
 
 namespace grundy {
@@ -29,7 +31,8 @@ bool on_grid(Heap size, Heap per_doubling) { return size % grid_step(size, per_d
 }  // namespace
 
 PeriodSearch::PeriodSearch(const Game& game, const SearchState& saved)
-    : coverage_(coverage_of(game)),
+    : game_(game),
+      coverage_(coverage_of(game)),
       last_stop_(saved.last_stop),
       next_sample_(saved.next_sample),
       anchors_(saved.anchors.begin(), saved.anchors.end()),
@@ -40,6 +43,11 @@ SearchState PeriodSearch::save() const {
   SearchState saved{last_stop_, next_sample_, {}, progress_.period > 0 ? progress_ : WindowProgress{}};
   for (const Anchor& anchor : anchors_) saved.anchors.push_back(anchor.state());
   return saved;
+}
+
+void PeriodSearch::seek_saltus(ValueSource& values, Heap size) {
+  if (proof_ || arithmetic_ || std::exchange(saltus_sought_at_, size) == size) return;
+  arithmetic_ = prove_saltus(game_.rules(), values, size);
 }
 
 void PeriodSearch::follow(ValueSource& values, const SequenceState& state) {
@@ -108,7 +116,8 @@ Heap PeriodSearch::next_stop(Heap size) {
 }
 
 void PeriodSearch::update(ValueSource& values, const SequenceState& state) {
-  if (proof_ || !coverage_) return;
+  if (state.size >= kFirstStop && on_grid(state.size, kCoarse)) seek_saltus(values, state.size);
+  if (proof_ || arithmetic_ || !coverage_) return;
   const Coverage coverage = *coverage_;
   follow(values, state);
   if (state.size <= last_stop_ || next_stop(state.size - 1) != state.size) return;
@@ -120,6 +129,7 @@ void PeriodSearch::update(ValueSource& values, const SequenceState& state) {
 void PeriodSearch::finish(ValueSource& values, const SequenceState& state) {
   update(values, state);
   if (!proof_ && coverage_) prove(*coverage_, values, state, true);
+  seek_saltus(values, state.size);
 }
 
 }  // namespace grundy

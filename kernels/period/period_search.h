@@ -36,20 +36,25 @@ class PeriodSearch {
   void finish(ValueSource& values, const SequenceState& state);
 
   const std::optional<Certificate>& proof() const { return proof_; }
+  const std::optional<ArithmeticCertificate>& arithmetic() const { return arithmetic_; }  // which ends no run
   SearchState save() const;
 
  private:
+  void seek_saltus(ValueSource& values, Heap size);
   void follow(ValueSource& values, const SequenceState& state);
   std::optional<Certificate> prove_by_anchors(Heap most_removed, ValueSource& values, const SequenceState& state);
   void prove(const Coverage& covered, ValueSource& values, const SequenceState& state, bool search_history);
   void renew_anchors(Heap most_removed, ValueSource& values, const SequenceState& state);
 
+  Game game_;
   std::optional<Coverage> coverage_;
   Heap last_stop_;
   Heap next_sample_;
   std::vector<Anchor> anchors_;
   WindowProgress progress_;
   std::optional<Certificate> proof_;
+  std::optional<ArithmeticCertificate> arithmetic_;
+  Heap saltus_sought_at_ = 0;
 };
 
 }  // namespace grundy

@@ -120,6 +120,15 @@ std::optional<Heap> smallest_shift(ValueSource& values, Heap end, Heap length, H
   return std::nullopt;
 }
 
+std::vector<Heap> prime_factors(Heap number) {
+  std::vector<Heap> primes;
+  for (Heap prime = 2; prime <= number / prime; ++prime) {
+    for (; number % prime == 0; number /= prime) primes.push_back(prime);
+  }
+  if (number > 1) primes.push_back(number);
+  return primes;
+}
+
 std::uint32_t signature_of(ValueSource& values, Range heaps) { return signatures_of(values, {&heaps, 1}).front(); }
 
 std::vector<std::uint32_t> signatures_of(ValueSource& values, std::span<const Range> ranges) {

@@ -55,6 +55,9 @@ Heap match_length(ValueSource& values, Heap end, Heap shift, Heap limit, Heap fi
 // Needs length >= 1 and length + max_shift <= end. Time: about sqrt(max_shift), or linear on nearly periodic values.
 std::optional<Heap> smallest_shift(ValueSource& values, Heap end, Heap length, Heap max_shift);
 
+// With multiplicity, ascending. The smallest period divides every other, so these lead to it.
+std::vector<Heap> prime_factors(Heap number);
+
 std::uint32_t signature_of(ValueSource& values, Range heaps);
 
 // In one ascending pass, though the ranges may overlap and come in any order.

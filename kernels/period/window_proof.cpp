@@ -9,16 +9,6 @@
 namespace grundy {
 namespace {
 
-// With multiplicity, ascending.
-std::vector<Heap> prime_factors(Heap number) {
-  std::vector<Heap> primes;
-  for (Heap prime = 2; prime <= number / prime; ++prime) {
-    for (; number % prime == 0; number /= prime) primes.push_back(prime);
-  }
-  if (number > 1) primes.push_back(number);
-  return primes;
-}
-
 // Narrows `heaps`, at whose end the deciding values recur a period later, to a short range at whose end they first do.
 // Once they recur, they do for ever. A read may recompute from the waypoint before it, so a range that may hold many
 // waypoints is halved, and a shorter one is tested at many heaps in one ascending pass.

@@ -18,6 +18,7 @@ Value SplitValues::load(Heap heap, Window& window) {
     source_.read(known, std::span(prefix_).subspan(known));
     return prefix_[heap];
   }
+  if (formula_ != nullptr) return formula_->at(heap);
 
   const bool goes_on = window.heaps.first - kShortestBlock <= heap && heap < window.heaps.end + kShortestBlock;
   const Heap length = goes_on ? std::clamp(16 * window.heaps.size(), kShortestBlock, kLongestBlock) : kShortestBlock;

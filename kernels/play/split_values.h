@@ -5,14 +5,15 @@
 
 #include <vector>
 
-#include "kernels/sequence/value_source.h"
+#include "kernels/period/arithmetic_source.h"
 
 namespace grundy {
 
 class SplitValues {
  public:
-  // `source` must outlive this, and hold the heaps below `end`.
-  SplitValues(ValueSource& source, Heap end) : source_(source), end_(end) {}
+  // `source` must outlive this, and hold the heaps below `end`. With a formula the search leaps, so no piece is read.
+  SplitValues(ValueSource& source, Heap end, const ArithmeticSource* formula)
+      : source_(source), end_(end), formula_(formula) {}
 
   Value ascending(Heap heap) { return at(heap, upward_); }
   Value descending(Heap heap) { return at(heap, downward_); }
@@ -32,6 +33,7 @@ class SplitValues {
 
   ValueSource& source_;
   Heap end_;
+  const ArithmeticSource* formula_;
   std::vector<Value> prefix_;
   Window upward_;
   Window downward_;

@@ -5,8 +5,9 @@
 #include <set>
 #include <tuple>
 
+#include "kernels/period/arithmetic_proof.h"
+#include "kernels/play/arithmetic_splits.h"
 #include "kernels/play/split_values.h"
-#include "kernels/rules/rules.h"
 
 namespace grundy {
 namespace {
@@ -27,17 +28,24 @@ class MoveSearch {
   void run(Heap heap, Value value) {
     heap_ = heap;
     target_ = value ^ solution_.value;
-    sure_of_a_move_ = target_ < value;
-    for (const auto& [counters, digit] : rules_.removals) {
-      if (counters > heap || stopped_) return;
-      leave(heap - counters, digit);
+    must_find_one_ = target_ < value && repetition_.arithmetic == nullptr;
+    const auto remove = [&](Heap counters, const Digit& digit) {
+      if (step()) leave(heap - counters, digit);
+      return !stopped_;
+    };
+    int repeated_parts = 0;
+    for (const Digit& digit : rules_.cycle) repeated_parts = std::max(repeated_parts, digit.most_parts());
+    if (rules_.cycle.empty() || repeated_parts > (repetition_.arithmetic != nullptr ? 1 : 0)) {
+      for_each_removal(rules_, heap, remove);
+      return;
     }
-    if (rules_.finite()) return;
-    // Digits that only take a whole heap matter at one removal.
-    const bool leaves_parts =
-        std::ranges::any_of(rules_.cycle, [](const Digit& each) { return each.most_parts() > 0; });
-    for (Heap counters = std::max(rules_.cycle_from, leaves_parts ? 0 : heap); counters <= heap && step(); ++counters) {
-      leave(heap - counters, rules_.digit(counters));
+
+    // The repeating digits matter only where they leave nothing, or one of the few heaps of the right value.
+    for_each_removal(rules_, std::min(heap, rules_.cycle_from - 1), remove);
+    const std::vector<Heap> rests =
+        repeated_parts == 0 ? std::vector<Heap>{0} : repetition_.arithmetic->heaps_with(target_);
+    for (auto rest = rests.rbegin(); rest != rests.rend(); ++rest) {
+      if (heap - *rest >= rules_.cycle_from) remove(heap - *rest, rules_.digit(heap - *rest));
     }
   }
 
@@ -45,10 +53,23 @@ class MoveSearch {
   static constexpr std::size_t kMostDeadEnds = std::size_t{1} << 22;
   static constexpr Heap kStepsBetweenPolls = Heap{1} << 16;
 
-  bool step() {
-    if (steps_left_ % kStepsBetweenPolls == 0) settings_.poll();
-    if (--steps_left_ < 0 && !(sure_of_a_move_ && solution_.winning_moves.empty())) stop();
+  bool step(Heap cost = 1) {
+    if ((steps_left_ & (kStepsBetweenPolls - 1)) < cost) settings_.poll();
+    steps_left_ -= cost;
+    if (steps_left_ < 0 && !(must_find_one_ && solution_.winning_moves.empty())) stop();
     return !stopped_;
+  }
+
+  // The first part from `part` on that may begin a split in two of that nim-sum.
+  Heap skip_splits(Heap rest, Heap part, Value sum) {
+    constexpr Heap kStepsOfFormula = 8;
+    const ArithmeticSource* formula = repetition_.arithmetic;
+    if (formula == nullptr || part < formula->proof().preperiod) return part;
+    const Heap period = formula->proof().long_period();
+    if (rest / 2 - part < kStepsOfFormula * period) return part;
+    const Heap next = next_split(*formula, rest, part, sum);
+    step(kStepsOfFormula * std::min(period, next - part));
+    return next;
   }
 
   void stop() {
@@ -66,12 +87,13 @@ class MoveSearch {
     if (rest > 0 && digit.allows(1) && values_.descending(rest) == target_) record({rest});
     if (rest < rules_.smallest_split) return;
 
-    condition_ = digit.condition;
-    gap_ = condition_ == Condition::kAllDifferent ? 1 : 0;
     const Heap most = digit.allows(kManyParts) ? rest : std::min<Heap>(rest, digit.most_parts());
     for (Heap count = 2; count <= most && step(); ++count) {
-      if (gap_ * count * (count + 1) / 2 > rest) break;
-      if (!digit.allows(count)) continue;
+      condition_ = digit.condition(count);
+      gap_ = condition_ == Condition::kAllDifferent ? 1 : 0;
+      const bool too_many = gap_ * count * (count + 1) / 2 > rest;
+      if (too_many && count >= kManyParts) break;
+      if (too_many || !digit.allows(count)) continue;
       if (condition_ != Condition::kAllEqual) {
         split(rest, count, 1, target_);
       } else if (rest % count == 0 && (count % 2 == 0 ? 0 : values_.descending(rest / count)) == target_) {
@@ -98,6 +120,8 @@ class MoveSearch {
     Heap barren_from = smallest;
     for (Heap part = smallest; part <= largest && step(); ++part) {
       if (part - std::max(barren_from, repetition_.preperiod) >= repetition_.period) break;
+      if (count == 2) part = skip_splits(rest, part, sum);
+      if (part > largest) break;
       const Value others = sum ^ values_.ascending(part);
       if (count == 2 && values_.descending(rest - part) != others) continue;
       parts_.push_back(part);
@@ -130,7 +154,7 @@ class MoveSearch {
 
   Heap heap_ = 0;
   Value target_ = 0;
-  bool sure_of_a_move_ = false;  // a heap reaches every value below its own
+  bool must_find_one_ = false;  // a heap reaches every value below its own
   Condition condition_ = Condition::kNone;
   Heap gap_ = 0;  // the least difference between parts
   std::vector<Heap> parts_;
@@ -141,6 +165,24 @@ class MoveSearch {
 };
 
 }  // namespace
+
+// As in the proof: a lasting move, or else one of a small heap, with whole periods added to its part of largest value.
+Move move_by_theorem(const Game& game, ArithmeticSource& formula, Heap heap, Value target, const Settings& settings) {
+  constexpr Heap kAboveSharedBits = 8;
+  if (auto parts = lasting_move(game.rules(), formula, heap, target)) return {heap, std::move(*parts)};
+  const ArithmeticCertificate& proof = formula.proof();
+  const Heap periods = std::max<Heap>(target / proof.long_saltus() / kAboveSharedBits - 1, 0) * kAboveSharedBits;
+  const Heap small = heap - periods * proof.long_period();
+  Solution found;
+  found.value = formula.at(small) ^ static_cast<Value>(target - periods * proof.long_saltus());
+  SplitValues values(formula, small + 1, nullptr);
+  MoveSearch(game.rules(), values, {}, 1, settings, found).run(small, formula.at(small));
+  std::vector<Heap> parts = found.winning_moves.at(0).leaves;
+  const auto lifted = std::ranges::max_element(parts, {}, [&](Heap part) { return formula.at(part); });
+  if (periods > 0) *lifted += periods * proof.long_period();
+  std::ranges::sort(parts);
+  return {heap, std::move(parts)};
+}
 
 Solution solve_from(const Game& game, ValueSource& values, Repetition repetition, const std::vector<Heap>& heaps,
                     std::size_t max_moves, const Settings& settings) {
@@ -153,12 +195,18 @@ Solution solve_from(const Game& game, ValueSource& values, Repetition repetition
   for (const Heap heap : heaps) solution.value ^= solution.values.emplace_back(value_of[heap]);
   if (solution.value == 0) return solution;
 
-  SplitValues split_values(values, value_of.rbegin()->first + 1);
+  SplitValues split_values(values, value_of.rbegin()->first + 1, repetition.arithmetic);
   std::set<Heap> searched;
   for (const Heap heap : heaps) {
     if (!solution.complete && solution.winning_moves.size() == max_moves) break;
     if (!searched.insert(heap).second) continue;
     MoveSearch(game.rules(), split_values, repetition, max_moves, settings, solution).run(heap, value_of[heap]);
+    const Value target = value_of[heap] ^ solution.value;
+    if (repetition.arithmetic != nullptr && solution.winning_moves.empty() && max_moves > 0 &&
+        target < value_of[heap]) {
+      ArithmeticSource formula = *repetition.arithmetic;
+      solution.winning_moves.push_back(move_by_theorem(game, formula, heap, target, settings));
+    }
   }
   return solution;
 }

@@ -1,10 +1,11 @@
 // The winning moves of a position: those that change one heap's value by exactly the position's nim-sum.
 // Parts are tried in ascending order. Past a preperiod, a split with some part i + p has a twin with i in its place and
 // a last part that is p larger. So after p parts in a row with no winning split there is none to come, and a heap of
-// 10^15 costs no more than a small one.
+// 10^15 costs no more than a small one. With a saltus, the last part or two are found by the formula.
 #pragma once
 
 #include "grundy/position.h"
+#include "kernels/period/arithmetic_source.h"
 #include "kernels/sequence/settings.h"
 #include "kernels/sequence/value_source.h"
 
@@ -14,12 +15,17 @@ namespace grundy {
 struct Repetition {
   Heap period = kMaxHeap;
   Heap preperiod = kMaxHeap;
+  const ArithmeticSource* arithmetic = nullptr;  // in their place, for a game with a saltus
 };
 
 // The search of one heap is cut short after this many parts, unless the position's first winning move is still to be
-// found in it. The larger number holds when kMaxWinningMoves are asked for.
+// found in it and no theorem gives one. The larger number holds when kMaxWinningMoves are asked for.
 inline constexpr Heap kSearchSteps = Heap{1} << 26;
 inline constexpr Heap kLongSearchSteps = Heap{1} << 31;
+
+// A move to a value below the heap's own, under Theorem 5 of docs/periods.md. It takes no long search.
+Move move_by_theorem(const Game& game, ArithmeticSource& formula, Heap heap, Value target,
+                     const Settings& settings = {});
 
 // `values` must hold every heap up to the largest of `heaps`. The settings may interrupt a long search.
 Solution solve_from(const Game& game, ValueSource& values, Repetition repetition, const std::vector<Heap>& heaps,

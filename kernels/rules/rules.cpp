@@ -27,7 +27,25 @@ bool for_each_partition(Heap rest, Heap count, Heap smallest, Condition conditio
 
 }  // namespace
 
+Condition Digit::condition(Heap parts) const {
+  for (std::size_t i = 0; i < restricted.size(); ++i) {
+    if ((restricted[i] & bit_of(parts)) != 0) return kConditions[i + 1];
+  }
+  return Condition::kNone;
+}
+
+Digit Digit::splits_under(Condition wanted) const {
+  if (wanted == Condition::kNone) {
+    return {part_counts & ~(bit_of(0) | bit_of(1) | restricted[0] | restricted[1] | restricted[2])};
+  }
+  const std::size_t place = static_cast<std::size_t>(wanted) - 1;
+  Digit splits{restricted[place]};
+  splits.restricted[place] = restricted[place];
+  return splits;
+}
+
 Digit Rules::digit(Heap counters) const {
+  if (endless_set != nullptr) return counters < 1 || endless_set({counters, counters + 1}).empty() ? Digit{} : Digit{3};
   if (!finite() && counters >= cycle_from) return cycle[(counters - cycle_from) % std::ssize(cycle)];
   const auto found = std::partition_point(removals.begin(), removals.end(),
                                           [&](const Removal& removal) { return removal.counters < counters; });
@@ -35,42 +53,33 @@ Digit Rules::digit(Heap counters) const {
 }
 
 int Rules::most_parts() const {
-  int most = 0;
+  int most = endless_set != nullptr ? 1 : 0;
   for (const Removal& removal : removals) most = std::max(most, removal.digit.most_parts());
   for (const Digit& repeated : cycle) most = std::max(most, repeated.most_parts());
   return most;
 }
 
 bool Rules::has_conditions() const {
-  const auto conditional = [](const Digit& each) { return each.condition != Condition::kNone; };
-  return smallest_split > 2 || std::ranges::any_of(removals, conditional, &Removal::digit) ||
-         std::ranges::any_of(cycle, conditional);
+  return smallest_split > 2 || std::ranges::any_of(removals, &Digit::has_conditions, &Removal::digit) ||
+         std::ranges::any_of(cycle, &Digit::has_conditions);
 }
 
 bool for_each_move(const Rules& rules, Heap heap, const MoveVisitor& visit) {
   std::vector<Heap> parts;
-  const auto remove = [&](Heap counters, const Digit& digit) {
+  return for_each_removal(rules, heap, [&](Heap counters, const Digit& digit) {
     const Heap rest = heap - counters;
     const Heap most = rest < rules.smallest_split ? 1 : digit.allows(kManyParts) ? rest : digit.most_parts();
     for (Heap count = 0; count <= most; ++count) {
       if (!digit.allows(count)) continue;
-      if (digit.condition != Condition::kAllEqual || count < 2) {
-        if (!for_each_partition(rest, count, 1, digit.condition, parts, visit)) return false;
+      if (const Condition condition = digit.condition(count); condition != Condition::kAllEqual) {
+        if (!for_each_partition(rest, count, 1, condition, parts, visit)) return false;
       } else if (count <= rest && rest % count == 0) {
         // There may be millions of equal parts, too many for the recursion.
         if (!visit(std::vector(count, rest / count))) return false;
       }
     }
     return true;
-  };
-  for (const Removal& removal : rules.removals) {
-    if (removal.counters > heap) return true;
-    if (!remove(removal.counters, removal.digit)) return false;
-  }
-  for (Heap counters = rules.cycle_from; !rules.finite() && counters <= heap; ++counters) {
-    if (!remove(counters, rules.digit(counters))) return false;
-  }
-  return true;
+  });
 }
 
 std::optional<OctalRules> as_octal(const Game& game) {
@@ -84,11 +93,11 @@ std::optional<OctalRules> as_octal(const Game& game) {
     octal.last_digit = rules.cycle_from - 1;
   }
   for (const auto& [counters, digit] : rules.removals) {
-    if (digit.most_parts() > 2 || digit.condition == Condition::kAllEqual) return std::nullopt;
+    if (digit.most_parts() > 2 || digit.condition(2) == Condition::kAllEqual) return std::nullopt;
     if (digit.allows(0)) octal.leave_none.push_back(counters);
     if (digit.allows(1)) octal.leave_one.push_back(counters);
     if (!digit.allows(2)) continue;
-    const bool unequal = digit.condition != Condition::kNone;
+    const bool unequal = digit.has_conditions();
     if (!octal.leave_two.empty() && unequal != octal.unequal) return std::nullopt;
     octal.unequal = unequal;
     octal.leave_two.push_back(counters);

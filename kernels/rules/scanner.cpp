@@ -30,4 +30,14 @@ void Scanner::fail(const std::string& cause) const {
   throw InputError(std::string(what_) + " " + quoted(text_) + ": " + cause);
 }
 
+std::string plain_name(Scanner in) {
+  std::string name;
+  for (in.skip_spaces(); !in.done(); in.skip_spaces()) {
+    if (in.take("-") || in.take("_") || in.take("'") || in.take("\u2019")) continue;
+    name += to_lower(in.peek());
+    in.skip(1);
+  }
+  return name;
+}
+
 }  // namespace grundy

@@ -43,4 +43,7 @@ class Scanner {
   std::string_view what_;
 };
 
+// The rest of the text in lower case, without spaces, hyphens or apostrophes.
+std::string plain_name(Scanner in);
+
 }  // namespace grundy

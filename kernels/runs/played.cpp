@@ -5,11 +5,12 @@
 #include <fmt/ranges.h>
 
 #include "kernels/library/library.h"
-#include "kernels/play/winning_moves.h"
+#include "kernels/misere/misere.h"
 #include "kernels/rules/numbers.h"
-#include "kernels/rules/rules.h"
+#include "kernels/rules/scanner.h"
 #include "kernels/runs/store/run_reader.h"
 #include "kernels/runs/system/limits.h"
+#include "kernels/runs/text/set_file.h"
 
 namespace grundy {
 namespace {
@@ -31,26 +32,43 @@ std::vector<Heap> heaps_of(const PlayRequest& request) {
 }
 
 HeapSolution solve_heaps(const PlayRequest& request, std::size_t max_moves) {
-  const std::string& name = request.name;
+  const std::string name = with_set_read(request.name);
   std::optional<RunReader> run;
   if (names_a_folder(name)) run.emplace(name, request.settings);
   const Game game = run && !game_named(name) ? run->game() : Game::parse(name);
   const std::vector<Heap> heaps = heaps_of(request);
   const Heap largest = std::ranges::max(heaps);
+  if (request.misere) {
+    return {Misere(game, heaps, [&] { request.settings.poll(); }).solve(heaps, max_moves), game, heaps, true};
+  }
 
+  HeapSolution solution{{}, game, heaps};
+  const auto use = [&](ValueSource& values, Repetition repetition) {
+    solution = {solve_from(game, values, repetition, heaps, max_moves, request.settings), game, heaps};
+    if (request.explain) solution.explanation = explain(game, values, heaps);
+  };
   // A name such as "grundy" means the game. A folder of that name helps only if it has what is asked.
   if (run && (!game_named(name) || (run->game() == game && run->last_known() >= largest))) {
     run->require(largest);
     const auto& proved = run->summary().period;
-    const Repetition repetition = proved ? Repetition{proved->period, proved->preperiod} : Repetition{};
-    return {solve_from(game, *run, repetition, heaps, max_moves, request.settings), game, heaps};
+    use(*run, proved ? Repetition{proved->period, proved->preperiod} : Repetition{.arithmetic = run->arithmetic()});
+    return solution;
   }
   Settings settings = request.settings;
   settings.memory_bytes = default_memory_cap({settings.threads});
   const auto progress = [&](Heap proved) {
     if (request.progress && largest <= kMaxComputedHeap) request.progress(game, proved, largest + 1);
   };
-  return {solve_with(game, heaps, max_moves, settings, progress), game, heaps};
+  with_values(game, largest, settings, progress, use);
+  return solution;
+}
+
+// A run's folder may be named like a partizan game, whose positions are never numbers.
+bool is_of_a_run(const PlayRequest& request) {
+  const auto is_count = [](const std::string& text) {
+    return !text.empty() && is_digit(text[0]) && text.find_first_of("xX") == std::string::npos;
+  };
+  return is_run_folder(request.name) && std::ranges::all_of(request.position, is_count);
 }
 
 template <class Solved>
@@ -68,13 +86,19 @@ template <class Solved, class MoveJson>
 std::string json_object(const std::string& game, const std::string& fields, const Solved& solved, MoveJson move_json) {
   std::string moves;
   for (const auto& move : solved.winning_moves) moves += (moves.empty() ? "" : ", ") + move_json(move);
-  return fmt::format(R"({{"game": "{}", {}, "value": {}, "winner": "{}", "winning_moves": [{}], "complete": {}}})",
-                     game, fields, solved.value, solved.value != 0 ? "first" : "second", moves, solved.complete) +
+  return fmt::format(R"({{"game": "{}", {}, "winning_moves": [{}], "complete": {}}})", game, fields, moves,
+                     solved.complete) +
          '\n';
 }
 
+std::string impartial_result(Value value) {
+  return fmt::format(R"("value": {}, "winner": "{}")", value, value != 0 ? "first" : "second");
+}
+
 std::string json_of(const HeapSolution& solution) {
-  const std::string fields = fmt::format(R"("position": {}, "values": {})", solution.heaps, solution.values);
+  const std::string fields =
+      fmt::format(R"({}"position": {}, "values": {}, {})", solution.misere ? R"("misere": true, )" : "", solution.heaps,
+                  solution.values, impartial_result(solution.value));
   return json_object(solution.game.name(), fields, solution, [](const Move& move) {
     return fmt::format(R"({{"heap": {}, "leaves": {}}})", move.heap, move.leaves);
   });
@@ -84,17 +108,48 @@ std::string json_of(const PuzzleSolution& solution) {
   const auto array = [&](const std::vector<std::string>& position) {
     return solution.numeric ? fmt::format("[{}]", fmt::join(position, ", ")) : fmt::format("{}", position);
   };
-  return json_object(solution.game, "\"position\": " + array(solution.position), solution,
-                     [&](const PuzzleMove& move) { return "{\"to\": " + array(move.to) + '}'; });
+  return json_object(solution.game,
+                     fmt::format(R"("position": {}, {})", array(solution.position), impartial_result(solution.value)),
+                     solution, [&](const PuzzleMove& move) { return "{\"to\": " + array(move.to) + '}'; });
+}
+
+std::string json_of(const PartizanSolution& solution) {
+  const auto json = [](const std::optional<std::string>& value) {
+    return value ? fmt::format("{:?}", *value) : "null";
+  };
+  std::vector<std::string> values(solution.values.size());
+  std::ranges::transform(solution.values, values.begin(), json);
+  const std::string fields =
+      fmt::format(R"("position": {}, "values": [{}], "value": {}, "winner": "{}")", solution.position,
+                  fmt::join(values, ", "), json(solution.value), solution.winner);
+  return json_object(solution.game, fields, solution, [](const PartizanMove& move) {
+    return fmt::format(R"({{"player": "{}", "to": {}}})", move.player == kLeft ? "left" : "right", move.to);
+  });
 }
 
 }  // namespace
 
 Played play_position(const PlayRequest& request) {
   const std::size_t max_moves = request.all_moves ? kMaxWinningMoves : kShownMoves;
-  const auto poll = [&] { request.settings.poll(); };
+  if (request.misere && request.explain) throw InputError(setting_text("explain") + " is for normal play");
+  const auto refuse_heap_flags = [&] {
+    if (!request.misere && !request.explain) return;
+    throw InputError(setting_text(request.misere ? "misere" : "explain") + " is for heap games, not for " +
+                     quoted(request.name));
+  };
+  // The first poll comes as a search begins, so no time is spent before a refusal.
+  const auto poll = [&] {
+    refuse_heap_flags();
+    request.settings.poll();
+  };
   if (auto puzzle = solve_puzzle(request.name, request.position, max_moves, poll)) {
+    refuse_heap_flags();
     return whole_if(request.all_moves, std::move(*puzzle));
+  }
+  if (auto partizan =
+          is_of_a_run(request) ? std::nullopt : solve_partizan(request.name, request.position, max_moves, poll)) {
+    refuse_heap_flags();
+    return std::move(*partizan);
   }
   return whole_if(request.all_moves, solve_heaps(request, max_moves));
 }

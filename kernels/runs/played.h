@@ -1,9 +1,11 @@
-// A position as users name it, solved: a puzzle's, or heaps of a game or of a run's folder.
+// A position as users name it, solved: a puzzle's, a partizan game's, or heaps of a game or of a run's folder.
 #pragma once
 
 #include <variant>
 
 #include "grundy/position.h"
+#include "kernels/partizan/partizan.h"
+#include "kernels/play/explanation.h"
 #include "kernels/play/puzzles.h"
 #include "kernels/sequence/settings.h"
 #include "kernels/support/messages.h"
@@ -17,14 +19,18 @@ struct PlayRequest {
   Settings settings;
   Notice notice = ignore_notice;
   std::function<void(const Game&, Heap proved, Heap end)> progress;  // while values are computed
+  bool misere = false;
+  bool explain = false;
 };
 
 struct HeapSolution : Solution {
   Game game;
   std::vector<Heap> heaps;
+  bool misere = false;
+  std::optional<Explanation> explanation = {};
 };
 
-using Played = std::variant<HeapSolution, PuzzleSolution>;
+using Played = std::variant<HeapSolution, PuzzleSolution, PartizanSolution>;
 
 // Throws InputError, also if all moves were asked for and are too many.
 Played play_position(const PlayRequest& request);

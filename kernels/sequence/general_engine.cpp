@@ -52,7 +52,7 @@ class GeneralEngine : public Engine {
     const Heap first = size_;
     // Batches start small, so that a short period is noticed before much more is computed.
     end = std::min(end, size_ + std::clamp<Heap>(size_, 1024, kLargestBatch));
-    const Heap stride = breaking_ ? 1 : kStepsBetweenChecks / taking_.steps_per_heap() + 1;
+    const Heap stride = breaking_ ? 1 : kStepsBetweenChecks / static_cast<Heap>(taking_.steps_at(end)) + 1;
     do {
       const Heap stop = std::min(end, size_ + stride);
       require_memory(stop);
@@ -76,7 +76,7 @@ class GeneralEngine : public Engine {
     const double values_power = std::clamp(std::log2(largest_before(size_) / largest_before(size_ / 2 + 1)), 0.0, 1.0);
     const bool keeps_sets = game_.rules().most_parts() > 2;
     const double tables = static_cast<double>(table_bytes()) * std::pow(ratio, values_power + (keeps_sets ? 1 : 0));
-    Load load{.cycles = 1,
+    Load load{.cycles = taking_.steps_at(heap),
               .bytes = static_cast<double>(heap) * sizeof(Value) + tables,
               .heaps_to_resume = static_cast<double>(heap),
               .different_values = (largest_ + 1.0) * std::pow(ratio, values_power)};

@@ -5,6 +5,7 @@
 #include <pybind11/stl/filesystem.h>
 
 #include "kernels/library/library.h"
+#include "kernels/misere/misere.h"
 #include "kernels/rules/numbers.h"
 #include "kernels/runs/export/run_search.h"
 #include "kernels/runs/played.h"
@@ -14,6 +15,7 @@
 #include "kernels/runs/store/run_status.h"
 #include "kernels/runs/store/runner.h"
 #include "kernels/runs/system/limits.h"
+#include "kernels/runs/text/set_file.h"
 #include "python/bindings/call.h"
 
 namespace grundy::python {
@@ -40,14 +42,21 @@ void require_room(Heap count) {
                     std::min(count, kMaxHeap / 2) * sizeof(Value));
 }
 
-void compute(const std::string& game, Heap first, const py::buffer& array, const Text& threads, py::object progress) {
+void compute(const std::string& name, Heap first, const py::buffer& array, bool misere, const Text& threads,
+             py::object progress) {
   Call call(std::move(progress));
   const py::buffer_info held = array.request(true);
   const std::span<Value> values = cells_of(held);
   call.perform([&] {
     Settings settings = settings_for(threads, [&] { return call.should_stop(); });
     settings.memory_bytes -= std::min<std::uint64_t>(values.size_bytes(), settings.memory_bytes - 1);
-    fill_values(Game::parse(game), first, values, settings, [&](Heap proved) { call.note_proved(proved); });
+    const Game game = Game::parse(with_set_read(name));
+    if (!misere) return fill_values(game, first, values, settings, [&](Heap proved) { call.note_proved(proved); });
+    Misere search(game, {first + std::ssize(values) - 1}, [&] { settings.poll(); });
+    for (Heap heap = first; heap < first + std::ssize(values); ++heap) {
+      values[heap - first] = search.value({&heap, 1});
+      call.note_proved(heap + 1);
+    }
   });
 }
 
@@ -55,7 +64,7 @@ Path extend(const std::string& name, Heap to, const std::optional<Path>& out, co
             const Text& checkpoint_every, const Text& max_time, const Text& memory, bool no_period, const Text& simd,
             py::object progress) {
   Call call(std::move(progress), simd);
-  const Game game = Game::parse(name);
+  const Game game = Game::parse(with_set_read(name));
   Path folder = out.value_or(default_folder(game));
   RunRequest request;
   request.to = to;
@@ -78,7 +87,7 @@ Path extend(const std::string& name, Heap to, const std::optional<Path>& out, co
   return folder;
 }
 
-std::string play(const Path& name, std::vector<std::string> position, bool all, const Text& threads,
+std::string play(const Path& name, std::vector<std::string> position, bool all, bool misere, const Text& threads,
                  py::object progress) {
   Call call(std::move(progress));
   std::string json;
@@ -86,7 +95,7 @@ std::string play(const Path& name, std::vector<std::string> position, bool all, 
     json = played_json(play_position({name.string(), std::move(position), all,
                                       settings_for(threads, [&] { return call.should_stop(); }),
                                       [&](const std::string& line) { call.warn(line); },
-                                      [&](const Game&, Heap proved, Heap) { call.note_proved(proved); }}));
+                                      [&](const Game&, Heap proved, Heap) { call.note_proved(proved); }, misere}));
   });
   return json;
 }
@@ -99,6 +108,7 @@ class Reader {
       running_ = writer_of(folder).has_value();
       Settings settings = settings_for(threads, [this] { return call_->should_stop(); });
       run_.emplace(folder.empty() ? folder : std::filesystem::absolute(folder), std::move(settings));
+      run_->find_outcomes();
     });
   }
   ~Reader() {

@@ -14,30 +14,30 @@ from .errors import InputError
 Option = Iterable[SupportsIndex] | SupportsIndex
 
 
-def values(game: str, to: Count, start: Count = 0, *, threads: SupportsIndex | None = None,
+def values(game: str, to: Count, start: Count = 0, *, misere: bool = False, threads: SupportsIndex | None = None,
            progress: Progress = None) -> Values:
     """The values of heaps `start` to `to`, both included, as an array of uint32.
 
     `game` is a code or a name, such as "0.77" or "grundy". Once a period is proved, any heap up to 2^62 comes at once.
     `threads` defaults to as many CPUs as the game can use. `progress` gets the number of heaps proved since its last
-    call, `to + 1` in all, as tqdm's `update` wants it.
+    call, `to + 1` in all, as tqdm's `update` wants it. With `misere`, they are misère nim-values.
     """
     first, last = bounds_of(start, to)
     array = new_array(last + 1 - first)
-    _core.compute(game_text(game), first, array, threads_text(threads), progress)
+    _core.compute(game_text(game), first, array, misere, threads_text(threads), progress)
     return array
 
 
-def play(game: str | PathLike[str], position: Count | Iterable[Count], *, all: bool = False,
+def play(game: str | PathLike[str], position: Count | Iterable[Count], *, all: bool = False, misere: bool = False,
          threads: SupportsIndex | None = None, progress: Progress = None) -> dict[str, Any]:
     """Who wins a position, and by which moves: the dict that `grundy play --json` prints.
 
-    `game` is a heap game, a puzzle, a Run or a run's folder. `position` is one heap or row, or a list of them. With
-    `all`, every winning move is listed, and otherwise the first 20.
+    `game` is a heap game, a puzzle, a partizan game, a Run or a run's folder. `position` is one heap or word, or a list
+    of them. With `all`, every winning move is listed, and otherwise the first 20. With `misere`, who cannot move wins.
     """
     name = str(Path(game).absolute()) if isinstance(game, PathLike) else game_text(game)
     texts = position_texts(position)
-    solution: dict[str, Any] = json.loads(_core.play(name, texts, all, threads_text(threads), progress))
+    solution: dict[str, Any] = json.loads(_core.play(name, texts, all, misere, threads_text(threads), progress))
     return solution
 
 

@@ -15,7 +15,7 @@ from ._arguments import (Count, Duration, Progress, Values, bounds_of, duration_
                          size_text, threads_text)
 from .errors import Error
 from .report.layout import Layout, parse_size
-from .report.markup import facts
+from .report.markup import brief_name, facts
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure  # type: ignore
@@ -100,6 +100,9 @@ class Run:
     def _facts(self) -> list[tuple[str, str]]:
         fields = self.summary
         period = "{period:,} from heap {preperiod:,}, proved" if fields["period"] else "none proved"
+        if fields["arithmetic"]:
+            period = "{period:,} with saltus {saltus:,} from heap {preperiod:,}, proved".format(**fields["arithmetic"])
+        fields["game"] = brief_name(fields["game"])
         if fields["rare_count"] is None:
             rare = "over a quarter of all"
         elif self._reader.rare_heaps_recur():

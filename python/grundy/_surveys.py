@@ -12,7 +12,9 @@ from .report.survey_table import WHOLE_TABLE, find_table, read_table
 if TYPE_CHECKING:
     from pandas import DataFrame  # type: ignore
 
-INTEGER_COLUMNS = "last_heap period preperiod max_value max_heap rare_count last_rare mask phase shift".split()
+INTEGER_COLUMNS = ("last_heap period preperiod max_value max_heap rare_count last_rare mask phase shift saltus "
+                   "arithmetic_period arithmetic_preperiod apparent_period apparent_saltus apparent_from "
+                   "outcome_period").split()
 
 # Within Int64; or with thousands, or as a float that is too short to have been rounded.
 INTEGER = r"[0-8]?[0-9]{1,18}|[1-9][0-9]{0,2}(,[0-9]{3}){1,5}|[0-9]{1,15}\.0"

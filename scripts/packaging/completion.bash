@@ -22,7 +22,7 @@ _grundy() {
     choices=$(awk '/^[^ ]/ { inside = /^Subcommands:/ } inside && /^  [a-z]/ { print $1 }' <<<"$help")
   elif ((COMP_CWORD == 2)) && [[ $help == *$'\n  GAME '* ]]; then
     choices="grundy kayles dawsons-kayles dawsons-chess officers treblecross nim lasker couples"
-    [[ ${command[0]} != play ]] || choices+=" sticks turtles mock-turtles wythoff welter"
+    [[ ${command[0]} != play ]] || choices+=" sticks turtles mock-turtles wythoff welter hackenbush cutcake maundy-cake push shove"
   elif ((COMP_CWORD == 3)); then
     choices=$(awk '$1 == "TABLE" { $1 = $2 = ""; gsub(/,| or /, " "); print }' <<<"$help")
   fi

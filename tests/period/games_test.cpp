@@ -126,7 +126,7 @@ TEST(Games, NoTheoremMeansNoPeriod) {
   EXPECT_FALSE(proof_of("0.4=", 1000));
 }
 
-TEST(Games, ArithmeticPeriodsAreOnlyApparent) {
+TEST(Games, ASaltusIsApparentAndIsNoPeriod) {
   for (const auto& [code, period, saltus] : {std::tuple{"0.28", 53, 16U}, {"lasker", 4, 4U}, {"nim", 1, 1U}}) {
     Sequence sequence(Game::parse(code));
     EXPECT_FALSE(search_to(sequence, 1000)) << code;

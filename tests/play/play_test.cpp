@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "grundy/grundy.h"
+#include "kernels/period/arithmetic_proof.h"
 #include "kernels/play/puzzles.h"
 #include "kernels/play/winning_moves.h"
 #include "kernels/rules/rules.h"
@@ -103,6 +104,52 @@ TEST(Solve, APeriodHidesNoMove) {
       ASSERT_EQ(solve_from(game, table, {*summary.period, *summary.preperiod}, {heap, other}, 100'000).winning_moves,
                 solve_from(game, table, {}, {heap, other}, 100'000).winning_moves)
           << code << " with " << other;
+    }
+  }
+}
+
+ArithmeticSource formula_of(const Game& game) {
+  Table table(game, 600);
+  const auto proof = prove_saltus(game.rules(), table, 600);
+  if (!proof) throw Error("no saltus in " + game.name());
+  return {table, *proof};
+}
+
+TEST(Solve, ASaltusHidesNoMove) {
+  for (const auto& [code, heap] : {std::pair{"lasker", 3001},
+                                   {"allbut:2,3,7", 999},
+                                   {"0.1[3323]", 500},
+                                   {"0.[6]", 200},
+                                   {"0.B8", 700},
+                                   {"0.AA", 150},
+                                   {"0.VV", 70}}) {
+    const Game game = Game::parse(code);
+    ArithmeticSource formula = formula_of(game);
+    for (Heap other = 0; other < heap + 9; other += 1 + other / 2) {
+      ASSERT_EQ(solve_from(game, formula, {.arithmetic = &formula}, {heap, other}, 100'000).winning_moves,
+                solve_from(game, formula, {}, {heap, other}, 100'000).winning_moves)
+          << code << " with " << other;
+    }
+  }
+}
+
+TEST(Solve, TheTheoremGivesAMoveToEverySmallerValue) {
+  std::mt19937 random(1);
+  for (const char* code : {"0.B8", "0.28", "0.08", "lasker", "0.[4]", "0.VV", "0.{1,5}{0,5}"}) {
+    const Game game = Game::parse(code);
+    ArithmeticSource formula = formula_of(game);
+    for (int round = 0; round < 200; ++round) {
+      const Heap heap = 20 + static_cast<Heap>(random() >> (2 + random() % 28));
+      const Value below = random() % formula.at(heap) >> (round % 2 == 0 ? 0 : random() % 32);
+      const Value target = formula.at(heap) - 1 - below;
+      Heap removed = heap;
+      Value sum = 0;
+      const std::vector<Heap> parts = move_by_theorem(game, formula, heap, target).leaves;
+      for (const Heap part : parts) removed -= part, sum ^= formula.at(part);
+      ASSERT_TRUE(removed >= 0 && game.rules().digit(removed).allows(std::ssize(parts)) &&
+                  (parts.empty() || parts[0] > 0))
+          << code << ' ' << heap;
+      ASSERT_EQ(sum, target) << code << ' ' << heap;
     }
   }
 }

@@ -61,11 +61,23 @@ def test_bad_arguments_are_named(arguments, error, cause):
 
 
 @pytest.mark.parametrize("game, position", [("grundy", [13, 14]), ("kayles", [10**3]), ("wythoff", [12, 19]),
-                                            ("sticks", ["RBBRBRB"])])
+                                            ("sticks", ["RBBRBRB"]), ("hackenbush", ["BR", "GB"])])
 def test_play_is_the_programs(program, game, position):
     assert grundy.play(game, position) == program("play", game, *position)
     assert grundy.play(game, position[0] if len(position) == 1 else np.array(position), all=True) == program(
         "play", game, *position, "--all")
+
+
+def test_misere_play_sets_and_saltus_are_the_programs(program):
+    assert grundy.play("kayles", [5, 7], misere=True) == program("play", "kayles", 5, 7, "--misere")
+    assert grundy.values("kayles", 7, 4, misere=True).tolist() == [0, 1, 3, 2]
+    Path("set.txt").write_text("2 3 6 7 9 10")
+    assert grundy.run("sub:@set.txt", 999, "set").summary["outcome_period"] == 29
+    assert grundy.values("sub:@set.txt", 4).tolist() == [0, 0, 1, 1, 2]
+    run = grundy.run("0.B8", 200, "saltus")
+    assert run[10**9] == grundy.values("0.B8", 10**9, 10**9)[0] == 571428570 and "saltus 4" in repr(run)
+    with pytest.raises(IndexError):
+        run[2**40]
 
 
 def test_play_reads_a_run():

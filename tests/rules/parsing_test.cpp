@@ -59,6 +59,15 @@ TEST(Game, HasOneNameHoweverItIsWritten) {
       {"{2+}!.0", {"*!.0"}},
       {"sub:1,3,4", {"SUB: 4, 3, 1, 3", "sub:{1,3,4}"}},
       {"sub:2,1000000", {"sub:1e6,2"}},
+      {"sub:1,2,3,4,5,9", {"sub:1-5,9", "sub:{9, 1-3, 2 – 5}"}},
+      {"sub:4294967296", {"sub:2^32"}},
+      {"sub:primes", {"Sub: Primes "}},
+      {"allbut:2,3,7", {"ALLBUT: 7,2-3"}},
+      {"0.6!", {"0.{1,2!}", "0.{1!,2?}"}},
+      {"0.C?", {"0.{2!,3?}"}},
+      {"0.{2,3?+}", {"0.{2, 3+?}", "0.{2,3?,4?+}"}},
+      {"0.{0,2!,3}", {"0.{3,2?,0=}"}},
+      {"0.*!", {"0.{0,1,2!,3!+}"}},
       {"couples", {"Couples"}}};
   for (const auto& [name, others] : spellings) {
     EXPECT_EQ(Game::parse(name).name(), name);
@@ -96,10 +105,21 @@ TEST(Game, RefusesByCause) {
                    {"sub:", "missing"},
                    {"sub:1,,2", "missing"},
                    {"sub:1,000", "start with 0"},
-                   {"sub:5-3", "not supported"},
+                   {"sub:5-3", "must ascend"},
+                   {"sub:-3", "negative"},
+                   {"sub:1,3..9", "dots"},
+                   {"sub:1-", "missing"},
+                   {"sub:1-2^32", "4,000,000 members"},
+                   {"sub:cubes", "no set has this name"},
+                   {"sub:@file", "only the program"},
+                   {"allbut:", "missing"},
+                   {"allbut:1000001", "1,000,000"},
+                   {"0.{2!}=", "not both"},
+                   {"0.{2!=}", "only one"},
+                   {"0.{2+,3!}", "twice"},
                    {"sub:1 3", "unexpected '3'"},
                    {"sub:{1,3", "braces"},
-                   {"sub:1000001", "1,000,000"}});
+                   {"sub:2^32+1", "4,294,967,296"}});
 }
 
 TEST(Game, NamesRoundTripAndGetFoldersOfTheirOwn) {
@@ -146,9 +166,17 @@ TEST(Rules, ListEveryMoveOnce) {
   EXPECT_EQ(moves("8!.0", 6), (Moves{{1, 2, 3}}));
   EXPECT_EQ(moves("8?.0", 6), (Moves{{1, 1, 4}, {1, 2, 3}}));
   EXPECT_EQ(moves("{2+}=.0", 6), (Moves{{3, 3}, {2, 2, 2}, {1, 1, 1, 1, 1, 1}}));
+  EXPECT_EQ(moves("{2,3!}.0", 6), (Moves{{1, 5}, {2, 4}, {3, 3}, {1, 2, 3}}));
   EXPECT_EQ(moves("0.F?", 4), (Moves{{3}, {1, 2}}));
   EXPECT_EQ(moves("0.*", 21).size(), 627U);  // the partitions of 20
   EXPECT_EQ(moves("0.*!", 21).size(), 64U);  // those with different parts
+}
+
+TEST(Rules, NamedSetsGoOnAcrossThePiecesThatAreListed) {
+  EXPECT_EQ(moves("sub:primes", 1'000'000).size(), 78'498U);
+  EXPECT_EQ(moves("sub:squares", 1 << 20).size(), 1024U);
+  EXPECT_EQ(Game::parse("sub:factorials").rules().endless_set({1, kMaxHeap + 1}).size(), 20U);
+  EXPECT_EQ(Game::parse("sub:fibonacci").rules().endless_set({1, kMaxHeap + 1}).size(), 89U);
 }
 
 TEST(Rules, TellWhatTheTheoremsNeed) {

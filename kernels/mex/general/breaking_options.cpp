@@ -16,16 +16,17 @@ BreakingOptions::BreakingOptions(const Rules& rules, int threads, const Pause& p
   Heap most_removed = 0;
   const Heap written = rules.finite() ? rules.last_digit() + 1 : rules.cycle_from + std::ssize(rules.cycle);
   for (Heap removed = 0; removed < written; ++removed) {
-    Digit digit = rules.digit(removed);
-    digit.part_counts &= ~std::uint64_t{3};
-    if (digit.part_counts == 0) continue;
-    auto use = std::ranges::find(uses_, digit, &Use::digit);
-    if (use == uses_.end()) use = uses_.insert(use, {digit, {}, {}});
-    const bool repeats = !rules.finite() && removed >= rules.cycle_from;
-    (repeats ? use->repeated : use->removals).push_back(removed);
-    if (repeats) repeated_.resize(rules.cycle.size());
-    sets_.expect(digit);
-    most_removed = removed;
+    for (const Condition condition : kConditions) {
+      const Digit digit = rules.digit(removed).splits_under(condition);
+      if (digit.part_counts == 0) continue;
+      auto use = std::ranges::find(uses_, digit, &Use::digit);
+      if (use == uses_.end()) use = uses_.insert(use, {digit, {}, {}});
+      const bool repeats = !rules.finite() && removed >= rules.cycle_from;
+      (repeats ? use->repeated : use->removals).push_back(removed);
+      if (repeats) repeated_.resize(rules.cycle.size());
+      sets_.expect(digit);
+      most_removed = removed;
+    }
   }
   pending_.resize(most_removed + 2);
   if (!repeated_.empty()) entering_.resize(most_removed + 2);

@@ -32,6 +32,8 @@ void share(int crew, Heap last, Work work) {
 // The number of parts from which a digit allows every number; past kManyParts if there is none.
 int open_from(const Digit& digit) { return std::max(2, 64 - std::countl_one(digit.part_counts)); }
 
+Condition condition_of(const Digit& digit) { return digit.condition(digit.most_parts()); }
+
 ValueSet equal_splits(const Digit& digit, Heap rest, std::span<const Value> values) {
   ValueSet sums;
   const auto add = [&](Heap parts) {
@@ -73,12 +75,12 @@ template <class Visit>
 void SplitSets::for_each_level(const Digit& digit, Visit visit) {
   const int open = open_from(digit);
   for (int parts = 2; parts <= std::min(open, digit.most_parts()); ++parts) {
-    if (digit.allows(parts)) visit(level(digit.condition, parts, parts == open));
+    if (digit.allows(parts)) visit(level(condition_of(digit), parts, parts == open));
   }
 }
 
 void SplitSets::expect(const Digit& digit) {
-  if (digit.condition != Condition::kAllEqual) for_each_level(digit, [](Level&) {});
+  if (condition_of(digit) != Condition::kAllEqual) for_each_level(digit, [](Level&) {});
 }
 
 ValueSet SplitSets::splits(const Digit& digit, Heap rest, std::span<const Value> values, bool for_search) {
@@ -86,7 +88,7 @@ ValueSet SplitSets::splits(const Digit& digit, Heap rest, std::span<const Value>
     while (value >= bound_) bound_ *= 2;
   }
   values_ = values;
-  if (digit.condition == Condition::kAllEqual) return equal_splits(digit, rest, values);
+  if (condition_of(digit) == Condition::kAllEqual) return equal_splits(digit, rest, values);
   ValueSet sums;
   for_each_level(digit, [&](Level& each) {
     if (!for_search || !each.searchable()) sums.add(row(each, rest).set);
@@ -95,7 +97,7 @@ ValueSet SplitSets::splits(const Digit& digit, Heap rest, std::span<const Value>
 }
 
 void SplitSets::list_unbuilt(const Digit& digit, Heap rest, std::vector<Union>& unions) {
-  if (digit.condition == Condition::kAllEqual) return;
+  if (condition_of(digit) == Condition::kAllEqual) return;
   for_each_level(digit, [&](Level& each) {
     if (!each.searchable() || rest < each.parts) return;
     row(*each.below, rest - 1);

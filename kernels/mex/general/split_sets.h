@@ -40,7 +40,8 @@ class SplitSets {
   // `pause` runs before each set is computed.
   SplitSets(int threads, Pause pause) : threads_(threads), pause_(std::move(pause)) {}
 
-  // Announces a digit. Every digit must be announced before the first call of `splits`.
+  // Announces a digit, whose splits are all under one condition. Every digit must be announced before the first call of
+  // `splits`.
   void expect(const Digit& digit);
 
   // The nim-sums of the splits of `rest` that the digit allows. `values` holds at least G(0)..G(rest - 1), and may

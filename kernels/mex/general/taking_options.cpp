@@ -1,11 +1,16 @@
 #include "kernels/mex/general/taking_options.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace grundy {
 
 TakingOptions::TakingOptions(const Rules& rules, Pause pause)
-    : rules_(rules), pause_(std::move(pause)), reached_by_(1, -1), repeated_(rules.cycle.size()) {
+    : rules_(rules),
+      pause_(std::move(pause)),
+      listed_end_(rules.endless_set != nullptr ? 1 : kMaxHeap + 1),
+      reached_by_(1, -1),
+      repeated_(rules.cycle.size()) {
   for (const auto& [counters, digit] : rules.removals) {
     if (digit.allows(1)) leave_one_.push_back(counters);
   }
@@ -16,6 +21,13 @@ void TakingOptions::move_to(std::span<const Value> earlier) {
   for (; !repeated_.empty() && repeated_end_ <= heap; ++repeated_end_) {
     if (repeated_end_ < heap && repeated_end_ % 4096 == 0) pause_(repeated_end_);
     repeat_for(repeated_end_, earlier);
+  }
+  if (rules_.endless_set != nullptr) {
+    for (constexpr Heap kListedAtOnce = Heap{1} << 16; listed_end_ <= heap; listed_end_ += kListedAtOnce) {
+      const std::vector<Heap> members = rules_.endless_set({listed_end_, listed_end_ + kListedAtOnce});
+      leave_one_.insert(leave_one_.end(), members.begin(), members.end());
+    }
+    if (std::ranges::binary_search(leave_one_, heap)) reached_by_[0] = heap;
   }
   if (heap <= rules_.last_digit() && rules_.digit(heap).allows(0)) reached_by_[0] = heap;
   for (const Heap removed : leave_one_) {
@@ -46,6 +58,17 @@ Value TakingOptions::first_missing(Value from) {
     if (!repeated_.empty()) from = repeated_[heap_ % std::ssize(repeated_)].first_missing(from);
     if (from >= reached_by_.size() || reached_by_[from] != heap_) return from;
   }
+}
+
+double TakingOptions::steps_at(Heap heap) const {
+  constexpr double kStepsBesideMoves = 16;  // roughly: the mex, and storing the value
+  const auto steps_below = [&](Heap end) {
+    const Heap members = std::ranges::lower_bound(leave_one_, end) - leave_one_.begin();
+    return static_cast<double>(members + std::ssize(rules_.cycle)) + kStepsBesideMoves;
+  };
+  if (heap <= listed_end_) return steps_below(heap);
+  const double power = std::log2(steps_below(listed_end_) / steps_below(listed_end_ / 2));
+  return steps_below(listed_end_) * std::pow(static_cast<double>(heap) / static_cast<double>(listed_end_), power);
 }
 
 std::uint64_t TakingOptions::bytes() const {

@@ -27,7 +27,7 @@ class TakingOptions {
   // The smallest value, from `from` on, that is not such an option.
   Value first_missing(Value from);
 
-  Heap steps_per_heap() const { return std::ssize(leave_one_) + std::ssize(rules_.cycle) + 1; }
+  double steps_at(Heap heap) const;  // also far ahead, where an infinite set is not yet listed
   std::uint64_t bytes() const;
 
  private:
@@ -47,6 +47,7 @@ class TakingOptions {
   const Rules& rules_;
   Pause pause_;
   std::vector<Heap> leave_one_;
+  Heap listed_end_;  // leave_one_ is complete below this
 
   Heap heap_ = 0;
   std::vector<Heap> reached_by_;  // for each value, the last heap to reach it by a digit that does not repeat

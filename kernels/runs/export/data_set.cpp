@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/rules/rules.h"
 #include "kernels/runs/store/certificate_file.h"
 
 namespace grundy {
@@ -22,9 +23,13 @@ std::uint64_t write_data_set(RunReader& run, DataSet& set, const Path& folder) {
   add_table(Table::kHistogram, last, csv);
   add_table(Table::kZeros, end_of_list(run.statistics().values.front().total()), csv);
   if (const auto rare = run.statistics().rare(run.game())) add_table(Table::kRare, end_of_list(rare->count), csv);
-  if (const auto& proof = run.summary().period) {
-    set.files.push_back(
-        {kCertificateFile, {}, 0, out.add_text(kCertificateFile, certificate_json(run.game(), *proof))});
+  const auto add_text = [&](const char* name, const std::string& text) {
+    set.files.push_back({name, {}, 0, out.add_text(name, text)});
+  };
+  if (const auto& proof = run.summary().period) add_text(kCertificateFile, certificate_json(run.game(), *proof));
+  if (const auto& proof = run.summary().arithmetic) add_text(kArithmeticFile, certificate_json(run.game(), *proof));
+  if (const std::string& name = run.game().name(); brief_name(name) != name) {
+    add_text(kSetFile, name.substr(name.find(':') + 1) + '\n');
   }
   out.add_text(kPackageFile, data_package(run.summary(), set));
   out.add_text("README.md", data_readme(run.summary(), set));

@@ -8,6 +8,7 @@
 #include "kernels/rules/folder_name.h"
 #include "kernels/rules/rules.h"
 #include "kernels/runs/export/run_search.h"
+#include "kernels/runs/store/certificate_file.h"
 #include "kernels/runs/store/json_fields.h"
 #include "kernels/support/messages.h"
 
@@ -18,7 +19,7 @@ bool is_grundys_game(const RunSummary& run) { return run.game.name() == "grundy"
 
 std::string title(const RunSummary& run, const std::string& quote) {
   return "Sprague-Grundy values of " +
-         (is_grundys_game(run) ? "Grundy's Game" : "the game " + quote + run.game.name() + quote);
+         (is_grundys_game(run) ? "Grundy's Game" : "the game " + quote + brief_name(run.game.name()) + quote);
 }
 
 // A game's name has no single quote.
@@ -28,6 +29,9 @@ std::string shell_word(const std::string& name) {
 }
 
 std::string contents(const DataFile& file, const DataSet& set) {
+  if (file.name == kSetFile) return "The numbers of the game's set";
+  if (file.name == kArithmeticFile)
+    return "The proof of the period and its saltus: the theorem, and the range that it needs";
   if (!file.table) return "The proof of the period: the theorem, and the ranges whose values are equal";
   const std::string heaps = "heaps 0.." + with_commas(file.last_heap);
   switch (*file.table) {
@@ -83,7 +87,8 @@ std::string results(const RunSummary& run) {
       "- Game: `{}`.\n- Heaps computed: 0..{}.\n"
       "- Signature: `{:08x}`, the CRC-32 of their values as little-endian 32-bit integers.\n"
       "- Largest value: {}, first at heap {}.\n",
-      run.game.name(), run.last_heap(), statistics.signature, statistics.max_value(), statistics.max_heap());
+      brief_name(run.game.name()), run.last_heap(), statistics.signature, statistics.max_value(),
+      statistics.max_heap());
   if (const auto rare = statistics.rare(run.game)) {
     const std::string last = rare_heaps_recur(run)
                                  ? " among these, and infinitely many in all, since the period holds one"
@@ -94,18 +99,28 @@ std::string results(const RunSummary& run) {
                         rare->count, last, rare->mask.bits,
                         rare->mask.phase ? ", and the other way round if n is " + swap : "");
   }
+  if (const auto& proof = run.arithmetic) {
+    return text + fmt::format(
+                      "- Arithmetic period, proved: G(n + {}) = G(n) + {} for all n >= {}, and none of the numbers can "
+                      "be smaller.\n",
+                      proof->period, proof->saltus, proof->preperiod);
+  }
   if (!run.period) return text + "- No period is proved.\n";
   return text + fmt::format("- Period, proved: G(n + {}) = G(n) for all n >= {}, and neither number can be smaller.\n",
                             run.period->period, run.period->preperiod);
 }
 
 std::string commands(const RunSummary& run, const DataSet& set) {
-  const std::string start = fmt::format("    grundy run {} --to {} --out run{}", shell_word(run.game.name()),
-                                        run.last_heap(), run.keep == Keep::kWaypoints ? " --keep waypoints" : "");
+  const std::string& name = run.game.name();
+  const std::string game =
+      brief_name(name) == name ? name : fmt::format("{}:@{}", name.substr(0, name.find(':')), kSetFile);
+  const std::string start = fmt::format("    grundy run {} --to {} --out run{}", shell_word(game), run.last_heap(),
+                                        run.keep == Keep::kWaypoints ? " --keep waypoints" : "");
   std::string text = fmt::format(
       "Computed by grundy {}, and written by grundy {}. These commands write the same values and tables:\n\n"
-      "{}{} --no-period\n    grundy publish run -o data --to {} --format {}\n",
-      run.provenance.version, GRUNDY_VERSION, run.period ? start + '\n' : "", start, set.last_value, set.format.name);
+      "{}{}{}\n    grundy publish run -o data --to {} --format {}\n",
+      run.provenance.version, GRUNDY_VERSION, run.period ? start + '\n' : "", start,
+      run.arithmetic ? "" : " --no-period", set.last_value, set.format.name);
   if (!run.period) return text;
   return text +
          "\nThe first command proves the period, and the second fills in the heaps that it may have left.\n"
@@ -133,7 +148,8 @@ std::string data_package(const RunSummary& run, const DataSet& set) {
         {"mask", rare ? Json(rare->mask.bits) : Json()},
         {"phase", rare ? or_null(rare->mask.phase) : Json()},
         {"period", run.period ? Json(run.period->period) : Json()},
-        {"preperiod", run.period ? Json(run.period->preperiod) : Json()}}},
+        {"preperiod", run.period ? Json(run.period->preperiod) : Json()},
+        {"arithmetic", arithmetic_json(run.arithmetic)}}},
       {"resources", resources}};
   return package.dump(2) + '\n';
 }

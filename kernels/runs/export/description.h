@@ -10,6 +10,9 @@
 
 namespace grundy {
 
+// Holds a set that is too long for a command line.
+inline constexpr const char* kSetFile = "set.txt";
+
 struct DataFile {
   std::string name;
   std::optional<Table> table;  // none for the certificate

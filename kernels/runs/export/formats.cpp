@@ -47,20 +47,25 @@ Terms parse_terms(Table table, const std::optional<std::string>& name) {
   throw InputError(setting_text("terms") + ' ' + quoted(*name) + ": choose heaps or values");
 }
 
+std::optional<ExportFormat> format_of_extension(const Path& file) {
+  const auto* found = std::ranges::find(kFormats, lower_case(file.extension()), &ExportFormat::extension);
+  return found != kFormats.end() ? std::optional(*found) : std::nullopt;
+}
+
 ExportFormat choose_format(Table table, const std::optional<std::string>& name, const std::optional<Path>& file) {
   const bool values = table == Table::kValues;
   const std::string choices = values ? "list, bfile, csv, json, u32, npy or h5" : "csv, json or bfile";
-  const ExportFormat* found = nullptr;
-  if (file && !name) {
-    found = std::ranges::find(kFormats, lower_case(file->extension()), &ExportFormat::extension);
-    if (found == kFormats.end()) {
-      throw InputError("the extension of " + shown(*file) + " names no format; add " + setting_text("format") +
-                       " with " + choices);
-    }
-  } else {
-    found = std::ranges::find(kFormats, lower_case(name.value_or(values ? "list" : "csv")), &ExportFormat::name);
-    if (found == kFormats.end())
-      throw InputError(setting_text("format") + ' ' + quoted(name.value_or("")) + ": choose " + choices);
+  const std::optional<ExportFormat> by_extension = file && !name ? format_of_extension(*file) : std::nullopt;
+  if (file && !name && !by_extension) {
+    throw InputError("the extension of " + shown(*file) + " names no format; add " + setting_text("format") + " with " +
+                     choices);
+  }
+  const std::string usual = values ? "list" : "csv";
+  const ExportFormat* found = by_extension
+                                  ? &*by_extension
+                                  : std::ranges::find(kFormats, lower_case(name.value_or(usual)), &ExportFormat::name);
+  if (found == kFormats.end()) {
+    throw InputError(setting_text("format") + ' ' + quoted(name.value_or("")) + ": choose " + choices);
   }
   if (!values && found->name != "csv" && found->name != "json" && found->name != "bfile") {
     throw InputError("only values can be written as " + std::string(found->name) + "; for " + name_of(table) +

@@ -30,6 +30,8 @@ struct ExportFormat {
   const char* layout = "";     // of the values, in words
 };
 
+std::optional<ExportFormat> format_of_extension(const Path& file);
+
 // From the format's name if it is given, else from the file's extension, else the table's default.
 // Throws InputError, also if the table has no such format.
 ExportFormat choose_format(Table table, const std::optional<std::string>& name, const std::optional<Path>& file);

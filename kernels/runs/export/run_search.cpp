@@ -3,17 +3,20 @@
 #include <algorithm>
 
 #include "kernels/period/periodic_source.h"
+#include "kernels/rules/rules.h"
 #include "kernels/support/messages.h"
 
 namespace grundy {
 namespace {
+
+constexpr Value kMostCountedValues = Value{1} << 27;
 
 // Adds the range, which lies within the run, `times` over.
 void add_counts(RunReader& run, Range heaps, std::uint64_t times, std::vector<std::uint64_t>& counts) {
   const Statistics& statistics = run.statistics();
   if (times == 0) return;
   if (heaps == Range{0, statistics.size}) {
-    for (std::size_t value = 0; value < counts.size(); ++value)
+    for (std::size_t value = 0; value < statistics.values.size(); ++value)
       counts[value] += times * statistics.values[value].total();
     return;
   }
@@ -41,6 +44,24 @@ bool recurs(const Statistics& statistics, const Certificate& proof, const Wanted
   return false;
 }
 
+// Those of the heaps that lie past the end of a run with a saltus.
+void visit_by_saltus(RunReader& run, Range heaps, const Found& visit) {
+  const Range later = run.arithmetic() != nullptr ? overlap(heaps, {run.statistics().size, heaps.end}) : Range{};
+  read_in_pieces(run, later, [&](Heap heap, std::span<const Value> values) {
+    run.settings().go_on({"search"}, heap - later.first, later.size());
+    for (const Value value : values) visit(heap++, value);
+  });
+}
+
+// Of the heaps below `end`. With a saltus, it is in the run or in the last period.
+Value largest_before(RunReader& run, Heap end) {
+  Value largest = run.statistics().max_value();
+  if (const auto& proof = run.summary().arithmetic) {
+    visit_by_saltus(run, {end - proof->period, end}, [&](Heap, Value value) { largest = std::max(largest, value); });
+  }
+  return largest;
+}
+
 // Also past the run's end, by its period.
 void find_known_heaps(RunReader& run, Range heaps, const Wanted& wanted, const Found& found) {
   SourceOf watched([&](Heap first, std::span<Value> values) {
@@ -56,7 +77,10 @@ void find_known_heaps(RunReader& run, Range heaps, const Wanted& wanted, const F
 
 void find_exceptions(RunReader& run, Range heaps, const Found& found) {
   const std::optional<Certificate>& proof = run.summary().period;
-  if (!proof) throw InputError(shown(run.folder()) + " has proved no period, so it has no exceptions to list");
+  if (!proof)
+    throw InputError(shown(run.folder()) + (run.summary().arithmetic
+                                                ? " has a saltus, and exceptions are listed only without one"
+                                                : " has proved no period, so it has no exceptions to list"));
   RunReader again(run.folder(), run.settings());  // so that neither has to step back
   PeriodicSource periodic(again, proof->period, proof->preperiod);
   const Heap whole_periods = (proof->preperiod / proof->period + 1) * proof->period;
@@ -77,8 +101,13 @@ void find_exceptions(RunReader& run, Range heaps, const Found& found) {
 std::vector<std::uint64_t> count_values(RunReader& run, Range heaps) {
   run.require(heaps.end - 1);
   const Heap size = run.statistics().size;
-  std::vector<std::uint64_t> counts(run.statistics().values.size());
+  const Value largest = largest_before(run, heaps.end);
+  if (largest > std::max(kMostCountedValues, run.statistics().max_value())) {
+    throw InputError("past the run's end, a histogram is limited to values up to " + with_commas(kMostCountedValues));
+  }
+  std::vector<std::uint64_t> counts(largest + std::size_t{1});
   add_counts(run, overlap(heaps, {0, size}), 1, counts);
+  visit_by_saltus(run, heaps, [&](Heap, Value value) { ++counts[value]; });
 
   if (const auto& proof = run.summary().period; proof && heaps.end > size) {
     const Range later = overlap(heaps, {size, heaps.end});
@@ -95,13 +124,24 @@ std::vector<std::uint64_t> count_values(RunReader& run, Range heaps) {
 
 void find_rows(RunReader& run, Table table, Range heaps, const Found& found) {
   run.require(heaps.end - 1);
-  if (table == Table::kRecords) return find_records(run.statistics(), heaps, found);
+  if (table == Table::kRecords) {
+    find_records(run.statistics(), heaps, found);
+    Value largest = largest_before(run, heaps.first);
+    return visit_by_saltus(run, heaps, [&](Heap heap, Value value) {
+      if (value > largest) found(heap, largest = value);
+    });
+  }
   if (table == Table::kExceptions) return find_exceptions(run, heaps, found);
   const Wanted is_zero = [](Heap, Value value) { return value == 0; };
   if (table == Table::kZeros) return find_known_heaps(run, heaps, is_zero, found);
-  if (const auto rare = run.statistics().rare(run.game()))
-    return find_known_heaps(run, heaps, is_rare_under(rare->mask), found);
-  throw InputError("game " + run.game().name() +
+  if (const auto rare = run.statistics().rare(run.game())) {
+    const Wanted is_rare = is_rare_under(rare->mask);
+    find_known_heaps(run, heaps, is_rare, found);
+    return visit_by_saltus(run, heaps, [&](Heap heap, Value value) {
+      if (is_rare(heap, value)) found(heap, value);
+    });
+  }
+  throw InputError("game " + brief_name(run.game().name()) +
                    " has no rare heaps to list: under every mask, over a quarter of heaps 0.." +
                    with_commas(run.last_heap()) + " are rare");
 }

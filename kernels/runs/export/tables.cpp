@@ -63,7 +63,9 @@ class RowWriter {
 // A b-file numbers its terms from the game's first, wherever the range starts.
 std::uint64_t rows_before(RunReader& run, Table table, Heap end) {
   if (end == 0) return 0;
-  if (table == Table::kZeros) return count_values(run, {0, end}).at(0);
+  if (table == Table::kZeros) {
+    return count_values(run, {0, run.summary().period ? end : std::min(end, run.statistics().size)}).at(0);
+  }
   const auto rows_among = [&](Range heaps) {
     std::uint64_t rows = 0;
     find_rows(run, table, heaps, [&](Heap, Value) { ++rows; });

@@ -5,9 +5,10 @@
 #include <charconv>
 #include <utility>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "grundy/errors.h"
+#include "kernels/runs/text/csv.h"
 
 namespace grundy {
 namespace {
@@ -38,6 +39,19 @@ std::string npy_header(Heap count) {
 std::string json_opening(const Game& game, Range heaps, const std::string& field) {
   return fmt::format(R"({{"game": "{}", "first_heap": {}, "last_heap": {}, "{}": [)", game.name(), heaps.first,
                      heaps.end - 1, field);
+}
+
+std::string genera_text(ValueFormat format, const Game& game, Range heaps, const std::vector<std::string>& genera) {
+  if (format == ValueFormat::kList) return fmt::format("{}\n", fmt::join(genera, ", "));
+  if (format == ValueFormat::kJson) {
+    return fmt::format("{}\"{}\"]}}\n", json_opening(game, heaps, "values"), fmt::join(genera, R"(", ")"));
+  }
+  const bool csv = format == ValueFormat::kCsv;
+  std::string text = header(format, game, heaps);
+  for (const std::string& genus : genera) {
+    text += fmt::format("{}{}{}\n", heaps.first++, csv ? ',' : ' ', csv ? csv_cell(genus) : genus);
+  }
+  return text;
 }
 
 ValueWriter::ValueWriter(ValueFormat format, const Game& game, Range heaps, ByteSink out)

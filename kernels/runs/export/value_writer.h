@@ -43,6 +43,9 @@ class ValueWriter {
   std::vector<char> buffer_;
 };
 
+// The same layouts, other than the binary ones, for a genus in the place of each value.
+std::string genera_text(ValueFormat format, const Game& game, Range heaps, const std::vector<std::string>& genera);
+
 // All that comes before the values in a .npy file.
 std::string npy_header(Heap count);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/check/arithmetic_check.h"
 #include "kernels/check/certificate_check.h"
 #include "kernels/runs/export/summed_folder.h"
 #include "kernels/runs/review/published_values.h"
@@ -40,7 +41,8 @@ struct Claims {
         size(integer_at(run, "last_heap", 0, kMaxHeap - 1) + 1),
         signature(signature_at(run, "signature")),
         period(integer_if_any(run, "period")),
-        preperiod(integer_if_any(run, "preperiod")) {
+        preperiod(integer_if_any(run, "preperiod")),
+        arithmetic(run.value("arithmetic", Json())) {
     if (const auto bits = integer_if_any(run, "mask", std::numeric_limits<Value>::max())) {
       const std::optional<Heap> phase = integer_if_any(run, "phase", 1);
       mask = {static_cast<Value>(*bits), phase ? std::optional(static_cast<int>(*phase)) : std::nullopt};
@@ -56,6 +58,7 @@ struct Claims {
   Heap size;
   std::uint32_t signature;
   std::optional<Heap> period, preperiod;
+  Json arithmetic;
   std::optional<Mask> mask;  // the first release does not state it
   std::map<std::string, std::string> files;
 };
@@ -131,6 +134,24 @@ class DataSetCheck : ValueSource {
         throw Refuted("heap " + with_commas(heap) + " does not follow the period", heap);
     }
     lines_.push_back(heaps_text({proof.preperiod, size()}) + " have the period " + with_commas(proof.period));
+  }
+
+  void check_arithmetic_period() {
+    const Path path = request_.folder / kArithmeticFile;
+    if (claims_.arithmetic.is_null() && !claims_.files.contains(path.stem())) return;
+    const ArithmeticCertificate proof = parse_arithmetic(read_file(path).value_or(""), claims_.game, shown(path));
+    if (nlohmann::json(claims_.arithmetic) != nlohmann::json(arithmetic_json(proof))) {
+      throw Refuted("datapackage.json states another arithmetic period than the certificate");
+    }
+    if (proof.basis.heaps.end > size()) {
+      not_checked_.push_back("the certificate, which needs the values to heap " +
+                             with_commas(proof.basis.heaps.end - 1));
+      if (proof.preperiod < size() - proof.period) lines_.push_back(check_saltus(proof, *this, size(), settings_));
+      return;
+    }
+    for (const std::string& line : check_arithmetic(claims_.game, proof, *this, size(), settings_)) {
+      lines_.push_back("certificate (" + theorem_name(proof.theorem) + "): " + line);
+    }
   }
 
   void check_random_heaps() {
@@ -221,6 +242,7 @@ void check_data_set(const VerifyRequest& request, const Json& package, Verdict& 
   attempt(verdict, [&] {
     check.check_summary_and_tables();
     check.check_period();
+    check.check_arithmetic_period();
   });
   if (verdict.stopped) return;
   if (request.samples > 0) check.check_random_heaps();

@@ -14,12 +14,18 @@ namespace {
 
 void match_row(const SavedRow& stated, SurveyRow derived) {
   const auto cell = [&](const std::string& column) { return stated.cells.at(column); };
-  // The run may have proved a period since the table was written.
-  if (cell("period").empty() && cell("status") != name_of(Status::kPeriod)) derived.figures.value().period.reset();
+  // The run may have proved a period since the table was written, and what is apparent changes as it goes on.
+  Figures& figures = derived.figures.value();
+  if (cell("period").empty() && cell("status") != name_of(Status::kPeriod)) {
+    figures.period.reset();
+    figures.outcome_period.reset();
+  }
+  if (stated.cells.contains("saltus") && cell("saltus").empty()) figures.arithmetic.reset();
   const Json columns = survey_columns(derived);
   for (const auto& column : columns.items()) {
     const std::string& name = column.key();
-    if (!stated.cells.contains(name) || name == "game" || name == "seconds" || name == "error" || name == "status")
+    if (!stated.cells.contains(name) || name == "game" || name == "seconds" || name == "error" || name == "status" ||
+        name.starts_with("apparent_"))
       continue;
     const Json& figure = column.value();
     const std::string text = figure.is_string() ? figure.get<std::string>() : figure.is_null() ? "" : figure.dump();
@@ -27,7 +33,7 @@ void match_row(const SavedRow& stated, SurveyRow derived) {
     throw Refuted(fmt::format("{}: {} has the {} {}, but its run gives {}", stated.where, derived.game, name,
                               quoted(cell(name)), quoted(text)));
   }
-  if (cell("status") == name_of(Status::kPeriod) && !derived.figures.value().period) {
+  if (cell("status") == name_of(Status::kPeriod) && !figures.period) {
     throw Refuted(stated.where + ": " + derived.game + " has the status period, but its run has proved none");
   }
 }
@@ -39,8 +45,8 @@ std::vector<SavedRow> rows_to_check(const Path& folder) {
     if (rows.empty()) throw Error(shown(folder) + " has a table with no rows");
     const Json columns = survey_columns({});
     for (const auto& column : columns.items()) {
-      if (rows.front().cells.contains(column.key()) || column.key() == "same_as")
-        continue;  // the first release had none
+      if (column.key() == "same_as") break;  // the first release had none from here on
+      if (rows.front().cells.contains(column.key())) continue;
       throw Error("the table of " + shown(folder) + " has no column " + column.key());
     }
     for (const std::string& run : runs_of(rows)) {
@@ -48,9 +54,12 @@ std::vector<SavedRow> rows_to_check(const Path& folder) {
         throw Error("the table names the run " + shown(folder / run) + ", which is missing");
     }
     for (const SavedRow& row : rows) {
-      const auto states = [&](const char* column) { return !row.cells.at(column).empty(); };
+      const auto states = [&](const char* column) {
+        return row.cells.contains(column) && !row.cells.at(column).empty();
+      };
       if (row.last_heap ||
-          std::ranges::none_of(std::array{"period", "preperiod", "max_value", "signature", "rare_count"}, states))
+          std::ranges::none_of(std::array{"period", "preperiod", "max_value", "signature", "rare_count", "saltus"},
+                               states))
         continue;
       throw Error(row.where + ": " + row.game.name() + " has figures, but no last_heap");
     }

@@ -39,7 +39,7 @@ Before grundy {2} wrote these files, the survey passed `grundy verify survey {3}
 void copy_run(const Path& survey, const std::string& run, SummedFolder& out) {
   for (const auto& entry : std::filesystem::directory_iterator(survey / run)) {
     const std::string name = entry.path().filename();
-    if (name != kIndexFile && name != kCertificateFile && !segment_number(name)) continue;
+    if (name != kIndexFile && name != kCertificateFile && name != kArithmeticFile && !segment_number(name)) continue;
     out.add(Path(run) / name, [&](const Path& path) { std::filesystem::copy_file(entry.path(), path); });
   }
 }

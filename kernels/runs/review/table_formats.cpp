@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 #include <boost/algorithm/string.hpp>
 
+#include "kernels/rules/rules.h"
 #include "kernels/runs/store/json_fields.h"
 #include "kernels/runs/text/csv.h"
 #include "kernels/support/messages.h"
@@ -15,13 +16,16 @@ namespace {
 
 constexpr std::array<std::string_view, 4> kTableFormatNames{"markdown", "latex", "csv", "json"};
 constexpr std::array<std::string_view, 4> kTableExtensions{".md", ".tex", ".csv", ".json"};
-constexpr std::ptrdiff_t kColumnsOnRequest = 2;  // the last of `paper_cells`
+constexpr std::ptrdiff_t kColumnsOnRequest = 4;  // the last of `paper_cells`
 
 // For programs: every figure is that of the heaps up to last_heap.
 Json paper_cells(const PaperRow& row) {
   const Figures figures = row.figures.value_or(Figures{});
   const RareHeaps rare = figures.rare.value_or(RareHeaps{});
-  const RunPeriod period = figures.period.value_or(RunPeriod{});
+  const auto& arithmetic = figures.arithmetic;
+  const RunPeriod period =
+      figures.period.value_or(arithmetic ? RunPeriod{arithmetic->period, arithmetic->preperiod} : RunPeriod{});
+  const ApparentPeriod apparent = figures.apparent.value_or(ApparentPeriod{});
   const auto if_ = [](bool known, const Json& cell) { return known ? cell : Json(); };
   const bool ran = row.figures.has_value();
   return {{"game", row.game},
@@ -32,13 +36,15 @@ Json paper_cells(const PaperRow& row) {
           {"max_value", if_(ran, figures.max_value)},
           {"max_heap", if_(ran, figures.max_heap)},
           {"lost_count", if_(ran, figures.lost_count)},
-          {"period", if_(figures.period.has_value(), period.period)},
-          {"saltus", Json()},
-          {"preperiod", if_(figures.period.has_value(), period.preperiod)},
+          {"period", if_(period.period > 0, period.period)},
+          {"saltus", arithmetic ? Json(arithmetic->saltus) : Json()},
+          {"preperiod", if_(period.period > 0, period.preperiod)},
           {"exceptions", or_null(row.exceptions)},
           {"verified", if_(!row.verified.empty(), row.verified)},
           {"phase", or_null(rare.mask.phase)},
-          {"signature", if_(ran, signature_text(figures.signature))}};
+          {"signature", if_(ran, signature_text(figures.signature))},
+          {"apparent_period", if_(figures.apparent.has_value(), apparent.period)},
+          {"apparent_saltus", if_(figures.apparent.has_value(), apparent.saltus)}};
 }
 
 std::string markdown_text(std::string_view text) {
@@ -73,7 +79,11 @@ std::string readable_cell(const PaperRow& row, const std::string& column, const 
     return latex ? "$\\infty$" : "\u221E";
   }
   if (column == "mask" && row.figures && row.figures->rare) return mask_text(row.figures->rare->mask);
-  if (cell.is_string()) return (latex ? latex_text : markdown_text)(cell.get<std::string>());
+  if (column == "saltus" && row.figures && row.figures->apparent && row.figures->apparent->saltus > 0) {
+    const ApparentPeriod& apparent = *row.figures->apparent;
+    return fmt::format("apparent: {} every {}", with_commas(apparent.saltus), with_commas(apparent.period));
+  }
+  if (cell.is_string()) return (latex ? latex_text : markdown_text)(brief_name(cell.get<std::string>()));
   return cell.is_null() ? "" : with_commas(cell.get<std::int64_t>());
 }
 

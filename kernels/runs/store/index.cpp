@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 #include <libdeflate.h>
 
+#include "kernels/period/arithmetic_proof.h"
 #include "kernels/runs/store/certificate_file.h"
 #include "kernels/runs/store/search_cells.h"
 
@@ -81,6 +82,7 @@ class IndexParser {
   RangeHistograms histograms(const Statistics& statistics) const;
   SequenceState state(Heap size) const;
   std::optional<Certificate> certificate(const RunSummary& summary) const;
+  std::optional<ArithmeticCertificate> arithmetic(const RunSummary& summary) const;
 
   Path path_;
   Hdf5File file_;
@@ -198,6 +200,21 @@ std::optional<Certificate> IndexParser::certificate(const RunSummary& summary) c
   return proof;
 }
 
+std::optional<ArithmeticCertificate> IndexParser::arithmetic(const RunSummary& summary) const {
+  const std::string text = file_.has_attribute("arithmetic") ? file_.text("arithmetic") : "";
+  if (text.empty()) return std::nullopt;
+  ArithmeticCertificate proof;
+  try {
+    proof = parse_arithmetic(text, summary.game, kIndexFile);
+  } catch (const Error&) {
+    expect(false, "arithmetic");
+  }
+  expect(!summary.period && proof.theorem == saltus_theorem_for(summary.game.rules()) &&
+             proof.period <= (summary.statistics.size - proof.preperiod) / proof.multiple,
+         "arithmetic");
+  return proof;
+}
+
 Index IndexParser::index() const {
   Index index(game());
   index.layout = layout();
@@ -208,6 +225,7 @@ Index IndexParser::index() const {
   summary.state = state(summary.statistics.size);
   summary.state.largest = summary.statistics.max_value();
   summary.period = certificate(summary);
+  summary.arithmetic = arithmetic(summary);
   if (const Cells cells = table("apparent_period", 0); !cells.empty()) {
     expect(cells.size() == 3, "apparent_period");
     summary.apparent = ApparentPeriod{cells[0], static_cast<Value>(cells[1]), cells[2]};
@@ -225,6 +243,8 @@ Index IndexParser::index() const {
          "pieces");
   index.period_search = parse_search(file_.read_table("period_search"));
   index.searched_size = heap("searched_size", summary.statistics.size);
+  // Its writer did not look for a saltus.
+  if (!file_.has_attribute("arithmetic") && saltus_theorem_for(summary.game.rules())) index.searched_size = 0;
   return index;
 }
 
@@ -269,6 +289,7 @@ void write_summary(Hdf5File& file, const RunSummary& summary) {
                                         static_cast<std::int64_t>(rare->count), rare->last}
                                 : Cells{});
   file.set_text("certificate", summary.period ? certificate_json(summary.game, *summary.period) : "");
+  file.set_text("arithmetic", summary.arithmetic ? certificate_json(summary.game, *summary.arithmetic) : "");
   const auto& apparent = summary.apparent;
   file.write_table("apparent_period", apparent ? Cells{apparent->period, apparent->saltus, apparent->from} : Cells{});
 

@@ -224,16 +224,19 @@ void RunFolder::remove_unused() {
   }
 }
 
-// The file follows the index, so that it never speaks of heaps that are not committed.
+// The files follow the index, so that they never speak of heaps that are not committed.
 void RunFolder::update_certificate() {
-  const Path path = folder_ / kCertificateFile;
-  const std::optional<std::string> found = read_file(path);
-  if (const std::optional<Certificate>& proof = index().summary.period) {
-    const std::string text = certificate_json(game_, *proof);
-    if (found != text) write_file_atomically(path, text);
-  } else if (found) {
-    remove_file(path);
-  }
+  const auto update = [&](const Path& path, const auto& proof) {
+    const std::optional<std::string> found = read_file(path);
+    if (proof) {
+      const std::string text = certificate_json(game_, *proof);
+      if (found != text) write_file_atomically(path, text);
+    } else if (found) {
+      remove_file(path);
+    }
+  };
+  update(folder_ / kCertificateFile, index().summary.period);
+  update(folder_ / kArithmeticFile, index().summary.arithmetic);
 }
 
 }  // namespace grundy

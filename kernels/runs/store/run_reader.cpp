@@ -66,6 +66,7 @@ struct RunReader::Parts : ValueSource {
   std::unique_ptr<Snapshot> snapshot;
   RunSummary summary;
   std::optional<PeriodicSource> periodic;
+  std::optional<ArithmeticSource> arithmetic;
 };
 
 bool is_run_folder(const Path& folder) {
@@ -95,6 +96,7 @@ RunReader::RunReader(const Path& folder, Settings settings) {
       throw DamagedFile(folder / kIndexFile, std::string("does not match its values: ") + damage.what());
     }
   });
+  if (const auto& proof = summary().arithmetic) parts_->arithmetic.emplace(*parts_, *proof);
 }
 
 RunReader::~RunReader() = default;
@@ -104,8 +106,16 @@ const std::string& RunReader::run_id() const { return parts_->run_id; }
 const RunSummary& RunReader::summary() const { return parts_->summary; }
 const Settings& RunReader::settings() const { return parts_->settings; }
 
+const ArithmeticSource* RunReader::arithmetic() const { return parts_->arithmetic ? &*parts_->arithmetic : nullptr; }
+void RunReader::find_outcomes() { parts_->summary.outcomes = outcomes_of(summary(), *this); }
+
+Heap RunReader::last_known() const {
+  return summary().period ? kMaxHeap : std::max(last_heap(), parts_->arithmetic ? parts_->arithmetic->last_known() : 0);
+}
+
 void RunReader::require(Heap heap) const {
   if (heap <= last_known()) return;
+  if (parts_->arithmetic) parts_->arithmetic->require(heap);
   throw InputError("heap " + with_commas(heap) + " is past the run in " + shown(folder()) + ", which goes to heap " +
                    with_commas(last_heap()) + "; extend it with grundy run");
 }
@@ -124,6 +134,8 @@ void RunReader::read(Heap first, std::span<Value> values) {
     if (!parts_->periodic) parts_->periodic.emplace(*parts_, proof->period, proof->preperiod);
     parts_->periodic->read(first + within, values.subspan(within));
   }
+  if (parts_->arithmetic && within < std::ssize(values))
+    parts_->arithmetic->read(first + within, values.subspan(within));
 }
 
 RunReader::Checked RunReader::check_files() {

@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "kernels/period/arithmetic_source.h"
 #include "kernels/runs/store/summary.h"
 #include "kernels/runs/system/files.h"
 #include "kernels/sequence/settings.h"
@@ -36,8 +37,14 @@ class RunReader : public ValueSource {
   const Statistics& statistics() const { return summary().statistics; }
   Heap last_heap() const { return summary().last_heap(); }
 
-  // The last heap that `read` can give: kMaxHeap with a proved period.
-  Heap last_known() const { return summary().period ? kMaxHeap : last_heap(); }
+  // The last heap that `read` can give: kMaxHeap with a proved period, and with a saltus where the values reach their
+  // limit.
+  Heap last_known() const;
+
+  const ArithmeticSource* arithmetic() const;  // null unless a saltus is proved
+
+  // Adds to the summary what is not stored in it.
+  void find_outcomes();
 
   // Throws an InputError that says how far the run goes, if the heap is past last_known().
   void require(Heap heap) const;

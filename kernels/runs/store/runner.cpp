@@ -72,7 +72,7 @@ class Runner {
 
  private:
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
-  bool searching() const { return options_.find_period && !summary_.period; }
+  bool searching() const { return options_.find_period && !summary_.period && !summary_.arithmetic; }
   bool has_period() const { return options_.find_period && summary_.period; }
 
   Stopped early_stop() const;
@@ -119,6 +119,7 @@ Stopped Runner::early_stop() const {
 RunSummary Runner::run() {
   if (has_period() || (committed_ > options_.to && (!searching() || index_.searched_size == committed_))) {
     summary_.stopped = has_period() ? Stopped::kPeriod : Stopped::kReached;
+    summary_.outcomes = outcomes_of(summary_, folder_.reader());
     return std::move(summary_);
   }
   if (!index_.period_search) throw Error("the saved period search is malformed");
@@ -139,6 +140,7 @@ RunSummary Runner::run() {
   const bool early = summary_.stopped == Stopped::kTime || summary_.stopped == Stopped::kSignal;
   const bool stalled = early && committed_ == first_new_ && index_.period_search == earlier_search;
   summary_.headway = stalled ? Headway::kStalled : Headway::kMade;
+  summary_.outcomes = outcomes_of(summary_, folder_.reader());
   return std::move(summary_);
 }
 
@@ -317,6 +319,7 @@ void Runner::checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped 
   summary_.stopped = stopped;
   summary_.state = state;
   summary_.state.largest = summary_.statistics.max_value();
+  if (search.arithmetic()) summary_.arithmetic = search.arithmetic();
   summary_.apparent =
       stopped == Stopped::kNot || summary_.period ? std::nullopt : apparent_period(sequence, state.window());
   summary_.provenance = {

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "kernels/rules/rules.h"
 #include "kernels/runs/store/json_fields.h"
 #include "kernels/runs/system/host.h"
 #include "kernels/support/messages.h"
@@ -22,6 +23,15 @@ std::string name_of(Keep keep) { return keep == Keep::kAll ? "all" : "waypoints"
 std::string name_of(Stopped stopped) {
   constexpr std::array kNames{"", "reached", "period", "time", "signal"};
   return kNames.at(static_cast<std::size_t>(stopped));
+}
+
+std::optional<OutcomePeriod> outcomes_of(const RunSummary& summary, ValueSource& values) {
+  if (!summary.period || summary.game.rules().most_parts() > 1) return std::nullopt;
+  return outcome_period(values, *summary.period);
+}
+
+Json arithmetic_json(const std::optional<ArithmeticCertificate>& proof) {
+  return proof ? Json{{"period", proof->period}, {"saltus", proof->saltus}, {"preperiod", proof->preperiod}} : Json();
 }
 
 std::string summary_json(const RunSummary& summary, bool running) {
@@ -43,6 +53,9 @@ std::string summary_json(const RunSummary& summary, bool running) {
   json["period"] = proof ? Json(proof->period) : Json();
   json["preperiod"] = proof ? Json(proof->preperiod) : Json();
   json["exceptions"] = proof && proof->exceptions ? Json(*proof->exceptions) : Json();
+  json["arithmetic"] = arithmetic_json(summary.arithmetic);
+  json["outcome_period"] = summary.outcomes ? Json(summary.outcomes->period) : Json();
+  json["outcome_preperiod"] = summary.outcomes ? Json(summary.outcomes->preperiod) : Json();
   json["apparent"] =
       apparent ? Json{{"period", apparent->period}, {"saltus", apparent->saltus}, {"from", apparent->from}} : Json();
   json["stopped"] = summary.stopped != Stopped::kNot && !running ? Json(name_of(summary.stopped)) : Json();

@@ -5,9 +5,11 @@
 #include <optional>
 #include <string>
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "grundy/run.h"
 #include "kernels/period/apparent.h"
-#include "kernels/period/certificate.h"
+#include "kernels/period/outcomes.h"
 #include "kernels/sequence/sequence_state.h"
 #include "kernels/sequence/statistics.h"
 
@@ -42,13 +44,21 @@ struct RunSummary {
   Stopped stopped = Stopped::kNot;
   Statistics statistics;  // of at least one heap
   SequenceState state;
-  std::optional<Certificate> period;       // proved
-  std::optional<ApparentPeriod> apparent;  // looked for where a run stops without a proof
+  std::optional<Certificate> period;                // proved
+  std::optional<ArithmeticCertificate> arithmetic;  // proved
+  std::optional<ApparentPeriod> apparent;           // looked for where a run stops without a period
+  std::optional<OutcomePeriod> outcomes;            // not stored: see outcomes_of
   Provenance provenance;
   Headway headway = Headway::kNotNeeded;  // of the call that returned this; not stored
 
   Heap last_heap() const { return statistics.size - 1; }
 };
+
+// For a game that only takes, and has a period.
+std::optional<OutcomePeriod> outcomes_of(const RunSummary& summary, ValueSource& values);
+
+// The summary's field of that name, and the data package's.
+nlohmann::ordered_json arithmetic_json(const std::optional<ArithmeticCertificate>& proof);
 
 // One object on one line, with its newline. A run that is `running` has not stopped, whatever its checkpoint says.
 std::string summary_json(const RunSummary& summary, bool running = false);

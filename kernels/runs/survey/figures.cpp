@@ -81,7 +81,9 @@ Heap last_rare_before(Heap end, const Mask& mask, ValueSource& source) {
 
 }  // namespace
 
-FormFigures::FormFigures(const RunSummary& run, ValueSource& values, Heap to) : values_(values), to_(to) {
+FormFigures::FormFigures(const RunSummary& run, ValueSource& values, Heap to)
+    : values_(values), to_(to), arithmetic_(run.arithmetic), apparent_(run.arithmetic ? std::nullopt : run.apparent) {
+  if (const auto outcomes = run.outcomes ? run.outcomes : outcomes_of(run, values)) outcome_period_ = outcomes->period;
   if (run.period) period_ = RunPeriod{run.period->period, run.period->preperiod, run.period->theorem};
   const Heap size = to + 1;
   if (size > run.statistics.size) {
@@ -104,8 +106,17 @@ Figures FormFigures::of(const Game& game, Heap shift) const {
   const Statistics all =
       joined(zeros, shortened(statistics_, values_, std::min(statistics_.size, to_ + 1 - zeros.size)));
 
-  Figures figures{all.size - 1,  period_,        all.max_value(),           all.max_heap(),
-                  all.signature, all.rare(game), all.values.front().total()};
+  Figures figures{all.size - 1,
+                  period_,
+                  all.max_value(),
+                  all.max_heap(),
+                  all.signature,
+                  all.rare(game),
+                  all.values.front().total(),
+                  arithmetic_,
+                  apparent_,
+                  outcome_period_};
+  if (figures.apparent) figures.apparent->from += shift;  // no game with a saltus is shifted
   if (figures.rare && figures.rare->last >= all.size) {
     figures.rare->last = last_rare_before(all.size, figures.rare->mask, source);
   }

@@ -23,6 +23,9 @@ struct Figures {
   std::uint32_t signature = 0;
   std::optional<RareHeaps> rare;
   std::uint64_t lost_count = 0;
+  std::optional<ArithmeticCertificate> arithmetic = {};
+  std::optional<ApparentPeriod> apparent = {};  // at the run's last heap, and only where nothing is proved
+  std::optional<Heap> outcome_period = {};
 };
 
 class FormFigures {
@@ -37,6 +40,9 @@ class FormFigures {
   ValueSource& values_;
   Heap to_;
   std::optional<RunPeriod> period_;
+  std::optional<ArithmeticCertificate> arithmetic_;
+  std::optional<ApparentPeriod> apparent_;
+  std::optional<Heap> outcome_period_;
   Statistics statistics_;  // of the form's heaps up to `to`; only its size, signature and values are kept up
 };
 

@@ -12,6 +12,7 @@
 #include "grundy/errors.h"
 #include "kernels/rules/numbers.h"
 #include "kernels/rules/scanner.h"
+#include "kernels/runs/text/set_file.h"
 #include "kernels/runs/text/table_reader.h"
 
 namespace grundy {
@@ -32,13 +33,14 @@ std::string cell_of(const Row& row, std::size_t column) {
 }
 
 bool starts_like_a_code(const std::string& cell) {
-  return !cell.empty() &&
-         (is_digit(cell[0]) || cell[0] == '.' || cell.starts_with("\u00B7") || lower_case(cell).starts_with("sub:"));
+  return !cell.empty() && (is_digit(cell[0]) || cell[0] == '.' || cell.starts_with("\u00B7") ||
+                           lower_case(cell).starts_with("sub:") || lower_case(cell).starts_with("allbut:"));
 }
 
-Game parse_cell(const std::string& cell) {
+// Returns the cell, unless it could be misread.
+std::string checked_cell(std::string cell) {
   const auto fail = [&](const std::string& why) { return InputError("game " + quoted(cell) + ": " + why); };
-  if (starts_like_a_code(cell)) {
+  if (starts_like_a_code(cell) && cell.find(":@") == std::string::npos) {
     // Most letters are digits too, so "0.77 done" would be a game.
     for (std::size_t blank = cell.find(' '); blank != std::string::npos; blank = cell.find(' ', blank + 1)) {
       const std::size_t next = cell.find_first_not_of(' ', blank);
@@ -53,12 +55,12 @@ Game parse_cell(const std::string& cell) {
       throw fail("in a list, ? is a digit's suffix; give patterns on the command line");
     }
   }
-  return Game::parse(cell);
+  return cell;
 }
 
 std::optional<Game> game_in(const Row& row, std::size_t column) {
   try {
-    return parse_cell(cell_of(row, column));
+    return Game::parse(with_set_read(checked_cell(cell_of(row, column))));
   } catch (const InputError&) {
     return std::nullopt;
   }
@@ -189,7 +191,7 @@ class ListReader {
         const std::string cell = cell_of(row, i);
         if (cell.empty() && column) throw InputError(fmt::format("column {} has no game", i + 1));
         // A spreadsheet saves 4.0 as 4.
-        if (!cell.empty()) add_game(games, parse_cell(cell == "0" || cell == "4" ? cell + ".0" : cell));
+        if (!cell.empty()) add_game(games, checked_cell(cell == "0" || cell == "4" ? cell + ".0" : cell));
       }
     } catch (const InputError& error) {
       const bool heading = row.line == sample_.front().line && !starts_like_a_code(row.cells.front());

@@ -14,9 +14,10 @@ inline constexpr std::size_t kMaxSurveyGames = 1 << 20;
 using GameNames = std::set<std::string>;
 
 // These throw InputError, also past kMaxSurveyGames.
-void add_game(GameNames& games, const Game& game);
+void add_game(GameNames& games, const std::string& spelling);
 
-// A game, or a code in which each ? stands for 0-7. Before the point it stands for the legal digits, 0 and 4.
+// A game; a code in which each ? stands for 0-7 and each # for 0-F, or before the point for the legal ones of those;
+// or sub:KofM, for the subtraction sets of K members up to M.
 void add_pattern(GameNames& games, const std::string& pattern);
 
 }  // namespace grundy

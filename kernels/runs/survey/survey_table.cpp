@@ -36,6 +36,15 @@ Json survey_columns(const SurveyRow& row) {
   add("seconds", ran, std::round(row.seconds * 1000) / 1000);
   add("error", !row.error.empty(), row.error);
   add("same_as", !row.same_as.empty(), row.same_as);
+  const ArithmeticCertificate arithmetic = figures.arithmetic.value_or(ArithmeticCertificate{});
+  add("arithmetic_period", figures.arithmetic.has_value(), arithmetic.period);
+  add("saltus", figures.arithmetic.has_value(), arithmetic.saltus);
+  add("arithmetic_preperiod", figures.arithmetic.has_value(), arithmetic.preperiod);
+  const ApparentPeriod apparent = figures.apparent.value_or(ApparentPeriod{});
+  add("apparent_period", figures.apparent.has_value(), apparent.period);
+  add("apparent_saltus", figures.apparent.has_value(), apparent.saltus);
+  add("apparent_from", figures.apparent.has_value(), apparent.from);
+  add("outcome_period", figures.outcome_period.has_value(), figures.outcome_period.value_or(0));
   return columns;
 }
 

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "kernels/check/arithmetic_check.h"
 #include "kernels/check/certificate_check.h"
 #include "kernels/runs/store/certificate_file.h"
 #include "kernels/runs/verify/full_check.h"
@@ -81,6 +82,21 @@ std::optional<WindowHypotheses> check_proof(RunReader& run, const Settings& sett
   return hypotheses;
 }
 
+void check_saltus_proof(RunReader& run, const Settings& settings, std::vector<std::string>& lines) {
+  const Path path = run.folder() / kArithmeticFile;
+  const auto& stated = run.summary().arithmetic;
+  const auto text = read_file(path);
+  if (!text && stated)
+    throw DamagedFile(path, "is missing, though the run states a saltus; grundy run writes it again");
+  if (!text) return;
+  const ArithmeticCertificate claim = parse_arithmetic(*text, run.game(), shown(path));
+  if (!stated && claim.basis.heaps.end > run.statistics().size) return;  // as for a period
+  const auto passed = check_arithmetic(run.game(), claim, run, run.statistics().size, settings);
+  if (stated && *stated != claim) throw Refuted("the certificate is wrong: the run's index holds another");
+  for (const std::string& line : passed)
+    lines.push_back(fmt::format("certificate ({}): {}", theorem_name(claim.theorem), line));
+}
+
 // All that the leader does alone. False if no full check can follow.
 bool check_alone(const VerifyRequest& request, std::optional<RunReader>& opened, FullCheckBasis& basis,
                  Verdict& verdict) {
@@ -103,6 +119,7 @@ bool check_alone(const VerifyRequest& request, std::optional<RunReader>& opened,
   basis.sound = attempt(verdict, [&] {
     basis.stored_signature = check_summary(run, lines);
     basis.hypotheses = check_proof(run, settings, lines);
+    check_saltus_proof(run, settings, lines);
   });
   if (verdict.stopped) return false;
   if (request.samples > 0) {

@@ -53,6 +53,11 @@ def facts(rows: Iterable[tuple[str, str]]) -> Html:
     return tag("table", *(tag("tr", tag("th", name, scope="row"), tag("td", text)) for name, text in rows))
 
 
+def brief_name(game: str) -> str:
+    """A set may have a million members."""
+    return game if len(game) <= 2000 else game[:40] + "…"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import Error, InputError
+from .markup import brief_name
 
 Integers = NDArray[np.int64]
 
@@ -34,6 +35,14 @@ class Period:
     preperiod: int
     theorem: str
     exceptions: int | None
+
+
+@dataclass(frozen=True)
+class Saltus:
+    period: int
+    saltus: int
+    first: int
+    proved: bool
 
 
 @dataclass(frozen=True)
@@ -70,6 +79,14 @@ class Run:
             proof = json.loads(about["certificate"])
             self.period = Period(proof["period"], proof["preperiod"], proof["theorem"], proof["exceptions"])
 
+        self.saltus: Saltus | None = None
+        if about.get("arithmetic"):
+            proof = json.loads(about["arithmetic"])
+            self.saltus = Saltus(proof["period"], proof["saltus"], proof["preperiod"], True)
+        elif len(index["apparent_period"]) and index["apparent_period"][1] > 0:
+            period, saltus, first = index["apparent_period"][()].tolist()
+            self.saltus = Saltus(period, saltus, first, False)
+
         self.pieces = [Piece(range(first, end), folder / f"values-{segment:06}.h5",
                              f"{about['run_id']}-{segment}-uint{bits}", offset)
                        for first, end, segment, bits, offset in index["pieces"][()].tolist()]
@@ -80,7 +97,7 @@ class Run:
 
     @property
     def title(self) -> str:
-        return "Grundy's Game" if self.game == "grundy" else f"Game {self.game}"
+        return "Grundy's Game" if self.game == "grundy" else f"Game {brief_name(self.game)}"
 
     def rare_cells(self) -> NDArray[np.bool_]:
         """Whether a heap is rare, by its value and then its parity."""

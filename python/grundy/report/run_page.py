@@ -22,7 +22,12 @@ def status(run: Run) -> str:
     reach = f"{run.title} is computed for heaps 0 to {run.size - 1:,}"
     if run.period:
         return f"{reach}, and is proved to have period {run.period.length:,} from heap {run.period.preperiod:,} on."
-    return f"{reach}, with values up to {run.max_value:,}; no period is proved."
+    unproved = f"{reach}, with values up to {run.max_value:,}; no period is proved."
+    if run.saltus is None:
+        return unproved
+    pattern = f"period {run.saltus.period:,} with saltus {run.saltus.saltus:,} from heap {run.saltus.first:,} on"
+    return (f"{reach}, and is proved to have {pattern}." if run.saltus.proved else
+            f"{unproved} So far it has the apparent {pattern}, which may well end.")
 
 
 def four_digits(number: float) -> str:

@@ -35,13 +35,13 @@ headers.forEach((header, column) => header.addEventListener("click", () => {
 }));
 
 const [words, kind, shown] = ["words", "kind", "shown"].map(id => document.getElementById(id));
-const period = headers.findIndex(header => header.textContent === "period");
+const [period, saltus] = ["period", "saltus"].map(name => headers.findIndex(header => header.textContent === name));
 const filter = () => {
   const wanted = words.value.toLowerCase().split(" ").filter(word => word);
   rows.forEach(row => {
     const cells = [...row.cells].map(cell => cell.textContent.toLowerCase());
     const has = word => cells.some(text => text.startsWith(word) || text.replaceAll(",", "").startsWith(word));
-    row.hidden = !wanted.every(has) || kind.value === (cells[period] ? "open" : "solved");
+    row.hidden = !wanted.every(has) || kind.value === (cells[period] || cells[saltus] ? "open" : "solved");
   });
   shown.textContent = `${rows.filter(row => !row.hidden).length} of ${rows.length} shown`;
 };
@@ -94,6 +94,9 @@ def survey_page(path: Path, output: Path) -> str:
     if "period" in header:
         proved = sum(row[header.index("period")] != "" for row in rows)
         status += f": {proved:,} with a proved period, and {len(rows) - proved:,} without"
+    for column, kind in ("saltus", "proved"), ("apparent_saltus", "only apparent"):
+        if count := column in header and sum(row[header.index(column)] not in ("", "0") for row in rows):
+            status += f"; a saltus is {kind} in {count:,}"
     if path.name == PARTIAL_TABLE:
         status += ". The survey is not finished"
     headings = (tag("th", tag("button", name.replace("_", " ")), scope="col", class_="number" if is_number else "")

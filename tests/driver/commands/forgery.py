@@ -4,6 +4,13 @@ import zlib
 import h5py
 
 
+def seal(index, version=1):
+    """Gives an index that was changed the header that the manual describes."""
+    body = index.read_bytes()[512:]
+    header = f"grundy run index\nformat {version}\ncrc32 {zlib.crc32(body):08x}\n"
+    index.write_bytes(header.encode().ljust(512, b"\0") + body)
+
+
 def forge(folder, first, end, change=lambda values: values[::-1]):
     (folder / "previous.h5").unlink(missing_ok=True)
     with h5py.File(folder / "sequence.h5", "r+") as index:
@@ -16,6 +23,4 @@ def forge(folder, first, end, change=lambda values: values[::-1]):
         segments = index["segments"][:]
         segments[segments[:, 0] == number, 1:3] = path.stat().st_size, zlib.crc32(path.read_bytes())
         index["segments"][:] = segments
-    body = (folder / "sequence.h5").read_bytes()[512:]
-    head = f"grundy run index\nformat 1\ncrc32 {zlib.crc32(body):08x}\n".encode()
-    (folder / "sequence.h5").write_bytes(head.ljust(512, b"\0") + body)
+    seal(folder / "sequence.h5")

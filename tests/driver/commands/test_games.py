@@ -32,6 +32,9 @@ RULES = {
     "0.0*": lambda taken, parts: taken == 2,
     "0.6[1]": lambda taken, parts: len(parts) in (1, 2) if taken == 1 else taken > 1 and not parts,
     "0.[30]": lambda taken, parts: taken % 2 == 1 and len(parts) <= 1,
+    "0.{2,3?+}": lambda taken, parts: taken == 1 and (len(parts) == 2 or len(set(parts)) > 1),
+    "{2=,3!}.{1,2!,4}": lambda taken, parts: (taken, len(parts), len(set(parts))) in {
+        (0, 2, 1), (0, 3, 3), (1, 1, 1), (1, 2, 2)} or (taken, len(parts)) == (1, 4),
     "sub:2,5": lambda taken, parts: taken in (2, 5) and len(parts) <= 1,
     "couples": lambda taken, parts: taken == 0 and len(parts) == 2 and parts != [1, 1],
 }
@@ -48,7 +51,7 @@ def test_a_code_means_what_the_manual_says(grundy, code):
 
 
 @pytest.mark.parametrize("game, period, saltus", [("0.28", 53, 16), ("lasker", 4, 4)])
-def test_an_arithmetic_period_is_only_apparent(run, game, period, saltus):
+def test_a_saltus_is_no_period(run, game, period, saltus):
     summary = run(game, "--to", 2000)
     assert (summary["apparent"]["period"], summary["apparent"]["saltus"]) == (period, saltus)
     assert (summary["period"], summary["stopped"]) == (None, "reached")

@@ -1,4 +1,4 @@
-"""The examples of docs/games.md and docs/library.md, the man page and the completion, against the program."""
+"""The examples of the manual, the man page and the completion, against the program."""
 import re
 import shlex
 import subprocess
@@ -13,9 +13,10 @@ def output_of(*command, cwd=None):
     return subprocess.run(command, capture_output=True, text=True, check=True, cwd=cwd).stdout
 
 
-def test_the_commands_in_the_games_page(grundy):
-    examples = re.findall(r"^\$ grundy (.*)\n((?:[^$`].*\n)*)", (ROOT / "docs/games.md").read_text(), re.M)
-    assert len(examples) >= 5
+@pytest.mark.parametrize("page", ["games", "misere", "partizan"])
+def test_the_commands_in_a_page(grundy, page):
+    examples = re.findall(r"^\$ grundy (.*)\n((?:[^$`].*\n)*)", (ROOT / f"docs/{page}.md").read_text(), re.M)
+    assert len(examples) >= (5 if page == "games" else 2)
     for command, output in examples:
         assert grundy(*shlex.split(command)).stdout == output
 

@@ -44,11 +44,32 @@ def test_a_run_gives_the_same_answers(grundy, play):
 def test_a_folder_does_not_take_a_games_name(grundy, play):
     grundy("run", "kayles", "--to", 50, "--out", "nim")
     assert (play("nim", 9)["value"], play("./nim", 9)["value"]) == (9, 4)
+    grundy("run", "kayles", "--to", 50, "--out", "push")
+    assert (play("push", 9)["value"], play("push", ".L")["value"]) == (4, "2")
+
+
+def test_misere_play(grundy, play):
+    assert [play("nim", *heaps, "--misere")["winner"] for heaps in ([0], [1], [1, 1], [2, 2])] == [
+        "first", "second", "first", "second"]
+    assert play("nim", 1, 1, 5, "--misere")["winning_moves"] == [{"heap": 5, "leaves": [1]}]
+    assert "by having no move" in grundy("play", "grundy", 2, "--misere").stdout
+
+
+def test_an_explanation_has_its_limit(grundy):
+    text = grundy("play", "nim", 0, 201, "2^30", "--explain").stdout
+    assert "mex{} = 0" in text and text.count("Options are listed") == 2 and f"{2**30 + 201:b}" in text
 
 
 @pytest.mark.parametrize("arguments, cause", [
     ("grundy", "position is missing"), ("grundy -3", "negative"), ("grundy 1.5", "whole"), ("0.7x 3", "'x'"),
-    ("chess 3", "wythoff"), ("no/run 3", "no/run"), ("nim 1e15", "no theorem"),
+    ("chess 3", "wythoff"), ("no/run 3", "no/run"), ("0.[*] 1e15", "no theorem"),
+    ("grundy 999 --misere", "positions"), ("nim 9999 --misere", "moves"), ("nim 3 --misere --explain", "normal"),
+    ("wythoff 500 500 --misere", "heap games"), ("push . --explain", "heap games"),
+    ("nim 3 --explain --json", "--json"), ("hackenbush", "missing"),
+    ("hackenbush BX", "'X'"), ("hackenbush B(R", "not closed"),
+    ("hackenbush B(R,)", "branch"), ("hackenbush B(R,G)B", "'B'"), ("hackenbush " + "B" * 101, "100"),
+    ("cutcake 3", "2x6"), ("cutcake 0x3", "2x6"), ("cutcake 300x300", "40,000"), ("maundy-cake 1x99999999999", "1,000"),
+    ("push LB", ".LLR"), ("shove " + "L" * 21, "20"), ("shove" + " L" * 101, "100"),
     ("kayles 1e15 --all", "1,000,000"),
     ("sticks", "position is missing"), ("sticks R2", "one letter"), ("sticks " + "RB" * 251, "500"),
     ("turtles HXT", "heads"), ("mock-turtles " + "H" * 257, "256"), ("wythoff 1", "two heaps"),

@@ -86,8 +86,8 @@ def test_a_period_ends_a_run_unless_it_is_not_wanted(run, tmp_path):
 
 
 def test_a_pattern_without_a_proof_is_only_apparent(grundy, run):
-    summary = run("lasker", "--to", 1000)
-    assert summary["period"] is None and (summary["apparent"]["period"], summary["apparent"]["saltus"]) == (4, 4)
+    summary = run("0.3F", "--to", 500)
+    assert summary["period"] is None and (summary["apparent"]["period"], summary["apparent"]["saltus"]) == (6, 3)
     assert "not proved" in grundy("info", "run").stdout
 
 

@@ -12,6 +12,8 @@ import h5py
 import numpy
 import pytest
 
+from forgery import seal
+
 ROOT = Path(__file__).resolve().parents[3]
 MANUAL = (ROOT / "docs/run-format.md").read_text()
 FORMAT_1 = ROOT / "tests/runs/store/format-1"
@@ -20,13 +22,6 @@ NOT_STORED = 0xFFFFFFFF
 
 def computed(grundy, game, to):
     return numpy.frombuffer(grundy("values", game, "--to", to, "--format", "u32", text=False).stdout, "<u4")
-
-
-def seal(index, version=1):
-    """Gives an index that was changed the header that the manual describes."""
-    body = index.read_bytes()[512:]
-    header = f"grundy run index\nformat {version}\ncrc32 {zlib.crc32(body):08x}\n"
-    index.write_bytes(header.encode().ljust(512, b"\0") + body)
 
 
 def test_the_example_runs(grundy, tmp_path):

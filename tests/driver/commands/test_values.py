@@ -101,3 +101,22 @@ def test_bad_input_gets_one_line_and_writes_nothing(grundy, tmp_path, arguments,
     done = grundy(*arguments, code=2)
     assert done.stdout == "" and done.stderr.count("\n") == 1 and cause in done.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_a_file_gets_the_format_of_its_extension(grundy, tmp_path):
+    assert grundy("values", "kayles", "--to", 2, "-o", "k.csv").stdout == ""
+    assert (tmp_path / "k.csv").read_text() == "heap,value\n0,0\n1,1\n2,2\n"
+    grundy("values", "nim", "--to", "2^31", "--from", "2^31-9", "-o", "k.csv", code=2)
+    grundy("values", "nim", "--to", 2, "-o", "k.h5", code=2)
+    assert [path.name for path in tmp_path.iterdir()] == ["k.csv"] and "2,2" in (tmp_path / "k.csv").read_text()
+
+
+def test_misere_values_and_genera_come_in_each_text_format(grundy):
+    def printed(*flags, code=0):
+        return grundy("values", "kayles", "--from", 4, "--to", 5, *flags, code=code).stdout
+    assert printed("--misere", "--format", "bfile") == "4 0\n5 1\n"
+    assert printed("--genus", "--format", "csv") == "heap,value\n4,1\n5,4^146\n"
+    assert printed("--genus", "--format", "json").endswith('"values": ["1", "4^146"]}\n')
+    assert printed("--misere", "--format", "json").startswith('{"misere": true, "game": "0.77"')
+    assert printed("--genus", "--format", "npy", code=2) == printed("--genus", "--misere", code=2) == ""
+    assert grundy("values", "lasker", "--from", 11, "--to", 11, "--genus").stdout == "12^(12)\n"

@@ -1,0 +1,22 @@
+// Proves arithmetic periods, by Theorems 4 and 5 of docs/periods.md, whose letters these are.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "kernels/period/arithmetic_source.h"
+#include "kernels/rules/rules.h"
+
+namespace grundy {
+
+// Nothing if neither covers the game.
+std::optional<SaltusTheorem> saltus_theorem_for(const Rules& rules);
+
+// Proves the pattern that is apparent in heaps 0..size-1, if those are enough. They should be in memory.
+std::optional<ArithmeticCertificate> prove_saltus(const Rules& rules, ValueSource& values, Heap size);
+
+// The parts of a lasting move of that value, ascending. It tries only the first few heaps as y.
+std::optional<std::vector<Heap>> lasting_move(const Rules& rules, const ArithmeticSource& formula, Heap heap,
+                                              Value value);
+
+}  // namespace grundy
