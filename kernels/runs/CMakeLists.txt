@@ -8,7 +8,9 @@ add_library(grundy_runs STATIC ${sources})
 group_by_folder(grundy_runs)
 target_compile_definitions(grundy_runs PUBLIC $<BUILD_INTERFACE:GRUNDY_VERSION="${PROJECT_VERSION}">)
 target_link_libraries(grundy_runs PUBLIC grundy_kernels $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-# The public header leads only to the store, so an installed library needs HDF5 and none of the others.
+# The public header leads only to the store, so an installed library needs HDF5 and none of the others. For that, its
+# source must share an object with no other.
+set_source_files_properties(run.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(grundy_runs PRIVATE HDF5::HDF5 "$<BUILD_INTERFACE:OpenSSL::Crypto;ICU::i18n;ICU::uc>")
 set_target_properties(grundy_runs PROPERTIES EXPORT_NAME runs)
 add_library(grundy::runs ALIAS grundy_runs)
