@@ -24,6 +24,11 @@ constexpr std::array<ExportFormat, 10> kFormats = {
      {std::nullopt, "h5", ".h5", "as the HDF5 dataset /values"},
      {std::nullopt, "hdf5", ".hdf5", "as the HDF5 dataset /values"}}};
 
+std::optional<ExportFormat> format_with(std::string_view ExportFormat::*field, const std::string& text) {
+  const auto* found = std::ranges::find(kFormats, lower_case(text), field);
+  return found != kFormats.end() ? std::optional(*found) : std::nullopt;
+}
+
 }  // namespace
 
 Table parse_table(std::string_view name) {
@@ -48,24 +53,19 @@ Terms parse_terms(Table table, const std::optional<std::string>& name) {
 }
 
 std::optional<ExportFormat> format_of_extension(const Path& file) {
-  const auto* found = std::ranges::find(kFormats, lower_case(file.extension()), &ExportFormat::extension);
-  return found != kFormats.end() ? std::optional(*found) : std::nullopt;
+  return format_with(&ExportFormat::extension, file.extension());
 }
 
 ExportFormat choose_format(Table table, const std::optional<std::string>& name, const std::optional<Path>& file) {
   const bool values = table == Table::kValues;
   const std::string choices = values ? "list, bfile, csv, json, u32, npy or h5" : "csv, json or bfile";
-  const std::optional<ExportFormat> by_extension = file && !name ? format_of_extension(*file) : std::nullopt;
-  if (file && !name && !by_extension) {
-    throw InputError("the extension of " + shown(*file) + " names no format; add " + setting_text("format") + " with " +
-                     choices);
-  }
-  const std::string usual = values ? "list" : "csv";
-  const ExportFormat* found = by_extension
-                                  ? &*by_extension
-                                  : std::ranges::find(kFormats, lower_case(name.value_or(usual)), &ExportFormat::name);
-  if (found == kFormats.end()) {
-    throw InputError(setting_text("format") + ' ' + quoted(name.value_or("")) + ": choose " + choices);
+  const std::optional<ExportFormat> found =
+      file && !name ? format_of_extension(*file)
+                    : format_with(&ExportFormat::name, name.value_or(values ? "list" : "csv"));
+  if (!found && name) throw InputError(setting_text("format") + ' ' + quoted(*name) + ": choose " + choices);
+  if (!found) {
+    throw InputError("the extension of " + shown(file.value_or("")) + " names no format; add " +
+                     setting_text("format") + " with " + choices);
   }
   if (!values && found->name != "csv" && found->name != "json" && found->name != "bfile") {
     throw InputError("only values can be written as " + std::string(found->name) + "; for " + name_of(table) +
