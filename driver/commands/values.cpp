@@ -1,5 +1,7 @@
 #include <unistd.h>
 
+#include <array>
+
 #include "driver/commands/command.h"
 #include "driver/terminal/forecast_output.h"
 #include "driver/terminal/progress.h"
@@ -78,18 +80,14 @@ void write_normal(const Game& game, Range heaps, const Settings& settings, Value
 void write_misere(const Game& game, Range heaps, const Settings& settings, bool genus, ValueFormat format,
                   const ByteSink& out) {
   Misere misere(game, {heaps.end - 1}, [&] { settings.poll(); });
-  std::vector<std::string> genera;
-  std::vector<Value> values;
-  for (Heap heap = heaps.first; heap < heaps.end; ++heap) {
-    values.push_back(misere.value({&heap, 1}));
-    if (genus) genera.push_back(misere.genus(heap));
-  }
   std::string text;
   if (genus) {
+    std::vector<std::string> genera;
+    for (Heap heap = heaps.first; heap < heaps.end; ++heap) genera.push_back(misere.genus(heap));
     text = genera_text(format, game, heaps, genera);
   } else {
     ValueWriter writer(format, game, heaps, [&](std::string_view bytes) { text += bytes; });
-    writer.write(values);
+    for (Heap heap = heaps.first; heap < heaps.end; ++heap) writer.write(std::array{misere.value({&heap, 1})});
     writer.finish();
   }
   out(format == ValueFormat::kJson ? text.insert(1, R"("misere": true, )") : text);
@@ -103,7 +101,7 @@ ValueFormat format_of(const Given& given, const std::optional<Path>& file) {
 }
 
 ExitCode values_command(const Given& given) {
-  const Game game = Game::parse(with_set_read(given["GAME"]));
+  const Game game = read_game(given["GAME"]);
   const Bounds bounds = given.bounds();
   const Range heaps{bounds.from.value_or(0), bounds.to.value_or(0) + 1};
   const std::optional<Path> file = given.output_file();

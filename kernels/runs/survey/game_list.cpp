@@ -60,7 +60,7 @@ std::string checked_cell(std::string cell) {
 
 std::optional<Game> game_in(const Row& row, std::size_t column) {
   try {
-    return Game::parse(with_set_read(checked_cell(cell_of(row, column))));
+    return read_game(checked_cell(cell_of(row, column)));
   } catch (const InputError&) {
     return std::nullopt;
   }

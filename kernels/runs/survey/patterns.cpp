@@ -39,7 +39,7 @@ void add_sets(GameNames& games, const Scanner& in, Heap size, Heap largest) {
 void add_game(GameNames& games, const std::string& spelling) {
   // A longer cell could not be read back.
   constexpr std::size_t kLongestName = 65'000;
-  const Game game = Game::parse(with_set_read(spelling));
+  const Game game = read_game(spelling);
   if (game.name().size() > std::max(kLongestName, spelling.size())) {
     throw InputError("game " + quoted(spelling) + ": in a survey, a set written out may have up to " +
                      with_commas(kLongestName) + " characters; give it a run of its own");

@@ -54,8 +54,11 @@ def facts(rows: Iterable[tuple[str, str]]) -> Html:
 
 
 def brief_name(game: str) -> str:
-    """A set may have a million members."""
-    return game if len(game) <= 2000 else game[:40] + "…"
+    """As the program shortens it: a set may have a million members."""
+    if len(game) <= 2000 or ":" not in game:
+        return game
+    first, last = game[:41].rpartition(",")[0], game.rpartition(",")[2]
+    return f"{first},...,{last} ({game.count(',') + 1:,} numbers)"
 
 
 def counted(count: int, noun: str) -> str:
