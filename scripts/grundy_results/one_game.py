@@ -15,7 +15,7 @@ class Plan(NamedTuple):
 
 PLANS = {"grundy": Plan("2^35-1", "all"), "0.161": Plan("2^32", "all"), "0.167": Plan("2^32", "all"),
          "0.143": Plan("2^30"), "0.146": Plan("2^31"), "0.206": Plan("2^31"), "0.007": Plan("2^28"),
-         "0.244": Plan("2^26"), "0.004": Plan("2^24")}
+         "0.244": Plan("2^26"), "0.004": Plan("2^25")}
 
 LAST_HEAPS_CHECKED = 10**6
 LONGEST_LIST = 25_000  # of heaps; the results stay small enough for a repository
