@@ -27,17 +27,19 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_options(-Wall -Wextra -Wshadow)
 
-# The libraries may go into a shared one, and are optimised as for a program all the same.
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-add_compile_options(-fno-semantic-interposition)
-
 if(GRUNDY_WERROR)
   add_compile_options(-Werror)
 endif()
 if(GRUNDY_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_compile_options(-UNDEBUG -D_GLIBCXX_ASSERTIONS)
-  add_link_options(-fsanitize=address,undefined)
+  # Otherwise every start of the program relocates a million pointers to the checks' records.
+  add_compile_options(-fno-pie)
+  add_link_options(-fsanitize=address,undefined -no-pie)
+else()
+  # The libraries may go into a shared one, and are optimised as for a program all the same.
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  add_compile_options(-fno-semantic-interposition)
 endif()
 
 # Each folder is compiled as one unit with those in it, which halves the build's time. A file that Highway includes once for each target
