@@ -14,10 +14,10 @@ def in_a_scratch_folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def program():
-    """What the program prints as JSON."""
+    """What the program prints: as JSON, or with no flags as text."""
     def call(*arguments, flags=("--json",)):
         done = subprocess.run([os.environ["GRUNDY"], *map(str, arguments), *flags], check=True, stdout=subprocess.PIPE)
-        return json.loads(done.stdout) if flags else None
+        return json.loads(done.stdout) if flags else done.stdout.decode()
     return call
 
 

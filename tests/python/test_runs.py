@@ -1,8 +1,6 @@
-import os
 import pickle
 import random
 import shutil
-import subprocess
 from datetime import timedelta
 from pathlib import Path
 
@@ -97,11 +95,11 @@ def test_a_run_shows_itself():
     assert "infinitely many" in run._repr_html_() and "&lt;b&gt;" in run._repr_html_()
 
 
-def test_a_long_set_is_shortened_as_the_program_shortens_it():
+def test_a_long_set_is_shortened_as_the_program_shortens_it(program):
     run = grundy.run("sub:" + ",".join(map(str, range(1, 3000, 2))), 10, "run")
     brief = "sub:1,3,5,7,9,11,13,15,17,19,21,23,25,27,...,2999 (1,500 numbers)"
     assert brief in repr(run)
-    assert brief in subprocess.check_output([os.environ["GRUNDY"], "info", "run"], text=True)
+    assert brief in program("info", "run", flags=())
 
 
 def test_a_plot_is_the_reports_and_leaves_the_settings_alone():
