@@ -81,6 +81,7 @@ def test_h5py_works_beside_it(script, imports):
 def test_a_failed_write_does_not_crash_the_exit(script):
     assert script("""
         import resource, h5py, grundy
+        grundy.values("0.6", 5000)  # LLVM's OpenMP writes a file of its own as it starts, which the limit would refuse
         for limit in range(500, 16_000, 500):
             resource.setrlimit(resource.RLIMIT_FSIZE, (limit, -1))
             try:
