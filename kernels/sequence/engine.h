@@ -42,11 +42,12 @@ class Engine {
   virtual ~Engine() = default;
 
   virtual SequenceState state() const = 0;
+  virtual Heap size() const { return state().size; }
   virtual KernelCounts counts() const = 0;
 
-  // Proves at least one more heap below `end`, and returns within about half a second. Heaps from `keep_from` on
-  // stay in memory. Idle threads may take `side_jobs`, which call `copy`. On any exception but WrongValue,
-  // what was proved stands.
+  // Proves at least one more heap below `end`, and returns within about half a second; or takes one step in the search
+  // of that heap's splits beyond memory. Heaps from `keep_from` on stay in memory. Idle threads may take `side_jobs`,
+  // which call `copy`. On any exception but WrongValue, what was proved stands.
   virtual void advance(Heap end, Heap keep_from, JobQueue& side_jobs) = 0;
 
   // Copies proved values that are in memory. Any number of threads may call it at once.

@@ -2,8 +2,7 @@
 // that forgetting the middle takes no second copy. Memory: two bytes a heap.
 #pragma once
 
-#include "kernels/mex/space/history_view.h"
-#include "kernels/sequence/value_source.h"
+#include "kernels/sequence/echoes.h"
 #include "kernels/support/growing_array.h"
 
 namespace grundy {
@@ -20,7 +19,8 @@ class History {
 
   static std::uint64_t bytes_for(Heap heaps) { return static_cast<std::uint64_t>(heaps) * sizeof(ShortValue); }
 
-  HistoryView view() const { return view_; }
+  HistoryView view() const { return {view_.data, view_.prefix_end, view_.window_first, echoes_.view()}; }
+  Echoes& echoes() { return echoes_; }
   bool whole() const { return view_.whole(); }
   Heap size() const { return size_; }
   Heap prefix_end() const { return whole() ? size_ : view_.prefix_end; }
@@ -51,6 +51,7 @@ class History {
 
   GrowingArray<ShortValue> storage_;
   HistoryView view_;
+  Echoes echoes_;
   Heap size_ = 0;
 };
 

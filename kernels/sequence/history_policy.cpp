@@ -6,13 +6,26 @@
 namespace grundy {
 namespace {
 
-Heap least_held(HistoryNeed need) { return 2 * need.least + need.least / 2 + 4 * kChunkHeaps; }
+Heap least_held(HistoryNeed need) {
+  const Heap window = std::max(need.least, need.window);
+  return std::max(need.least, need.prefix) + window + window / 2 + 4 * kChunkHeaps;
+}
 
 }  // namespace
 
 HistoryPolicy::HistoryPolicy(const Settings& settings)
-    : thresholds_(settings.thresholds), memory_bytes_(settings.memory_bytes) {
+    : thresholds_(settings.thresholds), shared_(settings.ranks != nullptr), memory_bytes_(settings.memory_bytes) {
   set_aside(0);
+}
+
+Heap HistoryPolicy::late_from(const RareList& rare) const {
+  // A late term costs several times what another does, so few of them may be late by choice.
+  const Heap early = rare.count() - std::max<Heap>(32, rare.count() / 64);
+  const std::uint64_t past_most = early > 0 ? 2 * rare.heaps[early - 1] : 0;
+  const Heap chosen = shared_ ? kMaxHeap : std::max<Heap>(thresholds_.late_from, std::bit_ceil(past_most));
+  const Heap count = rare.count_below(chosen);
+  const bool fits = count == 0 || !spills(rare.heaps[count - 1]);
+  return std::max<Heap>(kNearestLate, fits ? chosen : std::bit_floor(memory_bytes_ / sizeof(ShortValue) / 4));
 }
 
 std::uint64_t HistoryPolicy::spare_bytes(Heap length, Heap size) const {
@@ -38,27 +51,40 @@ Heap HistoryPolicy::length(HistoryNeed need) const {
 }
 
 Heap HistoryPolicy::most_held(HistoryNeed need, Heap size) const {
-  const Heap liked = std::max(thresholds_.whole_history, length(need) / 2 * 7);
+  const Heap kept = length(need);
+  const Heap window = std::max(kept, need.window);
+  const Heap liked = std::max(thresholds_.whole_history, kept + window + std::max(kept / 2 * 3, window / 2));
   return std::min(size, std::max(std::min(liked, capacity_), least_held(need)));
+}
+
+// It takes in what is already forgotten.
+Range HistoryPolicy::forgettable(const History& history, HistoryNeed need, Heap keep_from) const {
+  const Heap kept = length(need);
+  return {std::min(history.prefix_end(), std::max(kept, need.prefix)),
+          std::max(std::min(history.size() - std::max(kept, need.window), keep_from), history.view().oldest_recent())};
+}
+
+void HistoryPolicy::trim(History& history, HistoryNeed need, Heap keep_from) const {
+  const Range heaps = forgettable(history, need, keep_from);
+  if (heaps.size() <= 0) return;
+  history.reserve(history.size());
+  history.forget(heaps.first, heaps.end);
 }
 
 Heap HistoryPolicy::make_room(History& history, HistoryNeed need, Heap keep_from, Heap end) const {
   const Heap size = history.size();
   const Heap kept = length(need);
+  const Heap ends = std::max(kept, need.prefix) + std::max(kept, need.window);
 
   // The sinks lag by a batch, which stays in memory too.
-  end = std::min(end, size + std::max(kShortestBatch, (capacity_ - 2 * kept) / 4));
+  end = std::min(end, size + std::max(kShortestBatch, (capacity_ - ends) / 4));
   const auto held_after = [&] { return history.held() + end - size; };
-  const Heap prefix_end = std::min(history.prefix_end(), kept);
-  const Heap window_first = std::max(std::min(size - kept, keep_from), history.view().oldest_recent());
-  const Heap forgettable = history.held() - prefix_end - (size - window_first);
 
   // Forgetting moves the whole window, so it waits until there is much to forget.
-  const bool due = forgettable > kept + kept / 2 && (!history.whole() || size >= thresholds_.whole_history);
-  if (window_first > prefix_end && (due || held_after() > capacity_)) {
-    history.reserve(size);
-    history.forget(prefix_end, window_first);
-  }
+  const Heap spare = forgettable(history, need, keep_from).size() - (size - history.held());
+  const bool due =
+      spare > std::max(kept + kept / 2, need.window / 2) && (!history.whole() || size >= thresholds_.whole_history);
+  if (due || held_after() > capacity_) trim(history, need, keep_from);
   if (held_after() > capacity_) {
     require(History::bytes_for(std::max(held_after(), least_held(need))), size);
   }

@@ -2,13 +2,9 @@
 
 #include <chrono>
 
-#include <boost/dynamic_bitset.hpp>
-
 #include "kernels/mex/cost_model.h"
 #include "kernels/mex/space/definition.h"
 #include "kernels/mex/space/split_search.h"
-#include "kernels/sequence/deep_search.h"
-#include "kernels/sequence/replay.h"
 #include "kernels/sequence/team_size.h"
 
 namespace grundy {
@@ -28,42 +24,53 @@ OctalEngine::OctalEngine(const Game& game, OctalRules rules, const Settings& set
       policy_(settings),
       archive_(*this, store) {
   if (settings.ranks != nullptr) followers_ = std::make_unique<Followers>(rules_, *settings.ranks);
-  if (resume.size == 0) return;
-  Heap prefix_end = resume.whole() ? resume.size : resume.prefix_end;
-  Heap window_first = resume.whole() ? resume.size : resume.window_first;
-  if (prefix_end + resume.size - window_first > policy_.capacity() && resume.waypoint_length > 0) {
-    const Heap length = policy_.length({resume.waypoint_length, resume.space.value().deepest_witness});
-    prefix_end = std::min(prefix_end, length);
-    window_first = std::max(resume.whole() ? prefix_end : window_first, resume.size - length);
-  }
-  policy_.require(History::bytes_for(prefix_end + resume.size - window_first), resume.size);
-  history_ = History(*store, prefix_end, window_first, resume.size);
-  restore(resume);
+  if (resume.size > 0) restore(resume, *store);
 }
 
-void OctalEngine::restore(const SequenceState& resume) {
-  largest_ = std::max<Value>(resume.largest, largest_of(history_.view().data, history_.held()));
+void OctalEngine::restore(const SequenceState& resume, Archive& store) {
+  const Heap size = keep_from_ = resume.size;
   if (resume.space) {
-    rare_ = RareList{resume.space->mask, {}, {}};
-    for (Heap heap = 1; heap < history_.prefix_end(); ++heap) rare_->note(heap, history_.view()[heap]);
-    rare_when_chosen_ = rare_->count_below(resume.size / 2);
+    rare_ = read_rare_heaps(store, *resume.space);
+    find_late_heaps();
+    rare_when_chosen_ = rare_->count_below(size / 2);
     since_ = resume.space->since;
     deepest_witness_ = resume.space->deepest_witness;
   }
-  const bool can_go_on =
-      history_.whole() ||
-      (rare_ && can_propose(rare_->mask) && std::min(history_.prefix_end(), history_.window_length()) >= need().least);
-  if (!can_go_on || (resume.space && resume.space->last_rare != rare_->last())) {
-    throw Error("the saved state does not match the saved values");
+  deep_ = resume.deep;
+  if (resume.woken()) woken_ = resume.waypoint_length;
+
+  Heap prefix_end = resume.whole() ? size : resume.prefix_end;
+  Heap window_first = resume.whole() ? size : resume.window_first;
+  const bool too_long = prefix_end + size - window_first > policy_.capacity();
+  if (rare_ && resume.waypoint_length > 0 && (too_long || (rare_->has_late() && !resume.whole()))) {
+    const HistoryNeed needed = need(size);
+    prefix_end = std::min(prefix_end, std::max(policy_.length(needed), needed.prefix));
+    window_first =
+        std::max(resume.whole() ? prefix_end : window_first, size - std::max(policy_.length(needed), needed.window));
   }
+  policy_.require(History::bytes_for(prefix_end + size - window_first), size);
+  history_ = History(store, prefix_end, window_first, size);
+  largest_ = std::max<Value>(resume.largest, largest_of(history_.view().data, history_.held()));
+
+  bool sound = history_.whole() ? !woken_ : rare_ && can_propose(rare_->mask);
+  if (sound && rare_) {
+    Heap count = 0;
+    for (Heap heap = 1; heap < prefix_end; ++heap) count += rare_->mask.is_common(heap, history_.view()[heap]) ? 0 : 1;
+    sound = count == rare_->count_below(prefix_end) && resume.space.value().last_rare == rare_->last() &&
+            (history_.whole() || woken_ || std::min(prefix_end, history_.window_length()) >= need().least);
+  }
+  if (!sound) throw Error("the saved state does not match the saved values");
 }
 
 SequenceState OctalEngine::state() const {
-  SequenceState state{history_.size(), std::nullopt, history_.prefix_end(), history_.window_first(), 0, largest_};
-  if (rare_) {
-    state.space = SparseSpace{rare_->mask, rare_->last(), since_, deepest_witness_};
-    if (can_propose(rare_->mask)) state.waypoint_length = history_needed(rules_, rare_->last());
-  }
+  SequenceState state{history_.size(), std::nullopt, history_.prefix_end(), history_.window_first(), 0, largest_,
+                      deep_,           spills()};
+  if (!rare_) return state;
+  SparseSpace& space = state.space.emplace(SparseSpace{rare_->mask, rare_->last(), since_, deepest_witness_});
+  const Heap early = std::min(rare_->early_count(), rare_->count() - (woken_ ? 1 : 0));
+  for (Heap i = early; i < rare_->count(); ++i) space.late.push_back({rare_->heaps[i], rare_->values[i]});
+  if (early > 0 && !space.late.empty()) space.last_early = rare_->heaps[early - 1];
+  if (can_propose(rare_->mask)) state.waypoint_length = woken_.value_or(reach());
   return state;
 }
 
@@ -77,31 +84,37 @@ KernelCounts OctalEngine::counts() const {
 }
 
 void OctalEngine::advance(Heap end, Heap keep_from, JobQueue& side_jobs) {
+  keep_from_ = keep_from;
+  if (!deep_.lacking.empty()) return search_beyond_memory();
+  if (woken_) wake();
   if (history_.size() >= next_review_) review();
   end = std::min(end, next_review_);
   const bool proposing = next_heap_failed_ || proposing_pays();
   scanning_ = !proposing;
   counts_.most_threads = std::max(counts_.most_threads, threads());
-  Crew::lead(threads(), [&](Crew& /*crew*/) { proposing ? propose(end, keep_from, side_jobs) : scan(end, side_jobs); });
+  Crew::lead(threads(), [&](Crew& /*crew*/) { proposing ? propose(end, side_jobs) : scan(end, side_jobs); });
 }
 
 int OctalEngine::threads() const {
   return prover_ && !scanning_ ? prover_->threads() : std::min(threads_, scan_members());
 }
 
-// Where rare heaps cut the batches short, one call proves several batches.
-void OctalEngine::propose(Heap end, Heap keep_from, JobQueue& side_jobs) {
+// Where rare heaps cut the batches short, one call proves several batches. It ends at a late one, for which the caller
+// may have to store more.
+void OctalEngine::propose(Heap end, JobQueue& side_jobs) {
   // The scanner is kept until the run has grown by a quarter, in case what it has learnt is needed again.
   if (history_.size() > since_ + since_ / 4) scanner_.reset();
   const Heap enough = std::min(end, history_.size() + kShortestBatch);
   const auto deadline = std::chrono::steady_clock::now() + kScanTime;
+  const Heap first = history_.size();
   do {
     if (!next_heap_failed_) adapt_prover();
     if (next_heap_failed_ || history_.size() < prover_->earliest()) {
       settle_next_heap();
     } else {
-      propose_and_witness(end, keep_from, side_jobs);
+      propose_and_witness(end, side_jobs);
     }
+    if (woken_ || !deep_.lacking.empty() || (rare_->has_late() && rare_->last() >= first)) return;
   } while (history_.size() < enough && !outgrown() && prover_ && std::chrono::steady_clock::now() < deadline);
 }
 
@@ -119,16 +132,18 @@ void OctalEngine::review() {
     if (!best || !rare_ || best->count() < rare_->count()) {
       drop_prover();
       rare_ = std::move(best);
+      if (rare_) find_late_heaps();
       since_ = size;
     }
   }
 }
 
 void OctalEngine::adapt_prover() {
-  const std::uint64_t spare_bytes = policy_.spare_bytes(std::max(need().least, need().deepest), history_.size());
+  const std::uint64_t echo_bytes = spills() ? policy_.echo_bytes() : 0;
+  const std::uint64_t spare_bytes = policy_.spare_bytes(need().longest(), history_.size());
   if (!prover_) prover_ = std::make_unique<Prover>(rules_, *rare_, settings_, followers_.get());
-  prover_->adapt(history_, spare_bytes);
-  policy_.set_aside(prover_->bytes());
+  prover_->adapt(history_, spare_bytes - std::min(echo_bytes, spare_bytes));
+  policy_.set_aside(prover_->bytes() + echo_bytes);
   proving_ = prover_->cost();
 }
 
@@ -165,11 +180,6 @@ bool OctalEngine::proposing_pays() {
          scan_cycles() / scan_members();
 }
 
-HistoryNeed OctalEngine::need() const {
-  return {std::max(history_needed(rules_, rare_->last()), prover_ ? prover_->depth() : 0),
-          deepest_witness_ + rules_.last_digit + 1};
-}
-
 void OctalEngine::scan(Heap end, JobQueue& side_jobs) {
   if (prover_) prover_->withdraw();
   const Heap first = history_.size();
@@ -199,12 +209,12 @@ Heap OctalEngine::scan_block(Heap end, JobQueue& side_jobs) {
   return scanner_->prove_block(history_.view().data, size, end, largest_, {scan_members()});
 }
 
-void OctalEngine::propose_and_witness(Heap end, Heap keep_from, JobQueue& side_jobs) {
+void OctalEngine::propose_and_witness(Heap end, JobQueue& side_jobs) {
   const Heap first = history_.size();
   const auto started = SpotCheck::Clock::now();
   const Heap visible = std::min({history_.prefix_end(), history_.window_length(), policy_.length({})});
   end = std::min(end, first + prover_->start(history_, visible));
-  end = policy_.make_room(history_, need(), keep_from, end);
+  end = slide_echoes(policy_.make_room(history_, need(), keep_from_, end));
 
   Witnessed result = prover_->prove(history_, end, largest_, side_jobs);
   if (result.largest >= settings_.thresholds.tuned_values) {
@@ -228,75 +238,6 @@ void OctalEngine::propose_and_witness(Heap end, Heap keep_from, JobQueue& side_j
   if (result.proved_end == first) settle_next_heap();
 }
 
-void OctalEngine::settle_next_heap() {
-  if (prover_) prover_->withdraw();
-  const Heap heap = history_.size();
-  const auto started = SpotCheck::Clock::now();
-  const Value value = lacking_ ? *lacking_ : search_next_heap();
-  if (next_heap_failed_ && !rare_->mask.is_common(heap, value)) ++counts_.rollbacks;
-  history_.reserve(heap + 1);
-  history_.view()[heap] = static_cast<ShortValue>(value);
-  accept_next_heap(value);
-  ++counts_.scan;
-  next_heap_failed_ = false;
-  lacking_.reset();
-  if (history_.whole() || deepest_witness_ <= history_.view().depth(heap - rules_.leave_two.back())) {
-    spot_check(search_check_, heap, started);
-  }
-}
-
-// The next heap's value. The scalar method proposes, and each rare value below the proposal is then searched for,
-// beyond memory if need be.
-Value OctalEngine::search_next_heap() {
-  const Heap heap = history_.size();
-  const Value bound = std::bit_ceil(largest_ + 1);
-  const Value proposal = std::min(SparseMex(rules_, *rare_).propose(history_.view(), heap, bound), bound);
-  boost::dynamic_bitset<> unsplit(bound);
-  for_each_unsplit_option(rules_, history_.view(), heap, [&](ShortValue option) { unsplit.set(option); });
-  for (Value value = 0; value < proposal; ++value) {
-    if (rare_->mask.is_common(heap, value) || unsplit[value]) continue;
-    std::optional<Heap> part = find_witness(rules_, history_.view(), heap, value, 1, heap);
-    if (!part && !history_.whole()) part = search_beyond_memory(value);
-    if (!part) {
-      // The heap is rare. It will be a part in splits of every later heap, and the other part can be any heap at all,
-      // so the whole history is needed again.
-      if (!history_.whole()) reload(heap);
-      return value;
-    }
-    deepest_witness_ = std::max(deepest_witness_, *part);
-  }
-  return proposal;
-}
-
-// Searches the splits that are not in memory. It doubles the prefix and the window while they fit, and then reads the
-// remaining splits piece by piece.
-std::optional<Heap> OctalEngine::search_beyond_memory(Value option) {
-  const Heap heap = history_.size();
-  ++counts_.deep_searches;
-  while (!history_.whole()) {
-    const Heap searched = history_.view().depth(heap - rules_.leave_two.back());
-    const Heap length = 2 * std::max(history_.prefix_end(), history_.window_length());
-    if (history_.held() + std::min(2 * length, heap) > policy_.capacity()) {
-      Replay small_parts(game_, state(), archive_, settings_);
-      Replay large_parts(game_, state(), archive_, settings_);
-      const Heap piece = std::max((policy_.capacity() - history_.held()) / 2, policy_.capacity() / 16);
-      return find_deep_witness(rules_, heap, option, searched + 1, piece, small_parts, large_parts);
-    }
-    reload(length);
-    if (const auto part = find_witness(rules_, history_.view(), heap, option, searched + 1, heap)) return part;
-  }
-  return std::nullopt;
-}
-
-// Brings a prefix and a window of this length back into memory.
-void OctalEngine::reload(Heap length) {
-  const Heap size = history_.size();
-  if (prover_ && prover_->bytes() > 0) drop_prover();  // their tables may no longer fit
-  policy_.require(History::bytes_for(history_.held() + std::min(2 * length, size)), size);
-  Replay replay(game_, state(), archive_, settings_);
-  history_ = History(replay, std::min(length, size), size - length, size);
-}
-
 // Adds the next heap to the history. Its value must be proved, and already written in its place.
 void OctalEngine::accept_next_heap(Value value) {
   const Heap heap = history_.size();
@@ -306,7 +247,12 @@ void OctalEngine::accept_next_heap(Value value) {
     drop_prover();
     next_review_ = std::min(next_review_, std::max(heap + 1, kFirstReview));
   }
-  if (rare_ && rare_->note(heap, value) && prover_) prover_->take_rare_heap();
+  if (const Heap earlier_reach = rare_ ? reach() : 0; rare_ && rare_->note(heap, value)) {
+    // The heap will be a part in splits of every later heap, and the other part can be any heap at all.
+    if (!history_.whole()) woken_ = earlier_reach;
+    find_late_heaps();
+    if (prover_) prover_->take_rare_heap();
+  }
   largest_ = std::max(largest_, value);
   history_.grow_to(heap + 1);
 }

@@ -63,13 +63,18 @@ Load OctalEngine::load_at(Heap heap, int threads, Course course) const {
     table_bytes = proving.bytes * (last_rare + 1.0) / (rare_->last() + 1.0);
   }
 
-  const HistoryNeed need{history_needed(rules_, std::min(last_rare, kLongestNeed)), deepest_witness_};
+  const Heap reach = history_needed(rules_, std::min(last_rare, kLongestNeed));
+  const bool late = sparse && rare_->has_late() && last_rare == rare_->last();
+  HistoryNeed need{late ? history_needed(rules_, rare_->last_early()) : reach, deepest_witness_};
+  if (late && !spills()) need.window = reach;
   const Heap held = policy_.most_held(need, heap);
-  const auto spare_bytes = static_cast<double>(policy_.spare_bytes(need.least, std::min(heap, kLongestNeed)));
+  const auto spare_bytes =
+      static_cast<double>(policy_.spare_bytes(std::max(need.least, need.window), std::min(heap, kLongestNeed)));
   load.bytes = static_cast<double>(held) * sizeof(ShortValue) + (table_bytes <= spare_bytes ? table_bytes : 0);
   if (settings_.memory_bytes > 0 && held <= policy_.capacity())
     load.bytes = std::min<double>(load.bytes, settings_.memory_bytes);
-  load.heaps_to_resume = static_cast<double>(held == heap ? heap : std::min(held, 2 * policy_.length(need)));
+  load.heaps_to_resume =
+      static_cast<double>(held == heap ? heap : std::min(heap, 2 * std::max(reach, policy_.length(need))));
   return load;
 }
 

@@ -71,7 +71,7 @@ void Prover::choose_ranks(const Shape& shape) {
   const double cycles = shared_slots(rare_, cost_with(slots), shape.gap, followers_->share());
   const bool pays = cycles * cost::kSharingMargin * (shared() ? cost::kRungInUse : 1) < cycles_;
   const bool fits = proposer_->cost().bytes + slots.cost().bytes <= shape.spare_bytes;
-  if (!fits || !(pays || settings_.thresholds.always_share)) return stop_sharing();
+  if (!fits || rare_.has_late() || !(pays || settings_.thresholds.always_share)) return stop_sharing();
   cycles_ = cycles;
   shared_bytes_ = slots.cost().bytes;
 }

@@ -1,6 +1,7 @@
 #include "kernels/sequence/replay.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -19,26 +20,44 @@ constexpr Heap kSampleHeaps = Heap{1} << 16;  // enough to adapt the proposer to
 constexpr Heap kShortestStretch = 512;
 constexpr Heap kLongestStretch = Heap{1} << 20;
 
-RareList read_rare_heaps(ValueSource& source, const SparseSpace& space) {
-  RareList rare{space.mask, {}, {}};
-  read_in_pieces(source, {0, space.last_rare + 1}, [&](Heap heap, std::span<const Value> values) {
-    for (const Value value : values) rare.note(heap++, value);
-  });
-  return rare;
+constexpr double kMostEchoReplays = 8;
+
+Heap most_window(Heap length) { return length + std::max(length / 2, 4 * kLongestStretch); }
+
+// A rare heap that has only just been proved takes no part in the heaps before it.
+SequenceState before_waking(SequenceState state) {
+  if (!state.woken() || state.space->late.empty()) return state;
+  SparseSpace& space = *state.space;
+  space.late.pop_back();
+  space.last_rare = space.late.empty() ? space.last_early : space.late.back().heap;
+  return state;
 }
 
 }  // namespace
+
+RareList read_rare_heaps(ValueSource& source, const SparseSpace& space) {
+  RareList rare{space.mask, {}, {}};
+  const Heap last = space.late.empty() ? space.last_rare : space.last_early;
+  read_in_pieces(source, {0, last + 1}, [&](Heap heap, std::span<const Value> values) {
+    for (const Value value : values) rare.note(heap++, value);
+  });
+  for (const RareHeap& each : space.late) rare.note(each.heap, each.value);
+  return rare;
+}
 
 // A window that moves on from a waypoint.
 class Replay::Cursor {
  public:
   Cursor(const Game& game, const SequenceState& state, Archive& archive, const Settings& settings)
-      : rules_(as_octal(game).value()),
+      : game_(game),
+        state_(state),
+        rules_(as_octal(game).value()),
         rare_(read_rare_heaps(archive, state.space.value())),
         waypoint_length_(state.waypoint_length),
-        length_(std::max(state.waypoint_length, kSampleHeaps)),
         archive_(archive),
-        settings_(settings) {}
+        settings_(settings) {
+    rare_.late_from = HistoryPolicy(settings).late_from(rare_);
+  }
 
   // Whether reaching `heap` from here beats loading this waypoint.
   bool serves(Heap heap, Range waypoint) const {
@@ -47,7 +66,9 @@ class Replay::Cursor {
 
   // Recomputing starts before the waypoint's end where it can. The last stored values, on which all later ones depend,
   // are then recomputed too, and compared.
-  void load(Range waypoint) {
+  void load(Range waypoint, Heap next_stored) {
+    const bool echoes = echoes_pay(next_stored - waypoint.end);
+    length_ = std::max(echoes ? history_needed(rules_, rare_.last_early()) : waypoint_length_, kSampleHeaps);
     start_ = waypoint.end -
              std::min(waypoint.size() - waypoint_length_, std::clamp<Heap>(waypoint_length_, 4096, kChunkHeaps));
     proposer_->withdraw();
@@ -55,6 +76,7 @@ class Replay::Cursor {
     history_ = History(archive_, 0, std::max(waypoint.first, start_ - length_), start_);
     largest_ =
         std::max(largest_of(history_.view().data, history_.held()), largest_of(rare_.values.data(), rare_.count()));
+    if (echoes) largest_ = std::min(state_.largest, settings_.thresholds.tuned_values - 1);
   }
 
   // Reads as many as are at hand, at least one.
@@ -75,12 +97,23 @@ class Replay::Cursor {
   }
 
  private:
+  // An echo that leaves the stored values has echoes of its own. So their number multiplies each time that the stretch
+  // is as long as a late rare heap.
+  bool echoes_pay(Heap stretch) const {
+    if (!rare_.has_late() || !HistoryPolicy(settings_).spills(waypoint_length_)) return false;
+    double groups = 1;
+    for (Heap i = rare_.early_count() + 1; i < rare_.count(); ++i) {
+      groups += rare_.heaps[i] - rare_.heaps[i - 1] > kLongestStretch ? 1 : 0;
+    }
+    const Heap levels = stretch / rare_.heaps[rare_.early_count()];
+    return static_cast<double>(levels) * std::pow(groups, levels) <= kMostEchoReplays;
+  }
+
   void advance(Heap wanted_end) {
     settings_.poll();
     const auto started = SpotCheck::Clock::now();
     const Heap size = history_.size();
-    if (history_.window_length() > length_ + std::max(length_ / 2, 4 * kLongestStretch))
-      history_.forget(0, size - length_);
+    if (history_.window_length() > most_window(length_)) history_.forget(0, size - length_);
 
     const std::span sample = history_.newest(kLongestStretch);
     if (size == start_ || size >= adapted_at_ + kSampleHeaps) {
@@ -96,6 +129,8 @@ class Replay::Cursor {
     const Heap longest = std::ssize(sample) < kSampleHeaps ? kSampleHeaps : kLongestStretch;
     const Heap end = size + std::min(round_up(wanted_end - size, kShortestStretch), longest);
     history_.reserve(end);
+    history_.echoes().slide_to(echoes_for(rules_, rare_, history_.view(), {size, end}),
+                               [&] { return std::make_unique<Replay>(game_, state_, archive_, settings_); });
     propose_batch({history_.view(), {size, end}, largest_, {threads_}}, *proposer_);
     largest_ = std::max<Value>(largest_, largest_of(history_.view().at(size), end - size));
     spot_check({size, end}, started);
@@ -133,10 +168,12 @@ class Replay::Cursor {
     }
   }
 
+  const Game& game_;
+  const SequenceState& state_;
   OctalRules rules_;
   RareList rare_;
   Heap waypoint_length_;
-  Heap length_;
+  Heap length_ = 0;  // of the window
   Archive& archive_;
   const Settings& settings_;
   SpotCheck check_{"the recomputation", settings_.thresholds};
@@ -149,9 +186,11 @@ class Replay::Cursor {
 };
 
 Replay::Replay(const Game& game, const SequenceState& state, Archive& archive, Settings settings)
-    : game_(game), state_(state), archive_(archive), settings_(std::move(settings)) {}
+    : game_(game), state_(before_waking(state)), archive_(archive), settings_(std::move(settings)) {}
 
 Replay::~Replay() = default;
+
+Heap Replay::most_held(const SequenceState& state) { return most_window(state.waypoint_length) + kLongestStretch; }
 
 void Replay::read(Heap first, std::span<Value> values) {
   if (first < 0 || std::ssize(values) > state_.size - first) {
@@ -183,7 +222,7 @@ Heap Replay::recompute(Heap first, std::span<Value> values, const Ranges& stored
   }
   const Range waypoint = *std::find_if(earlier.rbegin(), earlier.rend(), is_waypoint);
   if (!cursor_) cursor_ = std::make_unique<Cursor>(game_, state_, archive_, settings_);
-  if (!cursor_->serves(first, waypoint)) cursor_->load(waypoint);
+  if (!cursor_->serves(first, waypoint)) cursor_->load(waypoint, next == stored.end() ? state_.size : next->first);
   const Heap count = cursor_->read(first, values);
   if (next != stored.end() && first + count == next->first) cursor_->run_into(*next);
   return count;

@@ -28,4 +28,8 @@ void ResidentArchive::read(Heap first, std::span<Value> values) {
   }
 }
 
+Heap ResidentArchive::first_unstored(Heap from) const {
+  return store_ == nullptr ? from : difference({{from, kMaxHeap}}, store_->stored()).front().first;
+}
+
 }  // namespace grundy

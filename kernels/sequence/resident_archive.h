@@ -13,6 +13,9 @@ class ResidentArchive : public Archive {
   Ranges stored() const override;
   void read(Heap first, std::span<Value> values) override;
 
+  // The first heap from this one on that the store lacks.
+  Heap first_unstored(Heap from) const;
+
  private:
   const Engine& engine_;
   Archive* store_;

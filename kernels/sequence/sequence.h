@@ -13,7 +13,7 @@ namespace grundy {
 class Sequence : public ValueSource {
  public:
   // Starts at heap 0, or at `resume`, whose prefix and window `archive` must hold. The archive must outlive this; it
-  // may change between calls, and is read only on the calling thread. Throws MemoryError if `resume` does not fit.
+  // may change between calls, and is read by one thread at a time. Throws MemoryError if `resume` does not fit.
   explicit Sequence(const Game& game, Settings settings = {}, Archive* archive = nullptr,
                     const SequenceState& resume = {});
   ~Sequence() override;
@@ -21,7 +21,7 @@ class Sequence : public ValueSource {
   // The sink gets every heap from delivered() on, and must outlive the calls that feed it.
   void add_sink(Sink& sink) { sinks_.push_back(&sink); }
 
-  // Proves one more batch of heaps below `end`, in about half a second at most. After MemoryError, bad_alloc or
+  // Proves one more batch of heaps below `end`, as Engine::advance does. After MemoryError, bad_alloc or
   // Interrupted, what was proved stands and can be flushed, unless it was a sink's update that threw.
   // After WrongValue nothing may be used.
   void advance(Heap end);
@@ -33,8 +33,8 @@ class Sequence : public ValueSource {
   void extend_to(Heap end);
 
   const Game& game() const { return game_; }
-  Heap size() const { return engine_->state().size; }  // heaps 0..size-1 are proved
-  Heap delivered() const { return delivered_; }        // the sinks have had heaps 0..delivered-1
+  Heap size() const { return engine_->size(); }  // heaps 0..size-1 are proved
+  Heap delivered() const { return delivered_; }  // the sinks have had heaps 0..delivered-1
   bool can_flush() const { return !sinks_out_of_step_; }
   SequenceState state() const { return engine_->state(); }
   KernelCounts counts() const { return engine_->counts(); }

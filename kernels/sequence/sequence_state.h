@@ -2,11 +2,19 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "kernels/mex/space/mask.h"
 #include "kernels/support/ranges.h"
 
 namespace grundy {
+
+struct RareHeap {
+  Heap heap = 0;
+  Value value = 0;
+
+  friend bool operator==(const RareHeap&, const RareHeap&) = default;
+};
 
 // What the engine has established about a game's sparse space.
 struct SparseSpace {
@@ -17,7 +25,19 @@ struct SparseSpace {
   Heap since = 0;
   Heap deepest_witness = 0;
 
+  // All the rare heaps after `last_early`, so that nobody has to read that far to find them. It may be empty.
+  std::vector<RareHeap> late = {};
+  Heap last_early = 0;
+
   friend bool operator==(const SparseSpace&, const SparseSpace&) = default;
+};
+
+// How far the search of the next heap's splits has come. None is under way if no value is lacking.
+struct DeepProgress {
+  std::vector<Value> lacking;  // the rare values below its proposal that have no witness yet, ascending
+  Ranges parts;                // the smaller parts that are yet to be tried
+
+  friend bool operator==(const DeepProgress&, const DeepProgress&) = default;
 };
 
 struct SequenceState {
@@ -25,7 +45,7 @@ struct SequenceState {
   std::optional<SparseSpace> space;
 
   // Memory holds heaps 0..prefix_end-1 and window_first..size-1. They meet while the history is whole.
-  // A checkpoint stores both. A longer prefix may later be needed, never one shorter than a waypoint.
+  // A checkpoint stores both, and each to the length of a waypoint at least.
   Heap prefix_end = 0;
   Heap window_first = 0;
 
@@ -34,6 +54,15 @@ struct SequenceState {
   Heap waypoint_length = 0;
 
   Value largest = 0;  // of the values so far; the engine needs it only where the history is not whole
+
+  DeepProgress deep = {};
+
+  // The memory cannot hold a window as long as a waypoint. The engine reads that from its archive, which must have it.
+  bool spills = false;
+
+  // The newest heap is rare, and was proved so without the whole history. Nothing can follow it until all earlier heaps
+  // are at hand again. Meanwhile they are recomputed from the waypoints that the run had before.
+  bool woken() const { return space && waypoint_length > 0 && waypoint_length <= space->last_rare; }
 
   bool whole() const { return window_first <= prefix_end; }
 

@@ -16,6 +16,7 @@ struct Thresholds {
   Heap propose_from = 1 << 13;           // the first heap that may be proposed
   Heap whole_history = Heap{1} << 26;    // a game with a sparse space keeps every value until this heap,
   Heap shortest_window = Heap{1} << 22;  // and then a prefix and a window, each at least this long
+  Heap late_from = Heap{1} << 23;        // a few rare heaps past this one, and far past all others, are late
   Value tuned_values = 1 << 15;          // a game that reaches this value leaves the 16-bit kernels
   bool always_propose = false;           // propose wherever that can be done, whether or not it pays
   std::optional<Rung> rung = {};         // propose and witness by this, whatever the others cost

@@ -35,4 +35,10 @@ Ranges difference(const Ranges& a, const Ranges& b) {
   return intersection(a, gaps);
 }
 
+Heap total_size(const Ranges& ranges) {
+  Heap total = 0;
+  for (const Range& range : ranges) total += range.size();
+  return total;
+}
+
 }  // namespace grundy

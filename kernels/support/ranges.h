@@ -35,5 +35,6 @@ using Ranges = std::vector<Range>;
 Ranges joined(std::vector<Range> ranges);
 Ranges intersection(const Ranges& a, const Ranges& b);
 Ranges difference(const Ranges& a, const Ranges& b);
+Heap total_size(const Ranges& ranges);
 
 }  // namespace grundy

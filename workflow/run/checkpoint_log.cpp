@@ -81,6 +81,11 @@ CheckpointLog::CheckpointLog(const Path& folder, const RunSummary& resumed, Heap
 
 void CheckpointLog::note_start() { append(std::exchange(start_line_, "")); }
 
+void CheckpointLog::note_failure(const std::string& cause) {
+  append(
+      fmt::format("{}{} failure {}\n", std::exchange(start_line_, ""), utc_text(std::time(nullptr)), printable(cause)));
+}
+
 void CheckpointLog::add(const RunSummary& run, ValueSource& values, double seconds) try {
   const Statistics& statistics = run.statistics;
   const Provenance& made = run.provenance;

@@ -23,6 +23,8 @@ class CheckpointLog {
   // After a commit. `seconds` count from the start of the call.
   void add(const RunSummary& run, ValueSource& values, double seconds);
 
+  void note_failure(const std::string& cause);
+
  private:
   void append(const std::string& lines) const;
 

@@ -41,6 +41,19 @@ std::optional<std::string> disk_shortage(const Path& folder, Heap to, ValueSourc
          setting_text("keep waypoints");
 }
 
+std::optional<std::string> disk_shortage_at_waking(const Path& folder, Heap to, ValueSource& values,
+                                                   const SequenceState& state, const Ranges& stored) {
+  const std::optional<std::uint64_t> free = free_bytes(folder);
+  const Heap heaps = std::min(to + 1, 2 * state.size) - total_size(stored);
+  const double needed = stored_bytes_a_heap(values, state.window()) * static_cast<double>(heaps);
+  if (!free || needed <= static_cast<double>(*free)) return std::nullopt;
+  return fmt::format(
+      "heap {} is rare, and is saved; going on from it to heap {} takes about {} more, for the earlier "
+      "heaps that it pairs with, and the disk of {} has {} free",
+      with_commas(state.size - 1), with_commas(to), size_text(needed), shown(folder),
+      size_text(static_cast<double>(*free)));
+}
+
 std::optional<std::string> disk_shortage(const Path& folder, const Game& game, const RunRequest& options) {
   const std::optional<std::uint64_t> free = free_bytes(folder);
   if (!free || *free / sizeof(Value) > static_cast<std::uint64_t>(options.to)) return std::nullopt;

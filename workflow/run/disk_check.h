@@ -1,4 +1,4 @@
-// Whether the disk can hold every value of a run.
+// Whether the disk can hold what a run is to store.
 #pragma once
 
 #include <optional>
@@ -20,6 +20,11 @@ double stored_bytes_a_heap(ValueSource& values, Range window);
 
 // For a run whose last heaps, `window`, are in `values`.
 std::optional<std::string> disk_shortage(const Path& folder, Heap to, ValueSource& values, Range window);
+
+// For a woken run, which has `stored` so far. Going on to heap `to` takes every heap up to the rare one, and a window
+// as long.
+std::optional<std::string> disk_shortage_at_waking(const Path& folder, Heap to, ValueSource& values,
+                                                   const SequenceState& state, const Ranges& stored);
 
 // For a new run. Where there is any doubt it computes for up to a second, in memory: a period may end the run early.
 std::optional<std::string> disk_shortage(const Path& folder, const Game& game, const RunRequest& options);

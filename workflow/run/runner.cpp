@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <chrono>
+#include <thread>
+
+#include <fmt/format.h>
 
 #include "kernels/period/advance.h"
 #include "kernels/period/periodic_source.h"
@@ -29,26 +32,31 @@ constexpr double kTidySecondsAtStop = 1;
 constexpr std::int64_t kSegmentsAfterFailedTidy = 16;  // before the next try
 constexpr double kLockSeconds = 0.2;                   // between two looks at the lock file
 
+constexpr std::size_t kMostAnnounced = 32;    // late rare heaps; the log has the others
+constexpr Heap kRefillHeaps = Heap{1} << 24;  // between two chances to save or stop
+
 // A run with a time limit may well stop before the disk is full.
 void report_shortage(const RunRequest& options, const std::optional<std::string>& shortage) {
   if (shortage && !options.max_seconds) throw Error(*shortage);
   if (shortage) options.notice(*shortage);
 }
 
-// A proof or a deep search may read stored values for hours. `watch` hears of each read, and may throw.
+// A proof or a deep search may read stored values for hours. `watch` hears of each read on the thread that made this,
+// and may throw.
 class WatchedArchive : public Archive {
  public:
   WatchedArchive(Archive& base, std::function<void(Heap)> watch) : base_(base), watch_(std::move(watch)) {}
 
   Ranges stored() const override { return base_.stored(); }
   void read(Heap first, std::span<Value> values) override {
-    watch_(first);
+    if (std::this_thread::get_id() == thread_) watch_(first);
     base_.read(first, values);
   }
 
  private:
   Archive& base_;
   std::function<void(Heap)> watch_;
+  std::thread::id thread_ = std::this_thread::get_id();
 };
 
 class Runner {
@@ -81,8 +89,11 @@ class Runner {
   void watch_lock();
   void watch_reading(Heap heap, bool may_stop);
   void report_forecast(Forecast forecast);
+  void extend_or_explain();
   void extend();
   void prepare_store(Sequence& sequence);
+  void announce_late_heaps(const SequenceState& state);
+  void refill(Sequence& sequence, const PeriodSearch& search);
   Stopped compute(Sequence& sequence, PeriodSearch& search);
   void require_memory_for_statistics() const;
   void take_proof(Sequence& sequence, const PeriodSearch& search);
@@ -99,6 +110,7 @@ class Runner {
   Keep keep_;
   Heap first_new_;
   Heap committed_;
+  Heap announced_ = first_new_;  // the late rare heaps below this one
   double earlier_seconds_;
   double last_checkpoint_ = 0;
   double lock_confirmed_ = 0;
@@ -123,25 +135,34 @@ RunSummary Runner::run() {
     return std::move(summary_);
   }
   if (!index_.period_search) throw Error("the saved period search is malformed");
-  const SearchState earlier_search = *index_.period_search;
+  const auto standing = [&] {
+    const Heap refilled = summary_.state.woken() ? total_size(index_.layout.stored()) : 0;
+    return std::tuple(committed_, index_.period_search, summary_.state.deep, refilled);
+  };
+  const auto earlier = standing();
   try {
-    extend();
-  } catch (const FileError& error) {
-    if (committed_ == 0) throw;
-    throw FileError(error.what() + what_stands() + ", and the same command resumes it" +
-                    (keep_ == Keep::kAll ? ", in less space with " + setting_text("keep waypoints") : ""));
-  } catch (const WrongValue& error) {
-    const std::string advice = committed_ > 0 ? ", and needs grundy verify --full" : "";
-    throw WrongValue(error.what() + what_stands() + advice, error.heap());
-  } catch (const std::bad_alloc&) {
-    spare_.release();
-    throw MemoryError(out_of_memory_text() + what_stands(), 0);
+    extend_or_explain();
+  } catch (const Error& error) {
+    if (committed_ > 0) folder_.note_failure(error.what());
+    if (committed_ > 0 && log_) log_->note_failure(error.what());
+    throw;
   }
   const bool early = summary_.stopped == Stopped::kTime || summary_.stopped == Stopped::kSignal;
-  const bool stalled = early && committed_ == first_new_ && index_.period_search == earlier_search;
-  summary_.headway = stalled ? Headway::kStalled : Headway::kMade;
+  summary_.headway = early && standing() == earlier ? Headway::kStalled : Headway::kMade;
   summary_.outcomes = outcomes_of(summary_, folder_.reader());
   return std::move(summary_);
+}
+
+void Runner::extend_or_explain() try { extend(); } catch (const FileError& error) {
+  if (committed_ == 0) throw;
+  throw FileError(error.what() + what_stands() + ", and the same command resumes it" +
+                  (keep_ == Keep::kAll ? ", in less space with " + setting_text("keep waypoints") : ""));
+} catch (const WrongValue& error) {
+  const std::string advice = committed_ > 0 ? ", and needs grundy verify --full" : "";
+  throw WrongValue(error.what() + what_stands() + advice, error.heap());
+} catch (const std::bad_alloc&) {
+  spare_.release();
+  throw MemoryError(out_of_memory_text() + what_stands(), 0);
 }
 
 std::string Runner::what_stands() const {
@@ -229,20 +250,54 @@ void Runner::prepare_store(Sequence& sequence) {
   const SequenceState state = sequence.state();
   store_.plan(state);
   storing_ = true;
-  if (!state.whole())
-    store_.fill({{0, std::min(state.prefix_end, sequence.delivered())}}, sequence);  // a Replay needs the prefix stored
+  // A replay needs the prefix stored, and the engine lets go of what late rare heaps need only once that is.
+  if (!state.whole() || (state.space && !state.space->late.empty())) {
+    const Heap prefix_end = std::max(state.whole() ? 0 : state.prefix_end, state.waypoint_length);
+    const Heap window_first = state.spills ? state.size - state.waypoint_length : state.size;
+    store_.fill(intersection(joined({{0, prefix_end}, {window_first, state.size}}), {{0, sequence.delivered()}}),
+                sequence);
+  }
   storing_ = false;
   spare_.hold();
 }
 
+void Runner::announce_late_heaps(const SequenceState& state) {
+  const Heap from = std::exchange(announced_, state.size);
+  if (!state.space || state.space->late.size() > kMostAnnounced) return;
+  for (const RareHeap& rare : state.space->late) {
+    if (rare.heap >= from)
+      options_.notice(fmt::format("heap {} is rare, with the value {}", with_commas(rare.heap), rare.value));
+  }
+}
+
+// A woken run stores every heap so far before it goes on. That may take as long as the run has, so it saves on the way.
+void Runner::refill(Sequence& sequence, const PeriodSearch& search) {
+  if (committed_ < sequence.size()) checkpoint(sequence, search, Stopped::kNot);
+  const Ranges missing = difference({{0, committed_}}, index_.layout.stored());
+  const auto shortage = disk_shortage_at_waking(path_, options_.to, sequence, sequence.state(), index_.layout.stored());
+  if (shortage && !missing.empty()) throw Error(*shortage);
+  for (Range rest : missing) {
+    for (; rest.size() > 0; rest.first += kRefillHeaps) {
+      options_.settings.report({"refill", true}, rest.first, committed_);
+      storing_ = true;
+      store_.fill({overlap(rest, {0, rest.first + kRefillHeaps})}, sequence);
+      storing_ = false;
+      if (early_stop() != Stopped::kNot) throw Interrupted();
+      if (checkpoint_due(committed_)) checkpoint(sequence, search, Stopped::kNot);
+    }
+  }
+}
+
 Stopped Runner::compute(Sequence& sequence, PeriodSearch& search) {
   const Heap end = options_.to + 1;
-  const Heap start = sequence.size();
+  bool advanced = false;
   Stopped stopped = Stopped::kNot;
   Forecaster forecaster(sequence, options_.settings);
   const auto after_batch = [&] {
     spare_.release();
+    advanced = true;
     status_.proved = sequence.size() - 1;
+    announce_late_heaps(sequence.state());
     if (forecaster.note_batch()) report_forecast(forecaster.forecast(end));
     if (options_.progress) options_.progress(sequence.size());
     watch_lock();
@@ -250,10 +305,11 @@ Stopped Runner::compute(Sequence& sequence, PeriodSearch& search) {
   };
   const auto may_go_on = [&] {
     // However short its time, a call makes some progress.
-    if (sequence.size() > start) {
+    if (advanced) {
       if (stopped = early_stop(); stopped != Stopped::kNot) return false;
       if (checkpoint_due(sequence.size())) checkpoint(sequence, search, Stopped::kNot);
     }
+    if (sequence.state().woken()) refill(sequence, search);
     require_memory_for_statistics();
     return true;
   };

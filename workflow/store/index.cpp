@@ -68,6 +68,13 @@ class IndexParser {
     expect(std::ranges::all_of(cells, [&](std::int64_t cell) { return cell >= least && cell <= kMaxHeap; }), name);
     return cells;
   }
+  Ranges ranges(const std::string& name) const {
+    const Cells cells = table(name, 2);
+    Ranges ranges;
+    for (auto row = cells.begin(); row != cells.end(); row += 2) ranges.push_back({row[0], row[1]});
+    expect(ranges == joined(ranges), name);
+    return ranges;
+  }
   template <typename Choice>
   Choice choice(const std::string& name, Choice last) const {
     const std::string text = file_.text(name);
@@ -80,6 +87,8 @@ class IndexParser {
   Game game() const;
   Statistics statistics() const;
   RangeHistograms histograms(const Statistics& statistics) const;
+  void read_late_heaps(SparseSpace& space) const;
+  DeepProgress deep_progress(Heap size) const;
   SequenceState state(Heap size) const;
   std::optional<Proof> proof(const RunSummary& summary) const;
 
@@ -173,6 +182,25 @@ RangeHistograms IndexParser::histograms(const Statistics& statistics) const {
   return ranges;
 }
 
+void IndexParser::read_late_heaps(SparseSpace& space) const {
+  if (!file_.has_attribute("last_early")) return;
+  Heap last = space.last_early = heap("last_early");
+  const Cells cells = table("late_rare", 2);
+  for (auto row = cells.begin(); row != cells.end(); row += 2) {
+    expect(std::exchange(last, row[0]) < row[0] && row[1] <= std::numeric_limits<std::uint16_t>::max(), "late_rare");
+    space.late.push_back({row[0], static_cast<Value>(row[1])});
+  }
+  expect(cells.empty() || last == space.last_rare, "late_rare");
+}
+
+DeepProgress IndexParser::deep_progress(Heap size) const {
+  const Cells values = table("deep_values", 0);
+  const Ranges parts = ranges("deep_parts");
+  expect(std::ranges::is_sorted(values) && (values.empty() || values.back() >> 16 == 0), "deep_values");
+  expect(difference(parts, {{1, size / 2 + 1}}).empty(), "deep_parts");
+  return {{values.begin(), values.end()}, parts};
+}
+
 SequenceState IndexParser::state(Heap size) const {
   SequenceState state{size, std::nullopt, heap("prefix_end", size), heap("window_first", size),
                       heap("waypoint_length")};
@@ -180,7 +208,11 @@ SequenceState IndexParser::state(Heap size) const {
     expect(cells.size() == 5 && cells[0] >> 32 == 0 && cells[1] <= 1 && cells[2] < size, "sparse_space");
     const Mask mask{static_cast<Value>(cells[0]), cells[1] < 0 ? std::nullopt : std::optional<int>(cells[1])};
     state.space = SparseSpace{mask, cells[2], cells[3], cells[4]};
+    read_late_heaps(*state.space);
   }
+  if (file_.has_attribute("last_early")) state.deep = deep_progress(size);
+  expect(!state.woken() || (state.space->last_rare == size - 1 && !state.space->late.empty()), "waypoint_length");
+  expect(state.deep.lacking.empty() || state.waypoint_length > 0, "deep_values");
   expect(state.whole() || (state.space && state.waypoint_length > 0), "window_first");
   return state;
 }
@@ -220,11 +252,9 @@ Index IndexParser::index() const {
   constexpr Heap kEndOfYear9999 = 253'402'300'799;
   if (file_.has_attribute("unix_time")) summary.provenance.time = heap("unix_time", kEndOfYear9999);
 
-  const Cells kept = table("kept", 2);
-  for (auto row = kept.begin(); row != kept.end(); row += 2) index.kept.push_back({row[0], row[1]});
+  index.kept = ranges("kept");
   const Ranges stored = index.layout.stored();
-  expect(index.kept == joined(index.kept) && difference(index.kept, stored).empty() &&
-             difference(needed_to_resume(summary.state), stored).empty(),
+  expect(difference(index.kept, stored).empty() && difference(needed_to_resume(summary.state), stored).empty(),
          "pieces");
   index.period_search = parse_search(file_.read_table("period_search"));
   index.searched_size = heap("searched_size", summary.statistics.size);
@@ -242,6 +272,29 @@ Index parse_index(const Path& path, std::string_view content) { return IndexPars
 Layout parse_layout(const Path& path, std::string_view content) { return IndexParser(path, content).layout(); }
 
 namespace {
+
+void write_ranges(Hdf5File& file, const std::string& name, const Ranges& ranges) {
+  Cells cells;
+  for (const Range& range : ranges) cells.insert(cells.end(), {range.first, range.end});
+  file.write_table(name, cells, 2);
+}
+
+void write_state(Hdf5File& file, const SequenceState& state) {
+  file.set_integer("prefix_end", state.prefix_end);
+  file.set_integer("window_first", state.window_first);
+  file.set_integer("waypoint_length", state.waypoint_length);
+  const auto& space = state.space;
+  file.write_table("sparse_space", space ? Cells{space->mask.bits, space->mask.phase.value_or(-1), space->last_rare,
+                                                 space->since, space->deepest_witness}
+                                         : Cells{});
+  if (!space || (space->late.empty() && state.deep.lacking.empty())) return;
+  Cells late;
+  for (const RareHeap& rare : space->late) late.insert(late.end(), {rare.heap, rare.value});
+  file.set_integer("last_early", space->last_early);
+  file.write_table("late_rare", late, 2);
+  file.write_table("deep_values", Cells(state.deep.lacking.begin(), state.deep.lacking.end()));
+  write_ranges(file, "deep_parts", state.deep.parts);
+}
 
 void write_statistics(Hdf5File& file, const Statistics& statistics) {
   file.set_integer("last_heap", statistics.size - 1);
@@ -279,13 +332,7 @@ void write_summary(Hdf5File& file, const RunSummary& summary) {
   const auto& apparent = summary.apparent;
   file.write_table("apparent_period", apparent ? Cells{apparent->period, apparent->saltus, apparent->from} : Cells{});
 
-  file.set_integer("prefix_end", summary.state.prefix_end);
-  file.set_integer("window_first", summary.state.window_first);
-  file.set_integer("waypoint_length", summary.state.waypoint_length);
-  const auto& space = summary.state.space;
-  file.write_table("sparse_space", space ? Cells{space->mask.bits, space->mask.phase.value_or(-1), space->last_rare,
-                                                 space->since, space->deepest_witness}
-                                         : Cells{});
+  write_state(file, summary.state);
 
   file.set_text("version", summary.provenance.version);
   file.set_text("processor", summary.provenance.processor);
@@ -321,9 +368,7 @@ std::string write_index(const Path& path, const Index& index) {
   file.set_integer("format_version", kFormatVersion);
   write_summary(file, index.summary);
   write_layout(file, index.layout, index.summary.statistics.size);
-  Cells kept;
-  for (const Range& range : index.kept) kept.insert(kept.end(), {range.first, range.end});
-  file.write_table("kept", kept, 2);
+  write_ranges(file, "kept", index.kept);
   file.write_table("period_search", index.summary.proof ? Cells{} : search_cells(index.period_search.value()));
   file.set_integer("searched_size", index.searched_size);
   file.close();

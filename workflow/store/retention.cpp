@@ -13,7 +13,11 @@ Ranges needed_to_resume(const SequenceState& state) {
 }
 
 SequenceState state_to_store(SequenceState state) {
-  if (!state.whole()) state.window_first = std::max(state.window_first, state.size - state.prefix_end);
+  if (state.whole()) return state;
+  state.prefix_end = std::max(state.prefix_end, state.waypoint_length);
+  state.window_first =
+      std::min(std::max(state.window_first, state.size - state.prefix_end), state.size - state.waypoint_length);
+  if (state.whole()) state.prefix_end = state.window_first = state.size;
   return state;
 }
 
@@ -33,6 +37,7 @@ Ranges WaypointGrid::below(Heap end) const {
 }
 
 Ranges kept_under_waypoints(const SequenceState& state) {
+  if (state.woken()) return {{0, state.size}};
   std::vector<Range> kept = WaypointGrid(state).below(state.size);
   std::ranges::copy(needed_to_resume(state), std::back_inserter(kept));
   return joined(std::move(kept));

@@ -13,7 +13,8 @@ namespace grundy {
 Ranges needed_to_resume(const SequenceState& state);
 
 // The state as a checkpoint holds it. The engine lets its window grow between trims, but a split needs both parts, so
-// a window that is longer than the prefix is not worth storing.
+// a window that is longer than the prefix is not worth storing. Neither is shorter than a waypoint, though in memory
+// they may be.
 SequenceState state_to_store(SequenceState state);
 
 // A waypoint ends at each multiple of the spacing. The spacing doubles as the run grows, so that the waypoints of a
@@ -35,7 +36,7 @@ class WaypointGrid {
   Heap spacing_ = 0;
 };
 
-// What is needed to resume, and the waypoints.
+// What is needed to resume, and the waypoints. A woken run will need all that it has.
 Ranges kept_under_waypoints(const SequenceState& state);
 
 inline constexpr std::size_t kMostSegments = 128;

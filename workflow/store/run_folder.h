@@ -37,6 +37,7 @@ class RunFolder {
 
   // To be called every few seconds at least; see FolderLock.
   void show_life(const nlohmann::ordered_json& status) { lock_->show_life(status); }
+  void note_failure(const std::string& cause) { lock_->note_failure(cause); }
 
   // Makes index() the checkpoint. The one before stays as the fallback.
   void commit();

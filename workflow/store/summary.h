@@ -47,6 +47,7 @@ struct RunSummary {
   std::optional<Proof> proof;
   std::optional<ApparentPeriod> apparent;  // looked for where a run stops without a plain period
   std::optional<OutcomePeriod> outcomes;   // not stored: see outcomes_of
+  std::optional<std::string> failure;      // why its last writer stopped by itself; not stored in the index
   Provenance provenance;
   Headway headway = Headway::kNotNeeded;  // of the call that returned this; not stored
 

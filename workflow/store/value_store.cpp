@@ -26,7 +26,7 @@ ValueStore::~ValueStore() { reader_.set_writer(nullptr); }
 void ValueStore::plan(const SequenceState& state) {
   grid_ = WaypointGrid(state);
   const Heap moving = state.whole() ? state.size : state.size - state_to_store(state).window_first;
-  take_all_ = keep_ == Keep::kAll || moving > kMostHeapsAtCheckpoint;
+  take_all_ = keep_ == Keep::kAll || state.spills || moving > kMostHeapsAtCheckpoint;
 }
 
 Sink::Update ValueStore::prepare(const Chunk& chunk) {

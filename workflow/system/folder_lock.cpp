@@ -17,14 +17,19 @@ constexpr std::chrono::seconds kSignInterval(5);  // at most
 constexpr std::time_t kSilentSeconds = 60;        // after which a writer whose lock cannot be seen counts as ended
 
 // The file is overwritten in one call and never cut, so a reader finds it whole.
-constexpr std::size_t kSignBytes = 512;
+constexpr std::size_t kSignBytes = 2048;
 
-// Null unless the file holds a sign of this writer.
-Sign sign_of(const std::string& writer, const Path& path) {
+// Null unless the file holds a sign.
+Sign sign_in(const Path& path) {
   std::string text(kSignBytes, ' ');
   if (::read(Descriptor(path, O_RDONLY).get(), text.data(), text.size()) <= 0) return nullptr;
   Sign sign = Sign::parse(text, nullptr, false);
-  return sign.is_object() && sign["writer"] == writer && sign["time"].is_number_unsigned() ? sign : nullptr;
+  return sign.is_object() && sign["time"].is_number_unsigned() ? sign : nullptr;
+}
+
+Sign sign_of(const std::string& writer, const Path& path) {
+  Sign sign = sign_in(path);
+  return !sign.is_null() && sign["writer"] == writer ? sign : nullptr;
 }
 
 bool is_fresh(const Sign& sign) { return !sign.is_null() && sign["time"] > std::time(nullptr) - kSilentSeconds; }
@@ -37,6 +42,12 @@ std::optional<FolderWriter> find_writer(const Path& folder, LockNames names) {
   const Sign sign = sign_of(lock->holder, folder / names.sign);
   if (!lock->held.value_or(is_fresh(sign))) return std::nullopt;
   return FolderWriter{lock->holder.empty() ? "another process" : lock->holder, sign};
+}
+
+std::optional<std::string> last_failure(const Path& folder, LockNames names) {
+  Sign sign = sign_in(folder / names.sign);
+  if (sign.is_null() || !sign["failure"].is_string()) return std::nullopt;
+  return printable(sign["failure"].get<std::string>());
 }
 
 FolderLock::FolderLock(const Path& folder, LockNames names, const Notice& notice)
@@ -57,7 +68,7 @@ FolderLock::FolderLock(const Path& folder, LockNames names, const Notice& notice
 
 // Closing is not enough: a child that was forked meanwhile holds a copy of the descriptor.
 FolderLock::~FolderLock() {  // NOLINT(bugprone-exception-escape): the parser is told not to throw
-  if (file_->is_ours() || !sign_of(this_process_text(), sign_).is_null()) ::unlink(sign_.c_str());
+  if (!failed_ && holds_sign()) ::unlink(sign_.c_str());
   file_.reset();
   ::flock(folder_.get(), LOCK_UN);
 }
@@ -67,6 +78,18 @@ void FolderLock::show_life(const Sign& status) {
   const Clock::time_point now = Clock::now();
   if (now < next_sign_) return;
   next_sign_ = now + std::min<Clock::duration>((now - start_) / 4, kSignInterval);
+  write_sign(status);
+}
+
+void FolderLock::note_failure(const std::string& cause) {
+  failed_ = holds_sign();
+  // Escapes may make the text longer.
+  if (failed_) write_sign({{"failure", printable(cause).substr(0, kSignBytes / 4)}});
+}
+
+bool FolderLock::holds_sign() const { return file_->is_ours() || !sign_of(this_process_text(), sign_).is_null(); }
+
+void FolderLock::write_sign(const Sign& status) const {
   Sign sign{{"writer", this_process_text()}, {"time", std::time(nullptr)}};
   sign.update(status);
   std::string text = sign.dump(-1, ' ', false, Sign::error_handler_t::replace);

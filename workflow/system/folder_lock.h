@@ -26,6 +26,9 @@ struct FolderWriter {
 // The process that is writing the folder, if there is one.
 std::optional<FolderWriter> find_writer(const Path& folder, LockNames names);
 
+// Why the folder's last writer failed, if it did.
+std::optional<std::string> last_failure(const Path& folder, LockNames names);
+
 class FolderLock {
  public:
   // `notice` is told where a second writer cannot be ruled out. Throws an Error that names the holder.
@@ -37,12 +40,19 @@ class FolderLock {
   // To be called every few seconds at least. The fields of `status` go into the sign. A failure is passed over.
   void show_life(const nlohmann::ordered_json& status = nlohmann::ordered_json::object());
 
+  // Leaves the sign behind, with the cause in it. Its file is written in place, so a full disk does not prevent that.
+  void note_failure(const std::string& cause);
+
  private:
   using Clock = std::chrono::steady_clock;
+
+  bool holds_sign() const;
+  void write_sign(const nlohmann::ordered_json& status) const;
 
   Descriptor folder_;
   Path sign_;
   std::unique_ptr<LockFile> file_;
+  bool failed_ = false;
   Clock::time_point start_ = Clock::now();
   Clock::time_point next_sign_ = start_;
 };

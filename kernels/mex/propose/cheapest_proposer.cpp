@@ -31,7 +31,7 @@ class PlannedPlanes : public Proposer {
 
   Schedule start(HistoryView history, Range heaps, Value largest) override {
     const Heap first = heaps.first;
-    assert(can_propose(rare_.mask) && first - history.oldest_recent() >= history_needed(rules_, rare_.last()));
+    assert(can_propose(rare_.mask) && first - history.oldest_recent() >= history_needed(rules_, rare_.last_early()));
     const Heap overrun = planes_ ? planes_->proposed_end() - first : -1;
     if (overrun < 0 || overrun >= kPlaneHeaps || !planes_->plan().same_layout(plan_)) {
       planes_.reset();

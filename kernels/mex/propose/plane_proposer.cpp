@@ -9,16 +9,20 @@ namespace grundy {
 namespace {
 
 constexpr int kFarStride = padded_row(kPlaneHeaps);
+static_assert(kPlaneHeaps <= Echo::kLongestRead);
+
+// Those of the rare heaps below this one have their terms on the planes.
+Heap distant_from(const RareList& rare) { return std::min(kLongestWindow, rare.late_from); }
 
 // The indices of the options that one term gives a block, or of the block's own values if the term is {0, 0}.
-// A source before the history's start gives none: only heaps before the proposer's start can have one.
-void index_block(const DenseIndex& dense, HistoryView history, Heap first, Heap distance, ShortValue other,
+// A source before heap `oldest` gives none.
+void index_block(const DenseIndex& dense, HistoryView history, Heap oldest, Heap first, Heap distance, ShortValue other,
                  std::uint8_t (&indices)[kPlaneHeaps]) {
-  const Heap source = first - distance;
-  const Heap missing = std::clamp<Heap>(std::max<Heap>(history.oldest_recent(), 1) - source, 0, kPlaneHeaps);
-  if (missing == 0) return index_values(dense, history.at(source), other, first, kPlaneHeaps, indices);
+  const Range sources{std::max({first - distance, oldest, Heap{1}}), first - distance + kPlaneHeaps};
+  const Heap missing = std::min(kPlaneHeaps - sources.size(), kPlaneHeaps);
+  if (missing == 0) return index_values(dense, history.far(sources), other, first, kPlaneHeaps, indices);
   ShortValue values[kPlaneHeaps] = {};
-  if (missing < kPlaneHeaps) std::copy_n(history.at(source + missing), kPlaneHeaps - missing, values + missing);
+  if (missing < kPlaneHeaps) std::copy_n(history.far(sources), sources.size(), values + missing);
   index_values(dense, values, other, first, kPlaneHeaps, indices);
   std::fill_n(indices, missing, kNoIndex);
 }
@@ -72,7 +76,7 @@ std::vector<Term> PlaneProposer::all_terms(const OctalRules& rules, const RareLi
   }
   for (const Heap removed : rules.leave_two) {
     const std::size_t middle = terms.size();
-    for (Heap i = 0; i < rare.count() && rare.heaps[i] < kLongestWindow; ++i) {
+    for (Heap i = 0; i < rare.count() && rare.heaps[i] < distant_from(rare); ++i) {
       terms.push_back({rare.heaps[i] + removed, dense.of(rare.values[i])});
     }
     merge_from(middle);
@@ -88,7 +92,7 @@ void PlaneProposer::sort_terms() {
   std::vector<Term> middle;
   std::vector<std::vector<Term>> far;
   RareList near{rare_.mask, {}, {}};
-  for (; first_distant_ < rare_.count() && rare_.heaps[first_distant_] < kLongestWindow; ++first_distant_) {
+  for (; first_distant_ < rare_.count() && rare_.heaps[first_distant_] < distant_from(rare_); ++first_distant_) {
     const Term term{rare_.heaps[first_distant_] + first_removal, dense_.of(rare_.values[first_distant_])};
     if (term.distance < kPlaneHeaps) {
       near.note(rare_.heaps[first_distant_], rare_.values[first_distant_]);
@@ -113,7 +117,7 @@ void PlaneProposer::load_planes(HistoryView history) {
   const Value candidates = 8 * plan_.planes;
   for (Heap first = start_ - window_.length(); first < start_; first += kPlaneHeaps) {
     std::uint8_t indices[kPlaneHeaps];
-    index_block(dense_, history, first, 0, 0, indices);
+    index_block(dense_, history, history.oldest_recent(), first, 0, 0, indices);
     write_planes(indices, kPlaneHeaps, window_.at(0) + (first - start_));
     for (Heap heap = std::max({first, history.oldest_recent(), Heap{1}}); heap < first + kPlaneHeaps; ++heap) {
       if (indices[heap - first] < candidates || !rare_.mask.is_common(heap, history[heap])) continue;
@@ -146,19 +150,21 @@ void PlaneProposer::mark_shared(HistoryView history, PlaneRows planes, std::int6
   for (const TermTable& table : far_terms_) mark_block(table, planes, into, first, end);
   for (Heap i = first_distant_; i < rare_.count(); ++i) {
     const Heap distance = rare_.heaps[i] + rules_.leave_two.front();
-    if (beyond_candidates(history, block_start(block) - distance, rare_.values[i])) continue;
+    // The blocks before the start matter only as far as a later digit shifts their marks past it.
+    const Heap oldest = std::max<Heap>(start_ - digit_spread_ - distance, 1);
+    const Heap source = block_start(block) - distance;
+    if (source >= oldest && beyond_candidates(history.far({source, source + kPlaneHeaps}), rare_.values[i])) continue;
     std::uint8_t indices[kPlaneHeaps];
-    index_block(dense_, history, block_start(block), distance, rare_.values[i], indices);
+    index_block(dense_, history, oldest, block_start(block), distance, rare_.values[i], indices);
     mark_indices(indices, kPlaneHeaps, into, first, end);
   }
 }
 
 // A late rare heap often has a high bit that no candidate has. If none of the heaps that it is paired with has that
 // bit either, every one of these options has it, and so marks no candidate.
-bool PlaneProposer::beyond_candidates(HistoryView history, Heap first_source, ShortValue rare_value) const {
+bool PlaneProposer::beyond_candidates(const ShortValue* sources, ShortValue rare_value) const {
   const Value top_bit = std::bit_floor(rare_value);
-  return dense_.of(top_bit) >= 8U * plan_.planes && first_source >= history.oldest_recent() &&
-         largest_of(history.at(first_source), kPlaneHeaps) < top_bit;
+  return dense_.of(top_bit) >= 8U * plan_.planes && largest_of(sources, kPlaneHeaps) < top_bit;
 }
 
 void PlaneProposer::gather_marks(PlaneRows planes, std::int64_t block) {
@@ -224,7 +230,7 @@ bool PlaneProposer::propose_by_nibbles(HistoryView history, PlaneRows planes) {
     const std::span<std::uint8_t> earlier = nibbles_->earlier();
     for (Heap back = std::ssize(earlier); back > 0; back -= kPlaneHeaps) {
       std::uint8_t indices[kPlaneHeaps];
-      index_block(dense_, history, proposed_end() - back, 0, 0, indices);
+      index_block(dense_, history, history.oldest_recent(), proposed_end() - back, 0, 0, indices);
       std::ranges::replace_copy_if(
           indices, earlier.end() - back, [](std::uint8_t index) { return index >= NibbleBlock::kLanes; }, kNoIndex);
     }

@@ -50,7 +50,7 @@ class PlaneProposer {
   PlaneRows far_marks(std::int64_t block);
   PlaneRows marks();
   void mark_shared(HistoryView history, PlaneRows planes, std::int64_t block, int task);
-  bool beyond_candidates(HistoryView history, Heap first_source, ShortValue rare_value) const;
+  bool beyond_candidates(const ShortValue* sources, ShortValue rare_value) const;
   void gather_marks(PlaneRows planes, std::int64_t block);
   void carry_marks();
   bool mark_from_outlier(Outlier& outlier, Heap step_end);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "kernels/mex/cost_model.h"
+#include "kernels/mex/slots/late_terms.h"
 #include "kernels/mex/slots/near_terms.h"
 #include "kernels/mex/slots/singles.h"
 #include "kernels/mex/space/split_search.h"
@@ -62,13 +63,13 @@ Cost SlotProposer::cost() const {
   const std::uint64_t terms = rare_.count() * (digits + 1) * sizeof(SlotTerm);  // with their scores
   return {.heap = heap,
           .rare_heap = cost::kBatchStart + heap * kSlotHeaps,
-          .bytes = IndexWindow::bytes_for(rare_.last()) + terms,
+          .bytes = IndexWindow::bytes_for(rare_.last_early()) + terms,
           .serial = cost::serial_slots(rare_.count_below(kSlotHeaps) * digits, slot_lanes())};
 }
 
 void SlotProposer::forget_terms() {
   far_.clear();
-  late_.assign(levels_.size(), {});
+  later_.assign(levels_.size(), {});
   near_.clear();
   rare_taken_ = 0;
   widths_.clear();
@@ -85,12 +86,13 @@ void SlotProposer::forget_terms() {
 void SlotProposer::add_term(Heap distance, Value index) {
   const auto level =
       std::find_if(levels_.begin() + 1, levels_.end(), [&](Level each) { return distance >= least_distance(each); });
-  (distance < kSlotHeaps ? near_ : late_[level - levels_.begin() - 1]).emplace_back(distance, index);
+  (distance < kSlotHeaps ? near_ : later_[level - levels_.begin() - 1]).emplace_back(distance, index);
 }
 
 void SlotProposer::take_new_terms() {
   const Heap far_from = least_distance(levels_.front());
-  for (; rare_taken_ < rare_.count(); ++rare_taken_) {
+  assert(rare_.late_from >= far_from);
+  for (; rare_taken_ < rare_.early_count(); ++rare_taken_) {
     const Heap part = rare_.heaps[rare_taken_];
     const ShortValue value = rare_.values[rare_taken_];
     if (part >= far_from) {
@@ -162,7 +164,7 @@ Proposer::Schedule SlotProposer::start(HistoryView history, Range heaps, Value l
   learn(history, heaps.first);
   terms_stand_ = true;
   window_.forget_from(std::exchange(end_, heaps.end));  // another kernel may have found other values past it
-  window_.cover(history, heaps.first - rare_.last() - rules_.last_digit, heaps.first, heaps.end + 2 * kSlotHeaps);
+  window_.cover(history, heaps.first - rare_.last_early() - rules_.last_digit, heaps.first, heaps.end + 2 * kSlotHeaps);
   first_ = heaps.first;
   blocks_done_ = 0;
   bound_ = std::bit_ceil(largest + 1);
@@ -173,7 +175,7 @@ Proposer::Schedule SlotProposer::start(HistoryView history, Range heaps, Value l
 }
 
 std::span<const SlotTerm> SlotProposer::terms_of(std::size_t stage) const {
-  return stage < far_.stages().size() ? far_.stages()[stage] : late_[stage - far_.stages().size()];
+  return stage < far_.stages().size() ? far_.stages()[stage] : later_[stage - far_.stages().size()];
 }
 
 void SlotProposer::note_bound() {
@@ -195,7 +197,7 @@ double SlotProposer::term_cycles(std::size_t stage, double slots) const {
   return singles ? cost::single_term(slots, slot_lanes()) : cost::slot_term(slots, slot_lanes());
 }
 
-void SlotProposer::mark_stage(std::int64_t number, std::size_t stage) {
+void SlotProposer::mark_stage(HistoryView history, std::int64_t number, std::size_t stage) {
   Block& block = block_at(number);
   const std::size_t width = block.widths[stage + 1];
   const bool singles = takes_singles(stage, block.groups);
@@ -212,14 +214,19 @@ void SlotProposer::mark_stage(std::int64_t number, std::size_t stage) {
   } else {
     std::ranges::fill(block.dropped[stage].marks, kFullGroup);
   }
-  if (singles) return mark_singles(terms_of(stage), bytes_of(number), block.slots);
-  mark_slots(terms_of(stage), bytes_of(number), block.slots, is_paged(block));
+  const auto mark = [&](std::span<const SlotTerm> terms, IndexBytes bytes) {
+    singles ? mark_singles(terms, bytes, block.slots) : mark_slots(terms, bytes, block.slots, is_paged(block));
+  };
+  mark(terms_of(stage), bytes_of(number));
+  if (stage + 1 == far_.stages().size() && rare_.has_late()) {
+    mark_late_terms(rules_, rare_, history, first_ + number * far_.block_heaps(), mark);
+  }
 }
 
 void SlotProposer::prepare(HistoryView history, std::int64_t number, int level, int /*task*/) {
   Block& block = block_at(number);
   if (level > 0) {
-    mark_stage(number, far_.stages().size() + level - 1);
+    mark_stage(history, number, far_.stages().size() + level - 1);
   } else {
     history[first_ + number * far_.block_heaps()] = 0;  // so that this thread takes the fault of a new page
     block.slots.resize(round_up(block.widths[0], 2));   // slots are marked in pairs, so an odd one saves nothing
@@ -227,7 +234,7 @@ void SlotProposer::prepare(HistoryView history, std::int64_t number, int level, 
     block.groups = block.slots.size();
     block.own = true;
     far_.mark_head(bytes_of(number), block.slots, is_paged(block));
-    for (std::size_t stage = 0; stage < far_.stages().size(); ++stage) mark_stage(number, stage);
+    for (std::size_t stage = 0; stage < far_.stages().size(); ++stage) mark_stage(history, number, stage);
   }
   if (level + 1 == std::ssize(levels_)) close_up(block.slots);
 }
@@ -257,7 +264,7 @@ Heap SlotProposer::settle(Block& block, IndexBytes bytes, Range lanes, std::size
   constexpr std::size_t kFirstSlots = 3;
   for (std::size_t width = std::max(marked, kFirstSlots);; width *= 2) {
     const std::span slots = std::span(block.slots).first(std::min(width, block.slots.size()));
-    mark_slots(late_.back(), bytes, slots.subspan(marked), is_paged(block));
+    mark_slots(later_.back(), bytes, slots.subspan(marked), is_paged(block));
     marked = slots.size();
     lanes.first = settle_lanes(near_, bytes, slots, is_paged(block), lanes);
     if (lanes.size() == 0 || marked == block.slots.size()) return lanes.first;

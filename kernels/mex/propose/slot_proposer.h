@@ -9,7 +9,8 @@
 // more, further levels follow, each a quarter as far ahead and each one stage of nearer terms. The proposing thread
 // then keeps only the terms within two blocks; in a smaller team it keeps all that are not far.
 //
-// The order of the far terms is learnt on one heap in several hundred, and later on one in several thousand.
+// The order of the far terms is learnt on one heap in several hundred, and later on one in several thousand. The terms
+// of late rare heaps follow the last stage of far terms.
 #pragma once
 
 #include "kernels/mex/propose/proposer.h"
@@ -65,7 +66,7 @@ class SlotProposer : public SharedProposer {
   bool is_paged(const Block& block) const;
   bool takes_singles(std::size_t stage, std::size_t groups) const;
   double term_cycles(std::size_t stage, double slots) const;
-  void mark_stage(std::int64_t number, std::size_t stage);
+  void mark_stage(HistoryView history, std::int64_t number, std::size_t stage);
   Heap settle(Block& block, IndexBytes bytes, Range lanes, std::size_t& marked) const;
   double pace() const;
   void widen_for(const Block& block, Heap lane, Value index);
@@ -78,8 +79,8 @@ class SlotProposer : public SharedProposer {
   const std::vector<Level> levels_;
 
   TermStages far_;
-  std::vector<std::vector<SlotTerm>> late_;  // the terms of each later level, and last the proposing thread's own
-  std::vector<SlotTerm> near_;               // the terms within a block
+  std::vector<std::vector<SlotTerm>> later_;  // the terms of each later level, and last the proposing thread's own
+  std::vector<SlotTerm> near_;                // the terms within a block
   // A move that leaves one heap and swaps the classes gives a common option only from a rare heap, so it is not kept as
   // a term. This is the largest such removal. The heaps up to so far past a rare heap take the scalar method.
   Heap last_swapping_ = 0;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 #include "kernels/support/crew.h"
 
@@ -23,7 +22,7 @@ void IndexWindow::cover(HistoryView history, Heap first, Heap end, Heap room_end
     doubled_.reallocate(needed + needed / 8);
   }
   if (end_ < 1) {
-    blank(end_, 1 - end_);
+    at(end_).blank(1 - end_);
     end_ = 1;
   }
   extend(history, end);
@@ -40,14 +39,7 @@ void IndexWindow::extend(HistoryView history, Heap end) {
   assert(history.shows(end_, end) && end - first_ + kSlotHeaps <= doubled_.capacity());
   write_index_bytes(dense_, {history.at(end_), static_cast<std::size_t>(end - end_)}, end_, at(end_));
   end_ = end;
-  blank(end, kSlotHeaps);
-}
-
-void IndexWindow::blank(Heap first, Heap count) {
-  std::memset(at(first).groups, 0, count);
-  std::memset(at(first).members, IndexBytes::kNoMember, count);
-  std::memset(at(first).low, IndexBytes::kNoLow, count);
-  std::fill_n(at(first).doubled, count, IndexBytes::kNoIndex);
+  at(end).blank(kSlotHeaps);
 }
 
 }  // namespace grundy

@@ -28,7 +28,6 @@ class IndexWindow {
 
  private:
   void move_to(Heap first);
-  void blank(Heap first, Heap count);
 
   DenseIndex dense_;
   int threads_;

@@ -31,6 +31,14 @@ struct IndexBytes {
   ShortValue* doubled;
 
   IndexBytes operator+(Heap heaps) const { return {groups + heaps, members + heaps, low + heaps, doubled + heaps}; }
+
+  // Gives so many heaps no index.
+  void blank(Heap count) const {
+    std::fill_n(groups, count, 0);
+    std::fill_n(members, count, kNoMember);
+    std::fill_n(low, count, kNoLow);
+    std::fill_n(doubled, count, kNoIndex);
+  }
 };
 
 struct alignas(kLineBytes) Slot {

@@ -24,8 +24,14 @@ Value SparseMex::propose(HistoryView history, Heap heap, Value bound) {
   for (const Heap removed : rules_.leave_two) {
     const Heap rest = heap - removed;
     if (rest < rules_.smallest_split) continue;
-    assert(history.whole() || history.shows(rest - rare_.last(), heap));
-    mark_rare_splits(reached, rare_, history.at(rest), 1, rest);
+    assert(history.whole() || history.shows(rest - rare_.last_early(), heap));
+    const Heap* const parts = rare_.heaps.data();
+    const ShortValue* const values = rare_.values.data();
+    const ShortValue* const end = history.at(rest);
+    const Heap count = rare_.count_below(rest);
+    const Heap early = std::min(count, rare_.early_count());
+    mark_each(reached, 0, early, [=](Heap i) { return values[i] ^ end[-parts[i]]; });
+    for (Heap i = early; i < count; ++i) reached[values[i] ^ *history.far({rest - parts[i], rest - parts[i] + 1})] = 1;
   }
   // A split into equal parts may have marked 0 though the rules forbid it. Both its parts are rare, so 0 is then a rare
   // value: clearing it leaves the proposal as it is, and makes `prove` look for a legal witness.

@@ -16,11 +16,18 @@ struct RareList {
   std::vector<Heap> heaps;
   std::vector<ShortValue> values;
 
+  // The rare heaps from this one on are late. No kernel builds a table that reaches back so far. Each reads the other
+  // parts of their splits through HistoryView::far, so the window need not hold them.
+  Heap late_from = kMaxHeap;
+
   Heap count() const { return std::ssize(heaps); }
   Heap count_below(Heap heap) const {
     return heap <= 1 ? 0 : heap > last() ? count() : std::ranges::lower_bound(heaps, heap) - heaps.begin();
   }
   Heap last() const { return heaps.empty() ? 0 : heaps.back(); }
+  Heap early_count() const { return count_below(late_from); }
+  Heap last_early() const { return early_count() == 0 ? 0 : heaps[early_count() - 1]; }
+  bool has_late() const { return last() >= late_from; }
 
   // Heaps must come in ascending order. True if this one is rare, and so is kept.
   bool note(Heap heap, Value value) {
@@ -75,13 +82,6 @@ inline void mark_splits(std::uint8_t* flags, HistoryView history, Heap rest, Hea
   const ShortValue* const small = history.data;
   const ShortValue* const large = history.at(rest - from) + from;
   mark_each(flags, from, to, [=](Heap part) { return small[part] ^ large[-part]; });
-}
-
-// Marks the splits of a rest whose one part is a rare heap from..to-1. `end` points at the rest's own value.
-inline void mark_rare_splits(std::uint8_t* flags, const RareList& rare, const ShortValue* end, Heap from, Heap to) {
-  const Heap* const heaps = rare.heaps.data();
-  const ShortValue* const values = rare.values.data();
-  mark_each(flags, rare.count_below(from), rare.count_below(to), [=](Heap i) { return values[i] ^ end[-heaps[i]]; });
 }
 
 class SparseMex {
