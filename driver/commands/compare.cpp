@@ -6,6 +6,7 @@
 #include "driver/terminal/progress.h"
 #include "kernels/rules/numbers.h"
 #include "workflow/publish/comparison.h"
+#include "workflow/publish/run_comparison.h"
 
 namespace grundy {
 namespace {
@@ -16,15 +17,18 @@ void print_json(const Comparison& result) {
     std::cout << fmt::format(R"(, "{}": {})", name, known ? fmt::to_string(number) : "null");
   };
   const Difference shown = difference.value_or(Difference{});
-  std::cout << "{\"equal\": " << (difference ? "false" : "true");
+  std::cout << "{\"equal\": " << (result.equal() ? "true" : "false");
   field("first_heap", result.first_heap);
   field("last_heap", result.last_heap);
   field("shared", result.shared);
+  field("by_signature", result.by_signature);
   field("unchecked", result.unchecked + result.before_start);
   field("first_difference", shown.at, difference.has_value());
   field("value", shown.number, difference.has_value());
   field("other_value", shown.other.value_or(0), shown.other.has_value());
   field("line", shown.line, shown.line > 0);
+  field("differing_from", result.differing.value_or(Range{}).first, result.differing.has_value());
+  field("differing_to", result.differing.value_or(Range{}).end - 1, result.differing.has_value());
   std::cout << "}\n";
 }
 
@@ -53,12 +57,24 @@ void print_text(const Given& given, Table table, const Comparison& result, Heap 
     std::cout << "First difference at " << difference_text(result, *result.difference, table, run, other) << ".\n";
     return;
   }
+  if (result.differing) {
+    std::cout << fmt::format("First difference among heaps {}..{}, by their signatures.\n", result.differing->first,
+                             result.differing->end - 1);
+    if (!result.run_recomputes) return;
+    std::cout << fmt::format("Both runs recompute them alike, which contradicts the signature of {}.\n",
+                             *result.run_recomputes ? other : run);
+    return;
+  }
   const bool gaps = result.last_heap - result.first_heap + 1 > result.shared;
   const std::string scope = table != Table::kValues ? " of the table " + name_of(table) + ", for"
                             : gaps                  ? ", with gaps, among"
                                                     : " of";
   std::cout << fmt::format("Equal: {} {}{}{} heaps {}..{}.\n", result.shared, table == Table::kValues ? "value" : "row",
                            result.shared == 1 ? "" : "s", scope, result.first_heap, result.last_heap);
+  if (result.by_signature > 0) {
+    std::cout << fmt::format("Of those, {} were compared one by one, and {} by their signatures.\n",
+                             result.shared - result.by_signature, result.by_signature);
+  }
   if (result.before_start > 0) {
     std::cout << fmt::format("Not checked: {} in {}, which --shift takes below heap 0.\n", result.before_start, other);
   }
@@ -115,7 +131,9 @@ ExitCode compare_command(const Given& given) {
     if (!file.table && result.fitting_shift == 0 && result.difference &&
         result.difference->at <= result.first_heap + 1) {
       stages.clear();
-      tell("it was read as values; for another table, such as zeros or a histogram, add --table");
+      tell(result.difference->line > 0
+               ? "it was read as values; for another table, such as zeros or a histogram, add --table"
+               : "if it is an array of values that start at another heap, give that with --from");
     }
   }
 
@@ -129,7 +147,7 @@ ExitCode compare_command(const Given& given) {
   } else {
     print_text(given, table, result, reader.last_heap());
   }
-  return result.difference ? kFailed : kDone;
+  return result.equal() ? kDone : kFailed;
 }
 
 }  // namespace
@@ -143,7 +161,8 @@ const Command kCompareCommand{
     "  grundy compare runs/0.07 runs/0.137 --shift 1\n"
     "  grundy compare runs/grundy counts.csv --table histogram --to 2^20",
     {{Flag::kRequired, "DIR", "", "The run's folder"},
-     {Flag::kRequired, "OTHER", "", "Another run's folder, or a b-file, CSV table or list; - is standard input"},
+     {Flag::kRequired, "OTHER", "",
+      "Another run's folder or its info --json, or a file of values or a table; - is standard input"},
      {Flag::kOptional, "--from", "A", "The heap of a plain list's first value; else the first heap to compare"},
      {Flag::kOptional, "--to", "N", "The last heap to compare"},
      {Flag::kOptional, "--shift", "K", "OTHER's term n is heap n + K; K may be negative"},

@@ -40,7 +40,7 @@ const Command kPlanCommand{
     "  grundy plan grundy --to 2^35\n"
     "  grundy plan 0.007 --to 2^30 --threads 64 --keep waypoints\n"
     "  grundy plan runs/grundy --to 2^36                    from its checkpoint\n"
-    "Where the game's shape may still change, the figures say \"at least\". Nothing is written.",
+    "Nothing is written.",
     {{Flag::kRequired, "GAME", "", "A code such as 0.77, a name such as grundy, or a run's folder"},
      {Flag::kRequired, "--to", "N", "The last heap, such as 1e9 or 2^35-1"},
      {Flag::kOptional, "--threads", "T", "Also more than this machine has (default: its CPUs)"},

@@ -8,10 +8,13 @@
 #include "driver/terminal/signals.h"
 #include "driver/terminal/summary_output.h"
 #include "kernels/play/boards.h"
+#include "kernels/rules/rules.h"
 #include "kernels/support/simd_target.h"
 #include "workflow/cluster/shared_sequence.h"
 #include "workflow/run/runner.h"
+#include "workflow/store/data_set_layout.h"
 #include "workflow/store/run_folder.h"
+#include "workflow/store/run_reader.h"
 #include "workflow/text/set_file.h"
 
 namespace grundy {
@@ -29,6 +32,21 @@ RunRequest request_of(const Given& given, const Team& team) {
   request.settings = given.settings(team);
   request.settings.memory_bytes = given.memory().value_or(request.settings.memory_bytes);
   return request;
+}
+
+// A name that is also a game's means the game, so a folder such as 0.77 is written ./0.77.
+bool names_its_folder(const Given& given) {
+  const std::string& name = given["GAME"];
+  return name.find(":@") == std::string::npos && !game_named(name) && names_a_folder(name);
+}
+
+Game game_in_folder(const Given& given) {
+  std::error_code ignored;
+  if (given.has("--out") && !std::filesystem::equivalent(given["GAME"], given["--out"], ignored)) {
+    throw InputError(shown(given["GAME"]) +
+                     " is a folder, and its run goes on there; leave out --out, or name the game");
+  }
+  return game_of_run(run_folder_of(given["GAME"]));
 }
 
 // Tells, once, that the other ranks get no work: after some seconds of that, or at the end if it was most of the run.
@@ -63,7 +81,9 @@ class IdleRanks {
 };
 
 ExitCode run_and_report(const Given& given, const Game& game, RunRequest request, const SharedSequence* shared) {
-  const Path folder = given.has("--out") ? Path(given["--out"]) : default_folder(game);
+  const Path folder = names_its_folder(given) ? Path(given["GAME"])
+                      : given.has("--out")    ? Path(given["--out"])
+                                              : default_folder(game);
   IdleRanks idle_ranks(shared);
   Progress progress(game.name(), request.to + 1);
   request.progress = [&](Heap proved) {
@@ -116,8 +136,14 @@ ExitCode run_command(const Given& given) {
     exit_on_stop_signals();
     std::optional<Game> game;
     RunRequest request;
+    // Only rank 0 needs to see the folder.
+    std::string name;
     team.together([&] {
-      game = read_game(given["GAME"], team.leads() ? tell : ignore_notice);
+      if (team.leads() && names_its_folder(given)) name = game_in_folder(given).name();
+    });
+    name = team.broadcast(name);
+    team.together([&] {
+      game = name.empty() ? read_game(given["GAME"], team.leads() ? tell : ignore_notice) : Game::parse(name);
       if (team.leads() && names_treblecross(given["GAME"])) tell(kBoardsAreNotHeaps);
       catch_stop_signals();
       request = request_of(given, team);
@@ -137,10 +163,11 @@ const Command kRunCommand{
     "run",
     "Compute a game into a folder, with checkpoints; the same command resumes or extends it",
     "  grundy run grundy --to 2^26                    into runs/grundy\n"
+    "  grundy run runs/grundy --to 2^27               extends that run\n"
     "  grundy run 0.16 --to 1e9                       ends early, with a proved period\n"
     "  grundy run 0.6 --to 2^40 --keep waypoints --max-time 12h --out officers\n"
     "  mpirun -n 4 --bind-to none grundy run 0.06 --to 2^24    the ranks share the sequence",
-    {{Flag::kRequired, "GAME", "", "A code such as 0.77, or a name such as grundy"},
+    {{Flag::kRequired, "GAME", "", "A code such as 0.77, a name such as grundy, or a run's folder"},
      {Flag::kRequired, "--to", "N", "The last heap, such as 1e9 or 2^35-1"},
      {Flag::kOptional, "--out", "DIR", "The run's folder (default: named after the game, under runs/)"},
      {Flag::kOptional, "--threads", "T", "For each rank (default: as many of its CPUs as the game can use)"},

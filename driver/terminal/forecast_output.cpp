@@ -17,17 +17,16 @@ namespace {
 constexpr double kSecondsBeforeWarning = 1;  // of steady pace, so two in all; most periods have shown by then
 constexpr double kWarnedSeconds = 30 * 86'400;
 
-std::string estimate_text(double least, std::optional<double> unchanged, std::string (*text)(double)) {
-  if (!unchanged) return "about " + text(least);
-  if (*unchanged < 1.5 * least) return "at least " + text(least);
-  return fmt::format("at least {}, and {} if rare heaps keep coming as they do now", text(least), text(*unchanged));
+std::string estimate_text(double calming, std::optional<double> unchanged, std::string (*text)(double)) {
+  if (!unchanged || *unchanged < 1.5 * calming) return "about " + text(calming);
+  return fmt::format("about {} if the game calms down soon, and {} if rare heaps keep coming as they do now",
+                     text(calming), text(*unchanged));
 }
 
 std::string shape_text(const Plan& plan) {
   if (!plan.last_rare) return "may still change: no sparse space so far";
   if (plan.unchanged) return "may still change: the last rare heap so far is " + with_commas(*plan.last_rare);
-  return "settled: no rare heap since " + with_commas(*plan.last_rare) +
-         "; a later one would take more memory and disk";
+  return "settled so far: no rare heap since " + with_commas(*plan.last_rare);
 }
 
 // Past 2^63 bytes, JSON has only floating-point numbers.
@@ -36,7 +35,10 @@ Json bytes_json(double bytes) { return bytes < 0x1p63 ? Json(std::llround(bytes)
 Json resources_json(const Resources& resources) {
   return {{"seconds", std::round(resources.seconds * 1000) / 1000},
           {"memory_bytes", bytes_json(resources.memory_bytes)},
-          {"disk_bytes", bytes_json(resources.disk_bytes)}};
+          {"disk_bytes", bytes_json(resources.disk_bytes)},
+          {"other_keep_disk_bytes", bytes_json(resources.other_disk_bytes)},
+          {"files", bytes_json(resources.files.files)},
+          {"largest_file_bytes", bytes_json(resources.files.largest_bytes)}};
 }
 
 }  // namespace
@@ -63,7 +65,18 @@ std::string plan_text(const Game& game, const PlanRequest& request, const Plan& 
   text += labelled("memory", estimate(&Resources::memory_bytes, size_text) +
                                  (fits ? "" : fmt::format("; {} allows {}", limit.source, size_text(limit.bytes))));
   text += labelled("disk", estimate(&Resources::disk_bytes, size_text));
-  text += labelled("keep", name_of(plan.keep));
+  text += labelled("files",
+                   fmt::format("about {}, the largest of {}", with_commas(std::llround(plan.resources.files.files)),
+                               size_text(plan.resources.files.largest_bytes)));
+  text += labelled("keep", fmt::format("{}; under --keep {} the disk takes {}", name_of(plan.keep),
+                                       name_of(plan.keep == Keep::kAll ? Keep::kWaypoints : Keep::kAll),
+                                       estimate(&Resources::other_disk_bytes, size_text)));
+  if (const auto& late = plan.late) {
+    text +=
+        labelled("if it wakes",
+                 fmt::format("a late rare heap near {} would add about {}, and take up to {} of disk",
+                             with_commas(late->heap), duration_text(late->more_seconds), size_text(late->disk_bytes)));
+  }
   text +=
       labelled("threads", fmt::format("{}{}; by the cost model, the game can use {}", threads,
                                       probe_threads < threads ? fmt::format(", modelled from {}", probe_threads) : "",
@@ -76,6 +89,10 @@ std::string plan_json(const Game& game, const PlanRequest& request, const Plan& 
   json.update(resources_json(plan.resources));
   json["at_least"] = plan.unchanged.has_value();
   json["unchanged"] = plan.unchanged ? resources_json(*plan.unchanged) : Json();
+  json["late_rare_heap"] = plan.late ? Json{{"heap", plan.late->heap},
+                                            {"more_seconds", std::round(plan.late->more_seconds)},
+                                            {"disk_bytes", bytes_json(plan.late->disk_bytes)}}
+                                     : Json();
   json["threads"] = request.settings.threads;
   json["useful_threads"] = plan.useful_threads;
   json["period"] = if_plain(plan.period) ? Json(plan.period->period) : Json();

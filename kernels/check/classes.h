@@ -19,11 +19,13 @@ struct Classes {
   std::optional<int> phase;
 
   bool is_rare(Heap heap, Value value) const {
-    return (std::popcount(value & mask) + (phase ? heap + *phase : 0)) % 2 == 0;
+    return (__builtin_parity(value & mask) + (phase ? heap + *phase : 0)) % 2 == 0;
   }
 
   // Whether two common parts always make a rare option in this game.
   bool suit(const OctalRules& rules) const;
+
+  friend bool operator==(const Classes&, const Classes&) = default;
 };
 
 struct CountedClasses {

@@ -2,259 +2,272 @@
 
 #include <algorithm>
 #include <atomic>
-#include <exception>
 #include <string>
+#include <thread>
 
 #include <fmt/format.h>
 
-#include "kernels/sequence/settings.h"
+#include "kernels/support/crew.h"
 
 namespace grundy {
 namespace {
 
 constexpr Heap kSeam = 4096;
-constexpr Heap kReadAtOnce = Heap{1} << 20;
+
+std::uint32_t checksum_of(ValueSource& values, Range heaps) {
+  std::uint32_t sum = 0;
+  read_in_pieces(
+      values, heaps, [&](Heap /*first*/, auto piece) { sum = checksum(sum, piece); }, kSeam);
+  return sum;
+}
+
+// False if it was there already.
+bool add_once(std::vector<RarePart>& parts, RarePart part) {
+  const auto place = std::ranges::lower_bound(parts, part.heap, {}, &RarePart::heap);
+  if (place != parts.end() && place->heap == part.heap) return false;
+  parts.insert(place, part);
+  return true;
+}
 
 }  // namespace
 
-// The options found so far for one heap. `at` points to the heap's value, with the heaps below it just before.
-class RangeChecker::Marks {
- public:
-  Marks(const OctalRules& rules, const Value* prefix, Value bound)
-      : rules_(rules), prefix_(prefix), seen_(2 * std::size_t{bound} + 1) {}
-
-  // Begins with the moves that do not split.
-  void start(Heap heap, const Value* at) {
-    heap_ = heap;
-    at_ = at;
-    mex_ = 0;
-    std::ranges::fill(seen_, 0);
-    if (heap <= rules_.last_digit && std::ranges::binary_search(rules_.leave_none, heap)) seen_[0] = 1;
-    if (rules_.leave_none_from && heap >= *rules_.leave_none_from) seen_[0] = 1;
-    for (const Heap removed : rules_.leave_one) {
-      if (removed < heap) seen_[at[-removed]] = 1;
-    }
-  }
-
-  // The splits that have one of these parts.
-  void add_rare(std::span<const Rare> parts) {
-    std::uint8_t* const seen = seen_.data();
-    for (const Heap removed : rules_.leave_two) {
-      const Heap rest = heap_ - removed;
-      if (rest < rules_.smallest_split) continue;
-      const Heap forbidden = rules_.unequal && rest % 2 == 0 ? rest / 2 : 0;
-      const Value* const whole = at_ - removed;
-      for (const Rare part : parts) {
-        if (part.heap >= rest) break;
-        if (part.heap != forbidden) seen[part.value ^ whole[-part.heap]] = 1;
-      }
-    }
-  }
-
-  // The splits whose smaller part is at most `depth`, until every value below `enough` is an option.
-  void add_splits(Heap depth, Value enough) {
-    std::uint8_t* const seen = seen_.data();
-    const Value* const small = prefix_;
-    depth = rules_.leave_two.empty() ? 0 : std::min(depth, heap_ / 2);
-    for (Heap first = 1; first <= depth && mex() < enough;) {
-      const Heap last = std::min(depth, first + 15 + first / 8);
-      for (const Heap removed : rules_.leave_two) {
-        const Heap rest = heap_ - removed;
-        if (rest < rules_.smallest_split) continue;
-        const Value* const whole = at_ - removed;
-        const Heap largest = std::min(last, (rules_.unequal ? rest - 1 : rest) / 2);
-#pragma GCC unroll 4
-        for (Heap part = first; part <= largest; ++part) seen[small[part] ^ whole[-part]] = 1;
-      }
-      first = last + 1;
-    }
-  }
-
-  bool has(Value option) const { return seen_[option] != 0; }
-
-  Value mex() {
-    while (seen_[mex_] != 0) ++mex_;
-    return mex_;
-  }
-
- private:
-  const OctalRules& rules_;
-  const Value* prefix_;
-  std::vector<std::uint8_t> seen_;  // its last entry is never set
-  Heap heap_ = 0;
-  const Value* at_ = nullptr;
-  Value mex_ = 0;
-};
-
-RangeChecker::RangeChecker(const Game& game, ValueSource& values, Heap end, std::span<const ParityCounts> counts,
-                           Options options)
+RangeChecker::RangeChecker(const Game& game, ValueSource& values, Heap end, const Outline& outline, Options options)
     : game_(game),
       octal_(as_octal(game)),
       values_(values),
       options_(std::move(options)),
-      bound_(static_cast<Value>(std::bit_ceil(counts.size()))),
-      depth_(end) {
-  if (octal_ && octal_->leave_two.empty()) {
-    depth_ = 0;
-  } else if (octal_) {
-    std::uint64_t heaps = 0;
-    for (const ParityCounts& count : counts) heaps += count[0] + count[1];
-    const CountedClasses chosen = choose_classes(*octal_, counts);
-    if (chosen.rare < heaps / 4) {
-      classes_ = chosen.classes;
-      find_rare_heaps(chosen.rare, end);
-      const Heap last_rare = rare_.empty() ? 0 : rare_.back().heap;
-      const Heap claimed = options_.hypotheses ? options_.hypotheses->depth : 0;
-      depth_ = std::min(end, std::max({last_rare + last_rare / 8, claimed, options_.shortest_prefix}));
-    }
+      depth_(std::max(outline.depth, options_.least_depth)),
+      held_(values, options_.stop) {
+  if (!options_.open) {
+    const auto read = [&values](Heap first, std::span<Value> into) { values.read(first, into); };
+    options_.open = [read] { return std::make_unique<SourceOf<decltype(read)>>(read); };
   }
-  read(0, std::min(end, depth_ + 1), prefix_);
+  for (const ParityCounts& count : outline.counts) counted_ += static_cast<Heap>(count[0] + count[1]);
+  const bool splits = octal_ && !octal_->leave_two.empty() && outline.counts.size() <= kNoHeap;
+  if (const auto& claim = options_.hypotheses) {
+    demand(splits && claim->classes.suit(*octal_), "its theorem and phase do not suit this game");
+    classes_ = claim->classes;
+    depth_ = std::max(depth_, claim->depth);
+  } else if (splits && counted_ > 0) {
+    const CountedClasses best = choose_classes(*octal_, outline.counts);
+    if (static_cast<Heap>(best.rare) <= counted_ / options_.rare_share) classes_ = best.classes;
+  }
+  if (classes_) find_rare_heaps(outline, std::min(end, counted_));
 }
 
-void RangeChecker::read(Heap first, Heap end, std::vector<Value>& onto) {
-  onto.resize(onto.size() + (end - first));
-  for (Heap next = first; next < end; next += kReadAtOnce) {
-    if (options_.stop && options_.stop()) throw Interrupted();
-    const std::span<Value> piece = std::span(onto).last(end - next).first(std::min(kReadAtOnce, end - next));
-    values_.read(next, piece);
-    for (Value& value : piece) value = std::min(value, bound_);
-  }
-}
-
-void RangeChecker::find_rare_heaps(std::uint64_t count, Heap end) {
+void RangeChecker::find_rare_heaps(const Outline& outline, Heap end) {
   const Classes classes = classes_.value_or(Classes{});
-  std::vector<Value> piece;
-  for (Heap first = 0; first < end && count > 0; first += std::ssize(piece)) {
-    piece.clear();
-    read(first, std::min(end, first + kReadAtOnce), piece);
-    for (Heap i = 0; i < std::ssize(piece); ++i) {
-      if (!classes.is_rare(first + i, piece[i])) continue;
-      if (count > 0) --count;
-      if (first + i > 0) rare_.push_back({first + i, piece[i]});
+  std::uint64_t count = 0;
+  for (Value value = 0; value < outline.counts.size(); ++value) {
+    for (const int parity : {0, 1}) count += classes.is_rare(parity, value) ? outline.counts[value][parity] : 0;
+  }
+  const std::size_t unlisted = classes.is_rare(0, 0) ? 1 : 0;  // heap 0, which is never a part
+  for (const Heap heap : outline.late_rare) note_rare_heaps(overlap({heap, heap + 1}, {1, counted_}));
+  for (Heap first = 0; first < end && rare_.size() + unlisted < count; first += kSeam) {
+    note_rare_heaps(overlap({first, first + kSeam}, {1, end}));
+    depth_ = std::max(depth_, first + kSeam);
+  }
+  listed_ = counted_;
+}
+
+// Lists the rare heaps among these, from the source.
+void RangeChecker::note_rare_heaps(Range heaps) {
+  const Classes classes = classes_.value_or(Classes{});
+  read_in_pieces(values_, heaps, [&](Heap first, std::span<const Value> values) {
+    if (options_.stop && options_.stop()) throw Interrupted();
+    for (Heap heap = first; const Value value : values) {
+      if (classes.is_rare(heap, value)) add_once(rare_, {heap, static_cast<Short>(value % kNoHeap)});
+      ++heap;
+    }
+  });
+}
+
+// Adds those of these heaps that are rare. Returns the first that must not be, by the outline or the hypotheses.
+std::optional<Heap> RangeChecker::list_rare_heaps(Range heaps) {
+  const Classes classes = classes_.value_or(Classes{});
+  note_rare_heaps({listed_, heaps.first});
+  for (Heap first = std::max<Heap>(heaps.first, 1); first < heaps.end; first += kSeam) {
+    const std::span values(held_.at(first), std::min(kSeam, heaps.end - first));
+    if (count_rare_heaps(classes, first, values) == 0) continue;
+    for (Heap heap = first; heap < first + std::ssize(values); ++heap) {
+      if (!classes.is_rare(heap, *held_.at(heap))) continue;
+      if (options_.hypotheses && options_.hypotheses->concerned().contains(heap)) return heap;
+      if (add_once(rare_, {heap, *held_.at(heap)}) && heap < counted_) return heap;
     }
   }
+  listed_ = std::max(listed_, heaps.end);
+  return std::nullopt;
 }
 
-// The values up to the end of `heaps`, from far enough before them for every move in memory.
-std::span<const Value> RangeChecker::load(Range heaps) {
-  if (heaps.end <= std::ssize(prefix_)) return std::span(prefix_).first(heaps.end);
-  const Heap behind = std::max(kSeam, depth_ + (octal_ ? octal_->last_digit : 0));
-  const Heap needed = std::max<Heap>(0, heaps.first - behind);
-  const Heap room = behind + 4 * kLongestRange;
-  if (needed < window_first_ || needed > window_first_ + std::ssize(window_)) {
-    window_.clear();
-    window_first_ = needed;
-  } else if (heaps.end - window_first_ > room) {
-    window_.erase(window_.begin(), window_.begin() + (needed - window_first_));
-    window_first_ = needed;
-  }
-  if (needed > 0) window_.reserve(room);  // a set's largest member may lie far past the run
-  const Heap held = std::ssize(window_);
-  try {
-    if (window_first_ + held < heaps.end) read(window_first_ + held, heaps.end, window_);
-  } catch (...) {
-    window_.resize(held);
-    throw;
-  }
-  return std::span(window_).first(heaps.end - window_first_);
+Heap RangeChecker::prefix_length() const {
+  if (!classes_) return octal_ && octal_->leave_two.empty() ? 0 : kMaxHeap;
+  const Heap needed = options_.hypotheses ? options_.hypotheses->depth : 0;
+  const Heap fitting = options_.memory_bytes == 0 ? kMaxHeap : options_.memory_bytes / sizeof(Short) / 3;
+  return std::max(needed, std::min(depth_, fitting)) + 1;
 }
 
-// Whether the splits in memory confirm the heap's value. If not, `settle` decides whether it is wrong.
-bool RangeChecker::passes(Heap heap, const Value* at, Marks& marks) const {
-  marks.start(heap, at);
-  if (classes_ && !classes_->is_rare(heap, *at)) {
-    // Only a rare part leads to a common value, so these are all the splits that could reach the heap's own.
-    marks.add_rare(rare_);
-    marks.add_splits(depth_, *at);
-    return marks.mex() == *at;
-  }
-  if (classes_ && heap > (rare_.empty() ? 0 : rare_.back().heap)) return false;
-  marks.add_splits(depth_, *at + 1);
-  return marks.mex() == *at;
+// The window reaches the last rare heap if the memory allows, since otherwise the other parts are read a second time.
+Heap RangeChecker::window_length() const {
+  if (!octal_ || prefix_length() == kMaxHeap) return kMaxHeap;
+  const Heap reach = rare_.empty() ? 0 : rare_.back().heap;
+  const bool fits = options_.memory_bytes == 0 || 3 * reach * sizeof(Short) <= options_.memory_bytes;
+  return std::max({kSeam, prefix_length(), fits ? reach : 0}) + octal_->last_digit;
 }
 
-bool RangeChecker::passes_hypotheses(Heap heap, const Value* at, Marks& marks) const {
-  if (!options_.hypotheses || !options_.hypotheses->concerned().contains(heap)) return true;
-  const WindowHypotheses& claim = *options_.hypotheses;
-  if (claim.classes.is_rare(heap, *at)) return false;
-  if (!claim.period.contains(heap)) return true;
-  marks.start(heap, at);
-  const auto shallow_end = std::ranges::upper_bound(rare_, claim.depth, {}, &Rare::heap);
-  marks.add_rare({rare_.begin(), shallow_end});
-  marks.add_splits(claim.depth, *at);
-  return marks.mex() >= *at;
-}
-
-// Decides a heap that did not pass, by all its moves. It throws Refuted, unless the heap only lacked a witness that
-// lies beyond memory.
-void RangeChecker::settle(Heap heap, const Value* at) {
-  Value stated = 0;
-  values_.read(heap, {&stated, 1});
-  const std::string name = fmt::format("heap {}", heap);
-  if (!octal_) {
-    const Value right = value_by_all_moves(game_.rules(), std::span(prefix_).first(heap), *at + 1, options_.stop);
-    if (right != *at && right <= bound_) throw wrong_value(heap, stated, right);
-    throw Refuted(name + " has a value above the run's largest", heap);
+CheckedRange RangeChecker::check(Range heaps, const Meanwhile& meanwhile) {
+  CheckedRange checked{heaps};
+  Meanwhile more = meanwhile;
+  more.on_any_thread = [&] {
+    const auto seam = [&](Heap end) { return checksum_of(held(), {std::max<Heap>(end - kSeam, 0), end}); };
+    checked = {heaps, checksum_of(held(), heaps), seam(heaps.first), seam(heaps.end)};
+    if (meanwhile.on_any_thread) meanwhile.on_any_thread();
+  };
+  if (octal_ && plain_.empty()) {
+    const Range window{std::max<Heap>(heaps.first - window_length(), 0), heaps.end};
+    held_.hold(std::min(prefix_length(), heaps.end), window, meanwhile.read_to);
   }
-
-  Marks marks(*octal_, prefix_.data(), bound_);
-  const bool common = classes_ && !classes_->is_rare(heap, *at);
-  const Value enough = common ? *at : *at + 1;
-  Value right = value_by_all_splits(*octal_, values_, heap, enough, options_.stop);
-  if (common && right == *at) {
-    marks.start(heap, at);
-    marks.add_rare(rare_);
-    if (marks.has(*at)) ++right;
-  }
-  if (*at == bound_ && right >= bound_) throw Refuted(name + " has a value above the run's largest", heap);
-  if (right != *at) throw wrong_value(heap, stated, right);
-  if (classes_ && !common && heap > (rare_.empty() ? 0 : rare_.back().heap)) {
-    throw Refuted(name + " is a rare heap that the run's histogram does not count", heap);
-  }
-  if (!passes_hypotheses(heap, at, marks)) {
-    throw Refuted("the certificate is wrong: " + name + " is rare, or has no witness within the window", heap);
-  }
-}
-
-CheckedRange RangeChecker::check(Range heaps) {
-  const std::span<const Value> held = load(heaps);
-  const Value* const first = held.data() + (std::ssize(held) - heaps.size());
-  const OctalRules no_rules;
-  std::vector<std::uint8_t> passed(heaps.size());
-  std::atomic<bool> halted = false;
-  std::exception_ptr error;
-  const StopTest stop = [&] { return halted || (options_.stop && options_.stop()); };
-  const Heap grain = std::clamp<Heap>(heaps.size() / 16 / options_.threads, 1, 256);
-
-  // No exception may leave the region. A heap that does not pass is settled after it, on one thread.
-#pragma omp parallel num_threads(options_.threads)
-  {
-    std::optional<Marks> marks;
-#pragma omp for schedule(dynamic)
-    for (Heap start = 0; start < heaps.size(); start += grain) {
+  const Heap too_large = octal_ ? held_.first_too_large() : -1;
+  if (too_large >= heaps.end) {
+    more.on_caller = [&] {
+      if (meanwhile.on_caller) meanwhile.on_caller();
       try {
-        if (stop()) throw Interrupted();
-        if (!marks) marks.emplace(octal_ ? *octal_ : no_rules, prefix_.data(), bound_);
-        for (Heap i = start; i < std::min(start + grain, heaps.size()); ++i) {
-          const Heap heap = heaps.first + i;
-          const Value* const at = first + i;
-          passed[i] =
-              *at < bound_ && (octal_ ? passes(heap, at, *marks) && passes_hypotheses(heap, at, *marks)
-                                      : value_by_all_moves(game_.rules(), held.first(heap), *at + 1, stop) == *at);
-        }
-      } catch (...) {
-        if (!halted.exchange(true)) error = std::current_exception();
+        held_.extend(meanwhile.read_to);
+      } catch (const Error&) {
+        return;  // it comes again with the range that it belongs to
       }
+    };
+    check_by_sweeps(heaps, more);
+    return checked;
+  }
+  if (heaps.contains(too_large)) {
+    // Most likely it is one wrong heap, for which it would be a waste to hold every value.
+    check_by_sweeps({heaps.first, too_large}, {});
+    decide({too_large, true});
+  }
+  check_plainly({std::max(heaps.first, too_large), heaps.end}, more);
+  return checked;
+}
+
+void RangeChecker::check_by_sweeps(Range heaps, const Meanwhile& meanwhile) {
+  const OctalRules& rules = octal_.value();
+  const std::optional<Heap> unexpected = classes_ ? list_rare_heaps(heaps) : std::nullopt;
+  heaps.end = unexpected.value_or(heaps.end);
+  const Heap smallest = rules.leave_two.empty() ? 1 : 4 * (rules.leave_two.back() + rules.smallest_split);
+  for (; heaps.first < std::min(smallest, heaps.end); ++heaps.first) decide({heaps.first, true});
+
+  // A stretch lies within the period of a window proof, or outside it.
+  const Range period = options_.hypotheses ? options_.hypotheses->period : Range{};
+  if (heaps.size() == 0) share(0, {}, meanwhile);
+  for (Heap first = heaps.first, end = 0; first < heaps.end; first = end) {
+    end = rules.leave_two.empty() ? heaps.end : std::min(heaps.end, first + first / 2);
+    for (const Heap edge : {period.first, period.end}) end = first < edge ? std::min(end, edge) : end;
+    check_stretch({first, end}, end == heaps.end ? meanwhile : Meanwhile{});
+  }
+  if (!unexpected) return;
+  decide({*unexpected, true});
+  const bool denied = options_.hypotheses && options_.hypotheses->concerned().contains(*unexpected);
+  throw Refuted(denied ? fmt::format("the certificate is wrong: heap {} is rare", *unexpected)
+                       : fmt::format("heap {} is a rare heap that the run's histogram does not count", *unexpected),
+                unexpected);
+}
+
+void RangeChecker::check_stretch(Range heaps, const Meanwhile& meanwhile) {
+  const OctalRules& rules = octal_.value();
+  Heap depth =
+      held_.whole() ? kMaxHeap : std::min(held_.prefix_end() - 1, heaps.first - held_.oldest() - rules.last_digit);
+  if (const auto& claim = options_.hypotheses; claim && claim->period.contains(heaps.first))
+    depth = std::min(depth, claim->depth);
+  const std::span rare(rare_.begin(), std::ranges::lower_bound(rare_, heaps.end, {}, &RarePart::heap));
+  Short largest = held_.largest();
+  for (const RarePart& part : rare) largest = std::max(largest, part.value);
+
+  const Scene scene{rules, classes_, rare, held_, heaps, largest, depth};
+  if (options_.guide) options_.guide->advise(scene, hints_);
+  const StretchCheck check(scene, hints_, options_.guide.get(), far_, options_.open);
+  std::vector<std::vector<Doubt>> doubts(check.tasks());
+  share(
+      check.tasks(), [&](Heap task, const StopTest& /*stop*/) { doubts[task] = check.run(task); }, meanwhile);
+  for (std::vector<Doubt>& some : doubts) {
+    // Of a heap's doubts, the last is the gravest.
+    std::ranges::sort(some);
+    for (auto doubt = some.begin(); doubt != some.end(); ++doubt) {
+      if (doubt + 1 == some.end() || doubt[1].heap != doubt->heap) decide(*doubt);
     }
   }
-  if (error) std::rethrow_exception(error);
-  for (Heap i = 0; i < heaps.size(); ++i) {
-    if (passed[i] == 0) settle(heaps.first + i, first + i);
-  }
+}
 
-  const auto seam = [&](const Value* end, Heap heap) { return checksum(0, {end - std::min(kSeam, heap), end}); };
-  const Value* const end = first + heaps.size();
-  return {heaps, checksum(0, {first, end}), seam(first, heaps.first), seam(end, heaps.end)};
+void RangeChecker::check_plainly(Range heaps, const Meanwhile& meanwhile) {
+  if (options_.hypotheses) throw Refuted("the certificate is wrong: no window proof covers values so large");
+  read_in_pieces(values_, {std::ssize(plain_), heaps.end}, [&](Heap /*first*/, std::span<const Value> values) {
+    if (options_.stop && options_.stop()) throw Interrupted();
+    plain_.insert(plain_.end(), values.begin(), values.end());
+  });
+  std::vector<std::uint8_t> passed(heaps.size());
+  share(
+      heaps.size(),
+      [&](Heap place, const StopTest& stop) {
+        const Value stated = plain_[heaps.first + place];
+        passed[place] = value_of(heaps.first + place, plain_source_, stated, stop) == stated ? 1 : 0;
+      },
+      meanwhile);
+  const auto failed = std::ranges::find(passed, 0);
+  if (failed != passed.end()) decide({heaps.first + (failed - passed.begin()), true});
+}
+
+void RangeChecker::share(Heap tasks, const std::function<void(Heap, const StopTest&)>& run,
+                         const Meanwhile& meanwhile) const {
+  const std::thread::id caller = std::this_thread::get_id();
+  std::atomic<bool> halted = false;
+  const StopTest stop = [&] {
+    if (std::this_thread::get_id() == caller && options_.stop && options_.stop()) halted = true;
+    return halted.load();
+  };
+  JobQueue jobs;
+  jobs.offer(tasks + 1, [&](std::int64_t job) {
+    if (stop()) throw Interrupted();
+    if (job > 0) run(job - 1, stop);
+    if (job == 0 && meanwhile.on_any_thread) meanwhile.on_any_thread();
+  });
+  Crew::lead(
+      options_.threads,
+      [&](Crew& /*crew*/) {
+        try {
+          if (meanwhile.on_caller) meanwhile.on_caller();
+        } catch (...) {
+          halted = true;
+          throw;
+        }
+      },
+      [&] { return jobs.run_one(); });
+  jobs.finish();
+}
+
+// The heap's value by the definition, or stated + 1 if it is larger than that.
+Value RangeChecker::value_of(Heap heap, ValueSource& values, Value stated, const StopTest& stop) const {
+  // A wrong value may be far larger than any option.
+  for (std::uint64_t cap = kNoHeap;; cap *= 16) {
+    const auto enough = static_cast<Value>(std::min<std::uint64_t>({cap, stated + std::uint64_t{1}, ~Value{0}}));
+    const Value right = octal_ ? value_by_all_splits(*octal_, values, heap, enough, stop)
+                               : value_by_all_moves(game_.rules(), std::span(plain_).first(heap), enough, stop);
+    if (right < enough || cap > stated) return right;
+  }
+}
+
+// Throws Refuted if the heap is wrong, or has a witness that is deeper than the hypotheses allow.
+void RangeChecker::decide(Doubt doubt) {
+  const Heap heap = doubt.heap;
+  ValueSource& values = !plain_.empty() || (held_.whole() && heap < held_.first_too_large()) ? held() : values_;
+  const Value stated = value_at(values, heap);
+  // If its own value is no option, the search can end once every smaller one is.
+  const Value right = value_of(heap, values, doubt.own_value ? stated : stated - 1, options_.stop);
+  if (right != stated) throw wrong_value(heap, stated, right);
+  if (!options_.hypotheses || !options_.hypotheses->period.contains(heap)) return;
+  OptionSet options(stated);
+  std::vector<Value> room;
+  add_moves(octal_.value(), values, heap, {0, std::min(options_.hypotheses->depth, heap / 2) + 1}, options, room,
+            options_.stop);
+  if (options.full()) return;
+  throw Refuted(fmt::format("the certificate is wrong: heap {} has no witness within the window", heap), heap);
 }
 
 }  // namespace grundy

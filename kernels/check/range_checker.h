@@ -1,15 +1,14 @@
-// Checks every heap of a range against the heaps below it, by the scalar sparse-space method with a mask of its own.
-// Ranges are independent: if all from heap 0 on pass, every value is right, by induction. A game without a sparse space
-// has all its moves tried.
-// Memory: 4 bytes a heap for a prefix past the last rare heap, and as much for a window.
+// Checks every heap of a range against the heaps below it. Ranges are independent: if all from heap 0 on pass, every
+// value is right, by induction. Octal games take the vector check of stretch_check.h, and what that leaves in doubt is
+// decided by the definition. So is every heap of any other game, and of one whose values pass 32,767.
+// Memory: two bytes a heap for a prefix and a window, or for every heap if the game has no sparse space.
 #pragma once
 
 #include <optional>
 #include <vector>
 
-#include "kernels/check/all_moves.h"
-#include "kernels/check/classes.h"
 #include "kernels/check/findings.h"
+#include "kernels/check/stretch_check.h"
 
 namespace grundy {
 
@@ -30,53 +29,89 @@ struct CheckedRange {
   std::uint32_t exit = 0;       // that of the values just before its end, which the next range's entry must equal
 };
 
+// What a run says of its heaps so far. Only the counts are relied on, to know when the last rare heap has been found.
+// A rare heap that they leave out fails its own check.
+struct Outline {
+  std::vector<ParityCounts> counts;  // by value
+  std::vector<Heap> late_rare = {};  // where to look for rare heaps that lie far past the others
+  Heap depth = 0;                    // how deep witnesses are expected to lie
+};
+
 class RangeChecker {
  public:
-  static constexpr Heap kLongestRange = Heap{1} << 20;
-
   struct Options {
     int threads = 1;
-    StopTest stop;
-    std::optional<WindowHypotheses> hypotheses;
-    Heap shortest_prefix = Heap{1} << 21;  // deeper witnesses are streamed
+    StopTest stop = {};  // only the calling thread polls it
+    std::optional<WindowHypotheses> hypotheses = {};
+    std::uint64_t memory_bytes = 0;  // a cap on the prefix and the window, as far as the game allows; 0 for none
+    std::shared_ptr<Guide> guide = {};
+    FarHeaps::Opener open = {};  // by default, the values are read through the one source
+
+    // Tests change these.
+    Heap least_depth = Heap{1} << 16;  // deeper witnesses than expected are streamed
+    Heap rare_share = 32;              // a sparse space is of use if at most one heap in so many is rare
   };
 
-  // For the heaps below `end`. The run's `counts` choose the mask, and say when the last rare heap has been found.
-  // `values` must outlive this.
-  RangeChecker(const Game& game, ValueSource& values, Heap end, std::span<const ParityCounts> counts, Options options);
+  // What is done while a range is being checked. Both may read `held`.
+  struct Meanwhile {
+    std::function<void()> on_caller = {};
+    std::function<void()> on_any_thread = {};
+    Heap read_to = 0;  // the caller then reads on, to the end of the next range
+  };
 
-  // Checks a range of at most kLongestRange heaps. It is quickest if the range follows the last one. Throws Refuted for
-  // the first heap that fails, and Interrupted.
-  CheckedRange check(Range heaps);
+  // For the heaps below `end`. `values` must outlive this. Throws Refuted if the hypotheses do not suit the game.
+  RangeChecker(const Game& game, ValueSource& values, Heap end, const Outline& outline, Options options);
 
-  // The values of the heaps that have just passed, until the next call.
-  std::span<const Value> passed(Range heaps) { return load(heaps).last(heaps.size()); }
+  // Checks a range, which is quickest if it follows the last one. Throws Refuted for the first heap that fails, and
+  // Interrupted.
+  CheckedRange check(Range heaps, const Meanwhile& meanwhile);
+  CheckedRange check(Range heaps) { return check(heaps, {}); }
+
+  bool is_sparse() const { return classes_.has_value(); }
+
+  // Gives the values of the range that is being checked, or has just been.
+  ValueSource& held() { return plain_.empty() ? static_cast<ValueSource&>(held_) : plain_source_; }
+
+  // A greater depth means reading the prefix and the window again, so it grows by a quarter at least.
+  void expect_depth(Heap depth) { depth_ = depth > depth_ ? depth + depth / 4 : depth_; }
 
  private:
-  struct Rare {
-    Heap heap;
-    Value value;
+  struct PlainSource : ValueSource {
+    explicit PlainSource(const std::vector<Value>& all) : values(all) {}
+    void read(Heap first, std::span<Value> into) override {
+      std::copy_n(values.begin() + first, into.size(), into.begin());
+    }
+
+    const std::vector<Value>& values;
   };
-  class Marks;
 
-  void read(Heap first, Heap end, std::vector<Value>& onto);
-  void find_rare_heaps(std::uint64_t count, Heap end);
-  std::span<const Value> load(Range heaps);
-  bool passes(Heap heap, const Value* at, Marks& marks) const;
-  bool passes_hypotheses(Heap heap, const Value* at, Marks& marks) const;
-  void settle(Heap heap, const Value* at);
+  void find_rare_heaps(const Outline& outline, Heap end);
+  void note_rare_heaps(Range heaps);
+  std::optional<Heap> list_rare_heaps(Range heaps);
+  Heap prefix_length() const;
+  Heap window_length() const;
+  void check_by_sweeps(Range heaps, const Meanwhile& meanwhile);
+  void check_stretch(Range heaps, const Meanwhile& meanwhile);
+  void check_plainly(Range heaps, const Meanwhile& meanwhile);
+  void share(Heap tasks, const std::function<void(Heap task, const StopTest&)>& run, const Meanwhile& meanwhile) const;
+  Value value_of(Heap heap, ValueSource& values, Value stated, const StopTest& stop) const;
+  void decide(Doubt doubt);
 
-  Game game_;
-  std::optional<OctalRules> octal_;
+  const Game game_;
+  const std::optional<OctalRules> octal_;
   ValueSource& values_;
   Options options_;
-  Value bound_;                     // a power of two above the run's values; memory holds no larger one
-  std::optional<Classes> classes_;  // if the game has a sparse space
-  std::vector<Rare> rare_;
-  Heap depth_ = 0;  // splits whose smaller part is at most this are in memory
-  std::vector<Value> prefix_;
-  std::vector<Value> window_;
-  Heap window_first_ = 0;
+  std::optional<Classes> classes_;  // if it makes use of a sparse space
+  std::vector<RarePart> rare_;
+  Heap counted_ = 0;  // the heaps below this one are counted by the outline
+  Heap listed_ = 0;   // and the rare heaps below this one are all listed, if the outline is true
+  Heap depth_ = 0;
+
+  HeldHeaps held_;
+  FarHeaps far_;
+  Hints hints_;
+  std::vector<Value> plain_;  // every value, once the plain check is needed
+  PlainSource plain_source_{plain_};
 };
 
 }  // namespace grundy

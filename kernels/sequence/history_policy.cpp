@@ -11,6 +11,10 @@ Heap least_held(HistoryNeed need) {
   return std::max(need.least, need.prefix) + window + window / 2 + 4 * kChunkHeaps;
 }
 
+// Forgetting moves the whole window, so it waits until there is so much to forget. A long window waits for a smaller
+// share, since its memory matters more.
+Heap slack(Heap window) { return std::min(window + window / 2, std::max(Heap{1} << 24, window / 4)); }
+
 }  // namespace
 
 HistoryPolicy::HistoryPolicy(const Settings& settings)
@@ -28,8 +32,11 @@ Heap HistoryPolicy::late_from(const RareList& rare) const {
   return std::max<Heap>(kNearestLate, fits ? chosen : std::bit_floor(memory_bytes_ / sizeof(ShortValue) / 4));
 }
 
-std::uint64_t HistoryPolicy::spare_bytes(Heap length, Heap size) const {
+std::uint64_t HistoryPolicy::spare_bytes(HistoryNeed need, Heap size) const {
   if (memory_bytes_ == 0) return std::numeric_limits<std::uint64_t>::max();
+  // A deep witness can be searched for beyond memory, so such witnesses get at most half of it.
+  const Heap deepest = std::min<Heap>(need.deepest, memory_bytes_ / sizeof(ShortValue) / 6);
+  const Heap length = std::max({need.least, deepest, need.prefix, need.window});
   return memory_bytes_ - std::min(memory_bytes_, History::bytes_for(std::min(3 * length, size) + 4 * kChunkHeaps));
 }
 
@@ -40,8 +47,8 @@ void HistoryPolicy::set_aside(std::uint64_t bytes) {
 
 void HistoryPolicy::require(std::uint64_t bytes, Heap heap) const {
   if (memory_bytes_ == 0 || bytes <= memory_bytes_) return;
-  throw MemoryError("heap " + with_commas(heap) + " needs at least " +
-                        with_commas(static_cast<Heap>((bytes >> 20) + 1)) + " MB of values in memory",
+  throw MemoryError("heap " + with_commas(heap) + " needs about " + with_commas(static_cast<Heap>((bytes >> 20) + 1)) +
+                        " MB of values in memory",
                     bytes);
 }
 
@@ -53,7 +60,7 @@ Heap HistoryPolicy::length(HistoryNeed need) const {
 Heap HistoryPolicy::most_held(HistoryNeed need, Heap size) const {
   const Heap kept = length(need);
   const Heap window = std::max(kept, need.window);
-  const Heap liked = std::max(thresholds_.whole_history, kept + window + std::max(kept / 2 * 3, window / 2));
+  const Heap liked = std::max(thresholds_.whole_history, kept + window + slack(window));
   return std::min(size, std::max(std::min(liked, capacity_), least_held(need)));
 }
 
@@ -80,10 +87,9 @@ Heap HistoryPolicy::make_room(History& history, HistoryNeed need, Heap keep_from
   end = std::min(end, size + std::max(kShortestBatch, (capacity_ - ends) / 4));
   const auto held_after = [&] { return history.held() + end - size; };
 
-  // Forgetting moves the whole window, so it waits until there is much to forget.
   const Heap spare = forgettable(history, need, keep_from).size() - (size - history.held());
   const bool due =
-      spare > std::max(kept + kept / 2, need.window / 2) && (!history.whole() || size >= thresholds_.whole_history);
+      spare > slack(std::max(kept, need.window)) && (!history.whole() || size >= thresholds_.whole_history);
   if (due || held_after() > capacity_) trim(history, need, keep_from);
   if (held_after() > capacity_) {
     require(History::bytes_for(std::max(held_after(), least_held(need))), size);

@@ -16,8 +16,6 @@ struct HistoryNeed {
   // What late rare heaps need of each, as far as they cannot have it from a store.
   Heap prefix = 0;
   Heap window = 0;
-
-  Heap longest() const { return std::max({least, deepest, prefix, window}); }
 };
 
 // No late rare heap is nearer than this, so that the heaps it pairs with are proposed well before they are read.
@@ -40,8 +38,8 @@ class HistoryPolicy {
   // The most that the echoes may then take.
   std::uint64_t echo_bytes() const { return memory_bytes_ / 8; }
 
-  // What the kernels' tables may take, beside a history of this size that should keep `length` at either end.
-  std::uint64_t spare_bytes(Heap length, Heap size) const;
+  // What the kernels' tables may take, beside a history of this size.
+  std::uint64_t spare_bytes(HistoryNeed need, Heap size) const;
 
   // Reserves so many bytes for the kernels' tables and the echoes, which lowers the capacity.
   void set_aside(std::uint64_t bytes);

@@ -140,7 +140,7 @@ void OctalEngine::review() {
 
 void OctalEngine::adapt_prover() {
   const std::uint64_t echo_bytes = spills() ? policy_.echo_bytes() : 0;
-  const std::uint64_t spare_bytes = policy_.spare_bytes(need().longest(), history_.size());
+  const std::uint64_t spare_bytes = policy_.spare_bytes(need(), history_.size());
   if (!prover_) prover_ = std::make_unique<Prover>(rules_, *rare_, settings_, followers_.get());
   prover_->adapt(history_, spare_bytes - std::min(echo_bytes, spare_bytes));
   policy_.set_aside(prover_->bytes() + echo_bytes);

@@ -68,8 +68,8 @@ Load OctalEngine::load_at(Heap heap, int threads, Course course) const {
   HistoryNeed need{late ? history_needed(rules_, rare_->last_early()) : reach, deepest_witness_};
   if (late && !spills()) need.window = reach;
   const Heap held = policy_.most_held(need, heap);
-  const auto spare_bytes =
-      static_cast<double>(policy_.spare_bytes(std::max(need.least, need.window), std::min(heap, kLongestNeed)));
+  const auto spare_bytes = static_cast<double>(
+      policy_.spare_bytes({.least = need.least, .window = need.window}, std::min(heap, kLongestNeed)));
   load.bytes = static_cast<double>(held) * sizeof(ShortValue) + (table_bytes <= spare_bytes ? table_bytes : 0);
   if (settings_.memory_bytes > 0 && held <= policy_.capacity())
     load.bytes = std::min<double>(load.bytes, settings_.memory_bytes);

@@ -117,7 +117,7 @@ class Replay::Cursor {
 
     const std::span sample = history_.newest(kLongestStretch);
     if (size == start_ || size >= adapted_at_ + kSampleHeaps) {
-      const std::uint64_t spare = HistoryPolicy(settings_).spare_bytes(length_, size);
+      const std::uint64_t spare = HistoryPolicy(settings_).spare_bytes({length_}, size);
       adapt({.recent = sample,
              .spare_bytes = spare,
              .forced = settings_.thresholds.rung,

@@ -33,13 +33,19 @@ Sequence::~Sequence() = default;
 
 void Sequence::advance(Heap end) {
   if (size() >= end) return;
+  if (gate_ != nullptr) end = std::min(end, size() + gate_->longest_batch());
   std::unique_ptr<Engine> successor;
   if (engine_->outgrown()) successor = make_general_engine(game_, settings_, size(), this);
-  past_.reset();
-  if (successor) engine_ = std::move(successor);
+  if (successor) {
+    past_.reset();
+    engine_ = std::move(successor);
+  }
 
   const Heap whole_chunks_end = std::max(delivered_, size() / kChunkHeaps * kChunkHeaps);
-  deliver(whole_chunks_end, [&](JobQueue& jobs) { engine_->advance(end, delivered_, jobs); });
+  deliver(whole_chunks_end, [&](JobQueue& jobs) {
+    past_.reset();
+    engine_->advance(end, delivered_, jobs);
+  });
 }
 
 void Sequence::flush() {
@@ -79,8 +85,16 @@ void Sequence::deliver(Heap end, const std::function<void(JobQueue&)>& meanwhile
   });
 
   // If this throws, the updates are dropped unrun, and the same chunks are prepared again later.
-  meanwhile(jobs);
-  jobs.finish(engine_->threads());
+  const auto work = [&] {
+    meanwhile(jobs);
+    jobs.finish(engine_->threads());
+  };
+  if (const Range unchecked{passed_, size()}; gate_ != nullptr && unchecked.size() > 0) {
+    gate_->pass(unchecked, work);
+    passed_ = unchecked.end;
+  } else {
+    work();
+  }
   sinks_out_of_step_ = true;
   for (const Sink::Update& update : updates) {
     if (update) update();

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernels/sequence/engine.h"
+#include "kernels/sequence/gate.h"
 #include "kernels/sequence/sink.h"
 
 namespace grundy {
@@ -20,6 +21,13 @@ class Sequence : public ValueSource {
 
   // The sink gets every heap from delivered() on, and must outlive the calls that feed it.
   void add_sink(Sink& sink) { sinks_.push_back(&sink); }
+
+  // Every heap from delivered() on must then pass the gate before any sink's update for it runs. It too must outlive
+  // them.
+  void set_gate(Gate& gate) {
+    gate_ = &gate;
+    passed_ = delivered_;
+  }
 
   // Proves one more batch of heaps below `end`, as Engine::advance does. After MemoryError, bad_alloc or
   // Interrupted, what was proved stands and can be flushed, unless it was a sink's update that threw.
@@ -55,6 +63,8 @@ class Sequence : public ValueSource {
   std::unique_ptr<Engine> engine_;
   std::unique_ptr<Past> past_;
   std::vector<Sink*> sinks_;
+  Gate* gate_ = nullptr;
+  Heap passed_ = 0;
   Heap delivered_;
   bool sinks_out_of_step_ = false;
 };

@@ -47,6 +47,9 @@ class Team {
   // Collective. Every rank gets the leader's text.
   std::string broadcast(const std::string& text);
 
+  // Collective. Every rank gets the leader's answer, so that all take the same way.
+  bool leader_says(bool yes) { return !broadcast(yes ? "yes" : "").empty(); }
+
   // Collective. Every rank gets all texts, in rank order.
   std::vector<std::string> gather(const std::string& text);
 

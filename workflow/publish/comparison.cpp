@@ -1,12 +1,14 @@
 #include "workflow/publish/comparison.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include <fmt/format.h>
 
 #include "kernels/support/messages.h"
 #include "workflow/publish/other_readings.h"
+#include "workflow/publish/published_values.h"
+#include "workflow/publish/run_comparison.h"
+#include "workflow/store/values_file.h"
 #include "workflow/text/read_listing.h"
 
 namespace grundy {
@@ -14,8 +16,6 @@ namespace {
 
 // Listed values are sorted in batches of this many, since a run is quick to read only upwards.
 constexpr std::size_t kBatchValues = std::size_t{1} << 20;
-
-constexpr Heap kPieceHeaps = Heap{1} << 18;
 
 // Listed heaps this close are read in one go.
 constexpr Heap kWidestGap = 1024;
@@ -29,7 +29,7 @@ std::optional<Difference> first_difference(RunReader& run, std::vector<Entry>& b
   for (auto listed = batch.begin(); listed != batch.end();) {
     const Heap first = listed->key;
     auto end = listed + 1;
-    while (end != batch.end() && end->key - end[-1].key <= kWidestGap && end->key - first < kPieceHeaps) ++end;
+    while (end != batch.end() && end->key - end[-1].key <= kWidestGap && end->key - first < kComparedAtOnce) ++end;
     values.resize(end[-1].key - first + 1);
     run.read(first, values);
     for (; listed != end; ++listed) {
@@ -43,11 +43,6 @@ std::optional<Difference> first_difference(RunReader& run, std::vector<Entry>& b
     }
   }
   return std::nullopt;
-}
-
-// Trying shifts reads a heap many times, which must not mean recomputing it.
-bool is_at_hand(const RunReader& run, Heap heap) {
-  return heap > run.last_heap() || std::ranges::any_of(run.stored(), [&](Range heaps) { return heaps.contains(heap); });
 }
 
 // Compares values by their heaps, in any order and in flat memory.
@@ -154,73 +149,61 @@ Comparison compare_rows(RunReader& run, TextInput& input, const ListingForm& for
   return result;
 }
 
-// Runs that agree from `from` up to this heap agree on all later ones. By the theorem of Fine and Wilf, sequences with
-// the periods p and q are equal once p + q - gcd(p, q) terms in a row are. With a saltus that holds for
-// their differences, which takes one term more. A run's own heaps are all compared, since
-// readers get those as they are stored.
-Heap deciding_end(const RunSummary& run, const RunSummary& other, Heap from, Heap shift) {
-  if (!run.proof || !other.proof) return kMaxHeap + 1;
-  const Heap p = run.proof->period;
-  const Heap q = other.proof->period;
-  return std::max({from, run.last_heap(), other.last_heap() + shift}) + (p + q - std::gcd(p, q)) + 1;
-}
-
-// Both runs must know the heaps.
-Comparison compare_heaps_of_runs(RunReader& run, RunReader& other, Range heaps, Heap shift) {
-  Comparison result{heaps.size(), heaps.first, heaps.end - 1, 0, std::nullopt};
-  std::vector<Value> ours;
-  std::vector<Value> theirs;
-  const Heap end = std::min(heaps.end, deciding_end(run.summary(), other.summary(), heaps.first, shift));
-  for (Heap first = heaps.first; first < end && !result.difference; first += kPieceHeaps) {
-    run.settings().report({"compare", true}, first - heaps.first, end - heaps.first);
-    ours.resize(std::min(kPieceHeaps, end - first));
-    theirs.resize(ours.size());
-    run.read(first, ours);
-    other.read(first - shift, theirs);
-    const auto [mine, its] = std::ranges::mismatch(ours, theirs);
-    if (mine != ours.end()) result.difference = {first + (mine - ours.begin()), *mine, *its, 0};
+// The formats that are not text.
+std::optional<Comparison> compare_array(RunReader& run, const FileToCompare& file, Bounds bounds) {
+  const std::optional<ExportFormat> format = format_of_extension(file.path);
+  if (!format || (format->stream && !is_binary(*format->stream))) return std::nullopt;
+  if (file.table.value_or(Table::kValues) != Table::kValues || file.skipped_lines > 0 || file.digits) {
+    throw InputError(shown(file.path) + " is an array, which is compared as it is, with the values");
   }
-  return result;
+  if (format->stream && file.shift) {
+    throw InputError(shown(file.path) + " states no heaps for " + setting_text("shift") +
+                     " to move; give the heap of its first value with " + setting_text("from") + " alone");
+  }
+  ValueComparer comparer(run, bounds, file.shift.value_or(0));
+  // A file that cannot be read is bad input, and no difference. The run's own errors stay what they are.
+  bool comparing = false;
+  try {
+    Heap heap = format->stream ? bounds.from.value_or(0) : first_heap_of_values_file(file.path);
+    read_published_values(file.path, [&](std::span<const Value> values) {
+      comparing = true;
+      for (const Value value : values) comparer.add({.key = heap++, .number = value});
+      comparing = false;
+    });
+  } catch (const Error& error) {
+    if (comparing) throw;
+    throw InputError(error.what());
+  }
+  return comparer.result();
 }
 
-}  // namespace
-
-Comparison compare_runs(RunReader& run, RunReader& other, Bounds bounds, std::optional<Heap> given_shift) {
-  const Heap shift = given_shift.value_or(0);
-  const Heap from = std::max(bounds.from.value_or(0), shift);
-  const Heap other_last = other.last_heap() + shift;
-  const Heap computed = std::max({run.last_heap(), other_last, from});
-  const Heap last =
-      bounds.to.value_or(std::max(from, std::min({computed, run.last_known(), other.last_known() + shift})));
-  if (last < from)
-    throw InputError("the other run starts at heap " + with_commas(from) + ", past " + setting_text("to"));
-  run.require(last);
-  other.require(last - shift);
-
-  Comparison result = compare_heaps_of_runs(run, other, {from, last + 1}, shift);
-  if (!bounds.to) result.unchecked = std::max<Heap>(0, other_last - last);
-  if (!bounds.from) result.before_start = std::max<Heap>(0, -shift);
-  if (!result.difference || given_shift || !is_at_hand(run, from) || !is_at_hand(other, from)) return result;
-  const Range start{from, std::min<Heap>(last + 1, from + kEntriesThatShowAReading)};
-  result.fitting_shift = fitting_shift([&](Heap tried) {
-    return compare_heaps_of_runs(run, other, overlap(start, {tried, other.last_known() + tried + 1}), tried);
-  });
-  return result;
-}
-
-Comparison compare_file(RunReader& run, const FileToCompare& file, Bounds bounds) {
-  TextInput input(file.path);
-  run.require(bounds.to.value_or(bounds.from.value_or(0)));
+Comparison compare_text(RunReader& run, TextInput& input, const FileToCompare& file, Bounds bounds) {
+  if (!file.table && starts_as_summary(input.ahead())) {
+    if (bounds.from || file.shift) {
+      throw InputError(fmt::format("the signatures of a summary start at heap 0; leave out {} and {}",
+                                   setting_text("from"), setting_text("shift")));
+    }
+    return compare_summary(run, input, bounds.to);
+  }
   const Table table = file.table.value_or(Table::kValues);
   const Numbers numbers = table == Table::kHistogram    ? Numbers::kCounts
                           : file.terms == Terms::kHeaps ? Numbers::kHeaps
                                                         : Numbers::kValues;
   const ListingForm form{numbers, name_of(table), file.skipped_lines, file.digits};
-  const Comparison result = table == Table::kValues ? compare_values(run, input, form, file, bounds)
-                                                    : compare_rows(run, input, form, file, bounds);
-  if (result.shared == 0 && !result.difference) {
-    throw InputError(input.name() + " has no value to compare among heaps " + with_commas(bounds.from.value_or(0)) +
-                     ".." + with_commas(std::min(bounds.to.value_or(kMaxHeap), run.last_known())) +
+  return (table == Table::kValues ? compare_values : compare_rows)(run, input, form, file, bounds);
+}
+
+}  // namespace
+
+Comparison compare_file(RunReader& run, const FileToCompare& file, Bounds bounds) {
+  run.require(bounds.to.value_or(bounds.from.value_or(0)));
+  std::optional<Comparison> of_array = compare_array(run, file, bounds);
+  std::optional<TextInput> input;
+  const Comparison result = of_array ? *of_array : compare_text(run, input.emplace(file.path), file, bounds);
+  if (result.shared == 0 && result.equal()) {
+    throw InputError((input ? input->name() : shown(file.path)) + " has no value to compare among heaps " +
+                     with_commas(bounds.from.value_or(0)) + ".." +
+                     with_commas(std::min(bounds.to.value_or(kMaxHeap), run.last_known())) +
                      (result.unchecked > 0 && !file.shift ? ", which is as far as the run goes" : ""));
   }
   return result;

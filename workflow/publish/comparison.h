@@ -1,14 +1,9 @@
-// Compares a run with another run, or with a file.
+// Compares a run with a file.
 #pragma once
 
 #include "workflow/publish/table_comparison.h"
 
 namespace grundy {
-
-// The other run's heap n is this one's n + shift, and the bounds count this one's heaps. Where no shift is given, the
-// result may name one that fits. Without `to`, it goes as far as both runs know and either has computed. Throws
-// InputError for bounds past either.
-Comparison compare_runs(RunReader& run, RunReader& other, Bounds bounds, std::optional<Heap> shift);
 
 struct FileToCompare {
   Path path;
@@ -19,7 +14,8 @@ struct FileToCompare {
   std::optional<Heap> shift;  // is added to the heaps that the file states; at most kMaxShift either way
 };
 
-// `from` is the heap of a plain list's first value, and must then be given; other files are compared from it on.
+// `from` is the heap of a plain list's first value, and must then be given; an array starts at heap 0 without it. Other
+// files are compared from it on.
 // The heaps may come in any order, and values take flat memory. Throws InputError, also if nothing is shared.
 Comparison compare_file(RunReader& run, const FileToCompare& file, Bounds bounds);
 

@@ -232,7 +232,7 @@ void check_data_set(const VerifyRequest& request, Team& team, Verdict& verdict) 
                               setting_text(fmt::format("to {}", run->last_heap()))));
     });
   });
-  if (!team.broadcast(goes_on ? "yes" : "").empty()) verdict = verify_run(of_run, team, verdict);
+  if (team.leader_says(goes_on)) verdict = verify_run(of_run, team, verdict);
   if (!claims) return;
   verdict.game = claims->game.name();
   verdict.last_heap = claims->size - 1;

@@ -12,9 +12,6 @@
 namespace grundy {
 namespace {
 
-// The leader's view counts, so that all ranks take the same way.
-bool leader_sees(Team& team, bool seen) { return !team.broadcast(seen ? "yes" : "").empty(); }
-
 // Either of the two files may be what is missing.
 bool is_published(const Path& folder) {
   std::error_code ignored;
@@ -32,16 +29,17 @@ void remove_ledgers(const Path& data_set) {
 }  // namespace
 
 Verdict verify_folder(VerifyRequest request, Team& team) {
-  const bool survey = leader_sees(team, survey_table_in(request.folder).has_value());
-  const bool published = leader_sees(team, is_published(request.folder));
-  if (!survey && !published) return verify_run(request, team);
+  const bool survey = team.leader_says(survey_table_in(request.folder).has_value());
+  const bool published = team.leader_says(is_published(request.folder));
+  request.skips_rest = !survey && !published;
+  if (request.skips_rest) return verify_run(request, team);
 
   Verdict verdict;
   if (published) request.keeps_ledger = ::access(request.folder.c_str(), W_OK) == 0;
   team.together([&] {
     if (team.leads() && published) attempt(verdict, [&] { check_package(request.folder, request.settings, verdict); });
   });
-  if (leader_sees(team, !verdict.failure && !verdict.stopped))
+  if (team.leader_says(!verdict.failure && !verdict.stopped))
     (survey ? check_survey : check_data_set)(request, team, verdict);
 
   // In a data set, a ledger serves only to resume a check. One that has ended leaves the folder as it was published.

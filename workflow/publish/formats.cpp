@@ -72,6 +72,11 @@ ExportFormat choose_format(Table table, const std::optional<std::string>& name, 
   return choose_among({"list", "bfile", "csv", "json", "u32", "npy", "h5"}, name, file);
 }
 
+std::optional<ExportFormat> format_of_extension(const Path& file) {
+  const auto* found = std::ranges::find(kFormats, lower_case(file.extension().string()), &ExportFormat::extension);
+  return found == kFormats.end() ? std::nullopt : std::optional(*found);
+}
+
 ValueFormat choose_stream_format(const std::optional<std::string>& name, const std::optional<Path>& file) {
   return choose_among({"list", "bfile", "csv", "json", "u32", "npy"}, name, file).stream.value();
 }

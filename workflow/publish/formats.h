@@ -34,7 +34,10 @@ struct ExportFormat {
 // Throws InputError, also if the table has no such format.
 ExportFormat choose_format(Table table, const std::optional<std::string>& name, const std::optional<Path>& file);
 
-// The same for values that come from no run, which cannot be written as HDF5.
+// The format that the file's extension names, if any.
+std::optional<ExportFormat> format_of_extension(const Path& file);
+
+// The format for values that come from no run, which cannot be written as HDF5.
 ValueFormat choose_stream_format(const std::optional<std::string>& name, const std::optional<Path>& file);
 
 }  // namespace grundy

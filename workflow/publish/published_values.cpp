@@ -1,6 +1,7 @@
 #include "workflow/publish/published_values.h"
 
 #include <cstring>
+#include <regex>
 
 #include "kernels/support/messages.h"
 #include "workflow/publish/formats.h"
@@ -10,20 +11,42 @@
 namespace grundy {
 namespace {
 
+// How the numbers of an array lie in its file, little-endian.
+struct ArrayLayout {
+  std::size_t width = sizeof(Value);
+  bool has_sign = false;
+};
+
+// Takes the header off the first bytes of a file.
+ArrayLayout npy_layout(const Path& file, std::string_view& bytes) {
+  const std::string header(bytes.substr(0, bytes.substr(0, 1024).find('\n', bytes.find('}')) + 1));
+  const std::regex fields(R"(\{'descr': '[<|]([iu])([1248])', 'fortran_order': False, 'shape': \((\d+),\), \})");
+  std::smatch found;
+  if (!header.starts_with("\x93NUMPY") || !std::regex_search(header, found, fields)) {
+    throw DamagedFile(file, "does not start as a NumPy array of little-endian integers in one dimension does");
+  }
+  const ArrayLayout layout{std::stoul(found[2]), found[1] == "i"};
+  if (found[3] != std::to_string((std::filesystem::file_size(file) - header.size()) / layout.width)) {
+    throw DamagedFile(file, "does not hold as many values as its header says");
+  }
+  bytes.remove_prefix(header.size());
+  return layout;
+}
+
 void read_binary_values(const Path& file, bool npy, const TakeValues& take) {
-  const std::uint64_t size = std::filesystem::file_size(file);
+  ArrayLayout layout;
   std::vector<Value> values;
   read_file_in_pieces(file, [&](std::string_view bytes) {
-    if (std::exchange(npy, false)) {
-      const std::size_t length = bytes.find('\n', bytes.find('}')) + 1;
-      if (bytes.substr(0, length) != npy_header(static_cast<Heap>((size - length) / sizeof(Value)))) {
-        throw DamagedFile(file, "does not start as an array of that many 32-bit values does");
-      }
-      bytes.remove_prefix(length);
+    if (std::exchange(npy, false)) layout = npy_layout(file, bytes);
+    if (bytes.size() % layout.width != 0) throw DamagedFile(file, "ends within a value");
+    values.resize(bytes.size() / layout.width);
+    const int bits = std::min<int>(32, 8 * layout.width - (layout.has_sign ? 1 : 0));
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      std::uint64_t number = 0;
+      std::memcpy(&number, &bytes[i * layout.width], layout.width);
+      if (number >> bits != 0) throw DamagedFile(file, "holds a number that is negative, or too large for a value");
+      values[i] = static_cast<Value>(number);
     }
-    if (bytes.size() % sizeof(Value) != 0) throw DamagedFile(file, "ends within a value");
-    values.resize(bytes.size() / sizeof(Value));
-    if (!bytes.empty()) std::memcpy(values.data(), bytes.data(), bytes.size());
     take(values);
   });
 }

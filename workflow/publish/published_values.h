@@ -1,4 +1,4 @@
-// Reads the file of values of a data set, in any format that `publish` writes.
+// Reads the file of values of a data set, in any format that `publish` writes, or an array of NumPy's.
 #pragma once
 
 #include <vector>

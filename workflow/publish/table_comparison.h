@@ -30,6 +30,14 @@ struct Comparison {
   std::optional<Difference> difference;  // the least
   std::int64_t before_start = 0;         // entries that the shift takes below heap 0
   Heap fitting_shift = 0;                // after a difference: a small shift under which the first entries agree, or 0
+
+  Heap by_signature = 0;  // of the shared heaps, those that were not compared one by one
+
+  // Without a `difference`: some of these heaps differ, by their signatures, but it cannot be said which.
+  std::optional<Range> differing = {};
+  std::optional<bool> run_recomputes = {};  // then whether the run's signature is that of the heaps as they recompute
+
+  bool equal() const { return !difference && !differing; }
 };
 
 // So that no sum of a heap and a shift overflows.

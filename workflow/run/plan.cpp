@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 
 #include "kernels/period/advance.h"
 #include "workflow/run/disk_check.h"
@@ -18,6 +19,13 @@ constexpr double kIndexBytes = 20e3;
 constexpr double kIndexBytesAValue = 0.6;  // where there are many values, they come in order and compress well
 constexpr double kCheckpointMemoryBytes = 5e6;
 constexpr double kCheckpointSeconds = 0.05;
+
+constexpr double kFilesBesideValues = 3;  // two indices and the log
+
+// Proving a late rare heap recomputes every heap before it, and so does storing them. Together that takes so many times
+// what the run to that heap did. Where all values are stored, they are only read.
+constexpr double kLateHeapRuns = 1.5;
+constexpr double kSecondsToReadAHeap = 2e-9;
 
 // A probe that is still rebuilding its tables after so many times its length is given up.
 constexpr double kProbePatience = 3;
@@ -50,16 +58,27 @@ double folder_bytes(const Path& folder) {
   return bytes;
 }
 
-double heaps_of(const Ranges& ranges) {
-  double heaps = 0;
-  for (const Range& range : ranges) heaps += static_cast<double>(range.size());
-  return heaps;
-}
-
 // Under Keep::kWaypoints. The checkpoint before the last keeps its window too.
 double stored_heaps(SequenceState state, Heap size, const Load& load) {
   state.size = size;
-  return std::min(1.5 * load.heaps_to_resume + heaps_of(WaypointGrid(state).below(size)), static_cast<double>(size));
+  return std::min(1.5 * load.heaps_to_resume + static_cast<double>(total_size(WaypointGrid(state).below(size))),
+                  static_cast<double>(size));
+}
+
+// A checkpoint makes a segment, which stays if it holds values that are kept.
+FileCounts files_of(Keep keep, SequenceState state, Heap size, double seconds, double bytes, double window_bytes) {
+  const RunRequest run;
+  state.size = size;
+  double segments = 2 + seconds / run.checkpoint_seconds;
+  if (keep == Keep::kWaypoints && window_bytes < bytes) {
+    segments = std::min(segments, 3 + static_cast<double>(WaypointGrid(state).below(size).size()));
+  }
+  segments = std::floor(std::max(segments, bytes / static_cast<double>(run.segment_bytes)));
+  FileCounts counts = files_after_merging(segments, bytes / std::max(segments - 1, 1.0));
+  counts.files += kFilesBesideValues;
+  if (keep == Keep::kWaypoints)
+    counts.largest_bytes = std::max(counts.largest_bytes, std::min(window_bytes, bytes) / 2);
+  return counts;
 }
 
 Plan probe(RunSummary run, const SearchState& searched, Archive* archive, double present_bytes,
@@ -69,7 +88,7 @@ Plan probe(RunSummary run, const SearchState& searched, Archive* archive, double
   plan.first = run.statistics.size;
   plan.period = run.proof;
   plan.probed = plan.first - 1;
-  plan.resources.disk_bytes = present_bytes;
+  plan.resources.disk_bytes = plan.resources.other_disk_bytes = present_bytes;
   if (plan.period || plan.first > request.to) return plan;
 
   const auto start = std::chrono::steady_clock::now();
@@ -104,21 +123,34 @@ Plan probe(RunSummary run, const SearchState& searched, Archive* archive, double
   const SequenceState state = sequence.state();
   const Load now = sequence.load_at(state.size, settings.threads, Course::kUnchanged);
   const double each = stored_bytes_a_heap(sequence, state.window());
-  const double stored = archive != nullptr ? heaps_of(archive->stored()) : 0;
+  const double stored = archive != nullptr ? static_cast<double>(total_size(archive->stored())) : 0;
   const auto resources_for = [&](const Need& need) {
-    const double heaps = plan.keep == Keep::kAll ? static_cast<double>(end - plan.first)
-                                                 : std::max(stored_heaps(state, end, need.load) - stored, 0.0);
+    const auto disk_bytes = [&](bool all) {
+      const double heaps =
+          all ? static_cast<double>(end - plan.first) : std::max(stored_heaps(state, end, need.load) - stored, 0.0);
+      return std::max(present_bytes, kIndexBytes) + kIndexBytesAValue * need.load.different_values + each * heaps;
+    };
     const double new_values = need.load.different_values - now.different_values;
-    return Resources{
-        probe_seconds + need.seconds + kCheckpointSeconds,
-        static_cast<double>(peak_memory_bytes()) + kCheckpointMemoryBytes + std::max(need.load.bytes - now.bytes, 0.0) +
-            new_values * kBytesAValue,
-        std::max(present_bytes, kIndexBytes) + kIndexBytesAValue * need.load.different_values + each * heaps};
+    const double seconds = probe_seconds + need.seconds + kCheckpointSeconds;
+    const bool all = plan.keep == Keep::kAll;
+    return Resources{seconds,
+                     static_cast<double>(peak_memory_bytes()) + kCheckpointMemoryBytes +
+                         std::max(need.load.bytes - now.bytes, 0.0) + new_values * kBytesAValue,
+                     disk_bytes(all), disk_bytes(!all),
+                     files_of(plan.keep, state, end, run.provenance.seconds + seconds, disk_bytes(all),
+                              each * need.load.heaps_to_resume)};
   };
   plan.resources = resources_for(forecast.calming);
   if (state.space && end > state.size) plan.last_rare = state.space->last_rare;
   plan.useful_threads = forecast.calming.load.useful_threads;
   if (!forecast.settled && end > sequence.size()) plan.unchanged = resources_for(forecast.unchanged);
+  if (plan.last_rare && end / 4 > state.size) {
+    const Heap heap = end / 2;
+    const double share = static_cast<double>(heap) / static_cast<double>(end - plan.first);
+    const double seconds = plan.keep == Keep::kAll ? kSecondsToReadAHeap * static_cast<double>(heap)
+                                                   : kLateHeapRuns * share * plan.resources.seconds;
+    plan.late = {heap, seconds, std::max(plan.resources.disk_bytes, each * static_cast<double>(end))};
+  }
   return plan;
 }
 

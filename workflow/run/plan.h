@@ -14,8 +14,17 @@ struct PlanRequest {
 
 struct Resources {
   double seconds = 0;
-  double memory_bytes = 0;  // at the peak
-  double disk_bytes = 0;    // of the whole folder, at the end
+  double memory_bytes = 0;      // at the peak
+  double disk_bytes = 0;        // of the whole folder, at the end
+  double other_disk_bytes = 0;  // the same under the other Keep
+  FileCounts files = {};
+};
+
+// What it would add if the heap half way to the target were rare, which is where that takes the most disk.
+struct LateRareHeap {
+  Heap heap = 0;
+  double more_seconds = 0;
+  double disk_bytes = 0;  // of the whole folder
 };
 
 struct Plan {
@@ -26,9 +35,10 @@ struct Plan {
   std::optional<Heap> last_rare;  // so far, if the engine uses a sparse space
   int useful_threads = 1;
 
-  // If the game's shape may still change, this is the least to expect, and `unchanged` is what it takes if it does not.
+  // If the game's shape may still change, this holds if it calms down soon, and `unchanged` if it goes on as now.
   Resources resources;
   std::optional<Resources> unchanged;
+  std::optional<LateRareHeap> late;  // for a game with a sparse space, and a target far beyond the probe
 };
 
 Plan plan_new_run(const Game& game, const PlanRequest& request);

@@ -41,6 +41,13 @@ void report_shortage(const RunRequest& options, const std::optional<std::string>
   if (shortage) options.notice(*shortage);
 }
 
+std::string unchanged_keep_text(Keep kept) {
+  return fmt::format(
+      "the run has no heap left to compute, so it stays at {}; {}", setting_text("keep " + name_of(kept)),
+      kept == Keep::kAll ? "nothing was deleted, and grundy publish writes a copy that is thinned to waypoints"
+                         : "nothing more was stored, and grundy export writes any range of its values");
+}
+
 // A proof or a deep search may read stored values for hours. `watch` hears of each read on the thread that made this,
 // and may throw.
 class WatchedArchive : public Archive {
@@ -112,6 +119,7 @@ class Runner {
   Heap committed_;
   Heap announced_ = first_new_;  // the late rare heaps below this one
   double earlier_seconds_;
+  double last_batch_ = 0;
   double last_checkpoint_ = 0;
   double lock_confirmed_ = 0;
   std::int64_t next_tidy_ = 0;  // a segment's number
@@ -130,6 +138,7 @@ Stopped Runner::early_stop() const {
 
 RunSummary Runner::run() {
   if (has_period() || (committed_ > options_.to && (!searching() || index_.searched_size == committed_))) {
+    if (keep_ != summary_.keep) options_.notice(unchanged_keep_text(summary_.keep));
     summary_.stopped = has_period() ? Stopped::kPeriod : Stopped::kReached;
     summary_.outcomes = outcomes_of(summary_, folder_.reader());
     return std::move(summary_);
@@ -188,7 +197,8 @@ void Runner::report_forecast(Forecast forecast) {
 void Runner::watch_reading(Heap heap, bool may_stop) {
   watch_lock();
   if (may_stop && early_stop() != Stopped::kNot) throw Interrupted();
-  options_.settings.report({"read", true}, heap, summary_.statistics.size);
+  // Echoes are read for every batch, which is no stage of its own.
+  if (seconds() > last_batch_ + 1) options_.settings.report({"read", true}, heap, summary_.statistics.size);
 }
 
 void Runner::extend() {
@@ -296,6 +306,7 @@ Stopped Runner::compute(Sequence& sequence, PeriodSearch& search) {
   const auto after_batch = [&] {
     spare_.release();
     advanced = true;
+    last_batch_ = seconds();
     status_.proved = sequence.size() - 1;
     announce_late_heaps(sequence.state());
     if (forecaster.note_batch()) report_forecast(forecaster.forecast(end));

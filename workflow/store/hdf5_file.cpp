@@ -185,6 +185,13 @@ void Hdf5File::set_integer(const std::string& name, std::int64_t number) {
   check(H5Awrite(attribute, H5T_NATIVE_INT64, &number));
 }
 
+bool Hdf5File::has_table(const std::string& name) const {
+  const Library library;
+  const htri_t exists = H5Lexists(id_, name.c_str(), H5P_DEFAULT);
+  check(exists);
+  return exists > 0;
+}
+
 bool Hdf5File::has_attribute(const std::string& name) const {
   const Library library;
   const htri_t exists = H5Aexists(id_, name.c_str());

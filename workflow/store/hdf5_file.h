@@ -46,6 +46,7 @@ class Hdf5File {
   // Attributes of the root group.
   void set_text(const std::string& name, const std::string& text);
   void set_integer(const std::string& name, std::int64_t number);
+  bool has_table(const std::string& name) const;
   bool has_attribute(const std::string& name) const;
   std::string text(const std::string& name) const;
   std::int64_t integer(const std::string& name) const;

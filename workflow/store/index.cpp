@@ -163,6 +163,12 @@ Statistics IndexParser::statistics() const {
   expect(sound && rest == 0 && heap("max_value") == statistics.max_value() && heap("max_heap") == statistics.max_heap(),
          "occurrences");
   statistics.ranges = histograms(statistics);
+  const Cells rows = file_.has_table("row_signatures") ? table("row_signatures", 2) : Cells{};
+  for (auto row = rows.begin(); row != rows.end(); row += 2) {
+    expect(row[0] > 0 && row[0] <= statistics.size && statistics.ranges.ends_row(row[0]) && row[1] >> 32 == 0,
+           "row_signatures");
+    statistics.row_signatures[row[0]] = row[1];
+  }
   return statistics;
 }
 
@@ -312,6 +318,9 @@ void write_statistics(Hdf5File& file, const Statistics& statistics) {
   Cells cells(ranges.rows.size() * bins);
   for (std::size_t row = 0; row < ranges.rows.size(); ++row) std::ranges::copy(ranges.rows[row], &cells[row * bins]);
   file.write_table("range_histograms", cells, bins);
+  cells.clear();
+  for (const auto& [end, signature] : statistics.row_signatures) cells.insert(cells.end(), {end, signature});
+  file.write_table("row_signatures", cells, 2);
   file.set_integer("heap_shift", ranges.heap_shift);
   file.set_integer("value_shift", ranges.value_shift);
 }

@@ -1,7 +1,9 @@
 #include "workflow/store/retention.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 #include "kernels/sequence/sink.h"
@@ -63,6 +65,29 @@ Range choose_merge(std::span<const std::uint64_t> sizes, std::size_t most_segmen
     }
   }
   return best;
+}
+
+FileCounts files_after_merging(double segments, double bytes_each) {
+  // After so many segments, the large files only go on at the same rate.
+  const double played = std::min(std::ceil(segments), 20'000.0);
+  const auto each = static_cast<std::uint64_t>(std::min(bytes_each, 0x1p62));
+  std::vector<std::uint64_t> small;
+  FileCounts large{0, bytes_each};
+  for (int count = 0; count < played; ++count) {
+    small.push_back(each);
+    const Range places = choose_merge(small, kMostSegments);
+    const auto merged = small.begin() + (places.size() > 0 ? places.first : std::ssize(small) - 1);
+    if (places.size() > 0) {
+      *merged = std::accumulate(merged, merged + places.size(), std::uint64_t{0});
+      small.erase(merged + 1, merged + places.size());
+    }
+    large.largest_bytes = std::max(large.largest_bytes, static_cast<double>(*merged));
+    if (*merged <= kLargestMergeBytes / 2) continue;
+    small.erase(merged);
+    ++large.files;
+  }
+  const double later = large.files > 0 ? (std::ceil(segments) - played) * bytes_each / (0.75 * kLargestMergeBytes) : 0;
+  return {std::ceil(large.files + later) + static_cast<double>(small.size()), large.largest_bytes};
 }
 
 }  // namespace grundy

@@ -48,4 +48,12 @@ inline constexpr std::uint64_t kLargestMergeBytes = std::uint64_t{1} << 34;
 // The largest is at most two thirds of the result, so a byte is rewritten a logarithmic number of times.
 Range choose_merge(std::span<const std::uint64_t> sizes, std::size_t most_segments);
 
+struct FileCounts {
+  double files = 0;
+  double largest_bytes = 0;
+};
+
+// What merging leaves of so many segments of this size.
+FileCounts files_after_merging(double segments, double bytes_each);
+
 }  // namespace grundy

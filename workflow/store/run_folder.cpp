@@ -109,6 +109,14 @@ std::string read_index_file(const Path& folder) {
                                                                : "there is no such folder" + suggestion(folder)));
 }
 
+Game game_of_run(const Path& folder) try {
+  return parse_index(folder / kIndexFile, read_index_file(folder)).summary.game;
+} catch (const DamagedFile&) {
+  const std::optional<std::string> previous = read_file(folder / kPreviousIndexFile);
+  if (!previous) throw;
+  return parse_index(folder / kPreviousIndexFile, *previous).summary.game;
+}
+
 bool is_unstarted_folder(const Path& folder) { return !folder.empty() && is_unstarted(list(folder)); }
 
 RunFolder::RunFolder(Path folder, const Game& game, const Notice& notice) : folder_(std::move(folder)), game_(game) {

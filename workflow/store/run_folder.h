@@ -20,6 +20,9 @@ Path default_folder(const Game& game);
 // Returns the content of the folder's index. Throws InputError if the folder is not a run, and DamagedFile.
 std::string read_index_file(const Path& folder);
 
+// The game of the run in the folder, also if only its fallback is sound. Throws as read_index_file does.
+Game game_of_run(const Path& folder);
+
 // Whether a run would start here from heap 0: there is no such folder, or nothing in it was ever committed.
 bool is_unstarted_folder(const Path& folder);
 

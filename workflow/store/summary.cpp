@@ -80,6 +80,7 @@ std::string summary_json(const RunSummary& summary, bool running) {
   json["apparent"] =
       apparent ? Json{{"period", apparent->period}, {"saltus", apparent->saltus}, {"from", apparent->from}} : Json();
   json["stopped"] = summary.stopped != Stopped::kNot && !running ? Json(name_of(summary.stopped)) : Json();
+  json["failure"] = running ? Json() : or_null(summary.failure);
   json["running"] = running;
   json["checkpoint_time"] = summary.provenance.time ? Json(utc_text(*summary.provenance.time)) : Json();
   json["keep"] = name_of(summary.keep);
@@ -89,7 +90,7 @@ std::string summary_json(const RunSummary& summary, bool running) {
   }
   Json& histogram = json["histogram"] = Json::array();
   for (const Occurrences& where : statistics.values) histogram.push_back(where.total());
-  return json.dump() + "\n";
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace grundy

@@ -32,6 +32,8 @@ void ValuesFile::finish() {
   file_.close();
 }
 
+Heap first_heap_of_values_file(const Path& path) { return Hdf5File::open(path).integer("first_heap"); }
+
 void read_values_file(const Path& path, const std::function<void(std::span<const Value>)>& take) {
   const Hdf5File file = Hdf5File::open(path);
   const Heap first = file.integer("first_heap");

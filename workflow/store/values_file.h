@@ -24,7 +24,8 @@ class ValuesFile {
   std::uint32_t signature_ = 0;
 };
 
-// Gives the values of such a file in turn. Throws Error.
+// Both throw Error. The second gives the values of such a file in turn.
+Heap first_heap_of_values_file(const Path& path);
 void read_values_file(const Path& path, const std::function<void(std::span<const Value>)>& take);
 
 }  // namespace grundy

@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "kernels/support/packing.h"
+#include "workflow/verify/checker_setup.h"
 
 namespace grundy {
 namespace {
@@ -21,33 +22,23 @@ std::string packed_plan(const FullCheckBasis& basis, const std::vector<Range>& p
   return bytes;
 }
 
-std::string tally_text(RangeChecker& checker, Range heaps) {
-  Tally tally(heaps.first);
-  tally.append(checker.passed(heaps));
-  return tally.text();
-}
-
-RangeChecker make_checker(RunReader& run, const FullCheckBasis& basis, const Settings& settings) {
-  std::vector<ParityCounts> counts;
-  for (const Occurrences& value : run.statistics().values) counts.push_back(value.count);
-  return {run.game(), run, basis.heaps.end, counts, {settings.threads, settings.interrupted, basis.hypotheses}};
-}
-
-// Calls `report` for each stretch that passes, until it returns false. Stretches take about half a second, and
-// end where a `stored` range begins or ends.
-void check_piece(RangeChecker& checker, Range piece, const Ranges& stored,
+// Calls `report` for each stretch that passes, until it returns false. Stretches end where a `stored` range begins or
+// ends. The values of each also go to `take`, on any thread.
+void check_piece(RangeChecker& checker, Range piece, const Ranges& stored, int threads,
+                 const std::function<void(Heap, std::span<const Value>)>& take,
                  const std::function<bool(const CheckedRange&)>& report) {
-  for (Heap length = 1; piece.size() > 0;) {
-    const auto start = Clock::now();
-    Heap end = std::min(piece.end, piece.first + length);
+  StretchLength length(threads);
+  while (piece.size() > 0) {
+    Range heaps = overlap(piece, {0, piece.first + length.heaps()});
     if (const auto next = std::ranges::upper_bound(stored, piece.first, {}, &Range::end); next != stored.end()) {
-      end = std::min(end, next->contains(piece.first) ? next->end : next->first);
+      heaps.end = std::min(heaps.end, next->contains(piece.first) ? next->end : next->first);
     }
-    const CheckedRange stretch = checker.check({piece.first, end});
-    piece.first = stretch.heaps.end;
-    const auto taken = Clock::now() - start;
-    if (taken < 250ms) length = std::min(2 * length, RangeChecker::kLongestRange);
-    if (taken > 1s) length = (length + 1) / 2;
+    RangeChecker::Meanwhile meanwhile;
+    if (take) meanwhile.on_any_thread = [&] { read_in_pieces(checker.held(), heaps, take, kChunkHeaps); };
+    if (threads > 1) meanwhile.read_to = std::min(piece.end, heaps.end + length.heaps());
+    CheckedRange stretch;
+    length.time(heaps.size(), [&] { stretch = checker.check(heaps, meanwhile); });
+    piece.first = heaps.end;
     if (!report(stretch)) return;
   }
 }
@@ -55,7 +46,7 @@ void check_piece(RangeChecker& checker, Range piece, const Ranges& stored,
 }  // namespace
 
 void check_fully(const VerifyRequest& request, Team& team, RunReader* run, const FullCheckBasis& basis,
-                 Verdict& verdict) {
+                 SummaryCheck* summary, Verdict& verdict) {
   std::optional<Recorder> recorder;
   team.together([&] {
     try {
@@ -83,7 +74,17 @@ void check_fully(const VerifyRequest& request, Team& team, RunReader* run, const
 
   const auto work = [&] {
     std::unique_ptr<RunReader> own_run;
-    std::optional<RangeChecker> checker;
+    std::unique_ptr<RangeChecker> checker;
+    std::optional<Tally> tally;
+    std::exception_ptr uncountable;  // it waits, since the check may name a wrong heap
+    const auto count = [&](Heap first, std::span<const Value> values) {
+      if (summary != nullptr) return summary->add(first, values);
+      try {
+        (tally ? *tally : tally.emplace(first)).append(values);
+      } catch (const Refuted&) {
+        uncountable = std::current_exception();
+      }
+    };
     std::int64_t piece = 0;
     CheckedRange reached;
     std::optional<Clock::time_point> first_stretch;
@@ -94,18 +95,25 @@ void check_fully(const VerifyRequest& request, Team& team, RunReader* run, const
     try {
       while (matters(piece = next.add(1))) {
         if (run == nullptr) run = (own_run = request.open()).get();
-        if (!checker) checker.emplace(make_checker(*run, shared_basis, request.settings));
+        if (!checker) {
+          checker = make_checker(
+              run->game(), run->statistics(), run->summary().state, *run, shared_basis.heaps.end, request.settings,
+              {.hypotheses = shared_basis.hypotheses, .open = [&] { return run->another(request.settings); }});
+        }
         reached.heaps = pieces[piece];
-        check_piece(*checker, pieces[piece], run->stored(), [&](const CheckedRange& stretch) {
-          const std::string tally = shared_basis.counts ? tally_text(*checker, stretch.heaps) : "";
-          reached.heaps.first = stretch.heaps.end;
-          team.send_to_leader(StretchReport{stretch, tally}.packed());
-          receive();
-          if (!first_stretch) first_stretch = Clock::now();
-          if (request.time_is_up && request.time_is_up() && Clock::now() - *first_stretch > kLeastWork)
-            throw Interrupted();
-          return matters(piece);
-        });
+        check_piece(*checker, pieces[piece], run->stored(), crew_size(request.settings),
+                    summary != nullptr || shared_basis.counts ? std::function(count) : nullptr,
+                    [&](const CheckedRange& stretch) {
+                      if (uncountable) std::rethrow_exception(uncountable);
+                      reached.heaps.first = stretch.heaps.end;
+                      team.send_to_leader(StretchReport{stretch, tally ? tally->text() : ""}.packed());
+                      tally.reset();
+                      receive();
+                      if (!first_stretch) first_stretch = Clock::now();
+                      if (request.time_is_up && request.time_is_up() && Clock::now() - *first_stretch > kLeastWork)
+                        throw Interrupted();
+                      return matters(piece);
+                    });
       }
     } catch (const Interrupted&) {
       return;  // the gap in the ledger says so
@@ -118,7 +126,7 @@ void check_fully(const VerifyRequest& request, Team& team, RunReader* run, const
   team.together(work, receive);
   team.together([&] {
     receive();
-    if (recorder) recorder->conclude(verdict);
+    if (recorder) recorder->conclude(summary, verdict);
   });
 }
 

@@ -6,8 +6,9 @@
 
 namespace grundy {
 
-// Collective. Only the leader has a run and a basis, and its verdict is added to.
+// Collective. Only the leader has a run and a basis, and its verdict is added to. A team of one may be given a
+// summary to check on the way, if it checks every heap.
 void check_fully(const VerifyRequest& request, Team& team, RunReader* run, const FullCheckBasis& basis,
-                 Verdict& verdict);
+                 SummaryCheck* summary, Verdict& verdict);
 
 }  // namespace grundy

@@ -81,12 +81,13 @@ bool Ledger::tallies_give(const Statistics& stated) const {
 
 bool Ledger::same_run(const Ledger& other) const {
   return run_id == other.run_id && size == other.size && signature == other.signature &&
-         stored_signature == other.stored_signature;
+         (!stored_signature || !other.stored_signature || stored_signature == other.stored_signature);
 }
 
-bool Ledger::holds_for(ValueSource& values, const Ranges& stored, const Settings& settings) const {
+bool Ledger::holds_for(ValueSource& values, const Ranges& stored, Range heaps, const Settings& settings) const {
   for (const Entry& entry : entries) {
     for (const SignedRange& part : entry.parts) {
+      if (overlap(part.heaps, heaps).size() <= 0) continue;
       if (part != entry.parts.front() && intersection({part.heaps}, stored).empty()) continue;
       std::uint32_t found = 0;
       read_in_pieces(values, part.heaps, [&](Heap first, std::span<const Value> piece) {

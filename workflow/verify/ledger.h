@@ -35,7 +35,7 @@ struct Ledger {
   std::string run_id;
   Heap size = 0;
   std::uint32_t signature = 0;
-  std::uint32_t stored_signature = 0;  // of its stored values
+  std::optional<std::uint32_t> stored_signature;  // of its stored values, if the check has read them all
 
   std::vector<Entry> entries;  // ascending and disjoint
 
@@ -52,12 +52,12 @@ struct Ledger {
   // Whether the entries' tallies give these statistics. The entries must cover the run.
   bool tallies_give(const Statistics& stated) const;
 
-  // Whether both describe one run at one length, with the same values.
+  // Whether both describe one run at one length, with the same values as far as both say.
   bool same_run(const Ledger& other) const;
 
-  // Whether a run that has grown since still has the values that were checked. It reads each entry's first part, and
-  // those that hold a `stored` heap: the others are recomputed from these. Throws Interrupted.
-  bool holds_for(ValueSource& values, const Ranges& stored, const Settings& settings) const;
+  // Whether a run still has the values that were checked, in the parts that meet `heaps`. It reads each entry's first
+  // part, and those that hold a `stored` heap: the others are recomputed from these. Throws Interrupted.
+  bool holds_for(ValueSource& values, const Ranges& stored, Range heaps, const Settings& settings) const;
 };
 
 }  // namespace grundy

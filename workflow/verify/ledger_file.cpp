@@ -4,6 +4,7 @@
 
 #include "kernels/support/messages.h"
 #include "workflow/store/json_fields.h"
+#include "workflow/system/lock_file.h"
 
 namespace grundy {
 namespace {
@@ -56,8 +57,8 @@ Json ledger_json(const Ledger& ledger) {
   Json json = {{"format", kLedgerFormat},
                {"run", ledger.run_id},
                {"last_heap", ledger.size - 1},
-               {"signature", signature_text(ledger.signature)},
-               {"stored_signature", signature_text(ledger.stored_signature)}};
+               {"signature", signature_text(ledger.signature)}};
+  if (ledger.stored_signature) json["stored_signature"] = signature_text(*ledger.stored_signature);
   const FolderOwner& owner = ledger.owner;
   if (owner.user >= 0) json["owner"] = {{"user", owner.user}, {"inode", owner.inode}, {"birth", owner.birth}};
   json["verified"] = Json::array();
@@ -75,7 +76,7 @@ Ledger parse_ledger(const Json& json) {
   ledger.run_id = text_at(json, "run");
   ledger.size = integer_at(json, "last_heap") + 1;
   ledger.signature = signature_at(json, "signature");
-  ledger.stored_signature = signature_at(json, "stored_signature");
+  if (json.contains("stored_signature")) ledger.stored_signature = signature_at(json, "stored_signature");
   Heap covered = 0;
   for (const Json& entry : field_at(json, "verified")) {
     const Range heaps = heaps_at(entry);
@@ -87,28 +88,28 @@ Ledger parse_ledger(const Json& json) {
 }
 
 // Whether it has an entry, and is of this run at this length or a smaller one.
-bool speaks_of(const Ledger& ledger, const RunReader& run) {
-  const Statistics& stated = run.statistics();
-  return ledger.run_id == run.run_id() && !ledger.entries.empty() &&
+bool speaks_of(const Ledger& ledger, const std::string& run_id, const Statistics& stated) {
+  return ledger.run_id == run_id && !ledger.entries.empty() &&
          (ledger.size < stated.size || (ledger.size == stated.size && ledger.signature == stated.signature));
 }
 
-bool covers(const Ledger& ledger, const RunReader& run) { return ledger.gaps({0, run.last_heap() + 1}).empty(); }
+bool covers(const Ledger& ledger, const Statistics& stated) { return ledger.gaps({0, stated.size}).empty(); }
 
-Assurance own_assurance(const Ledger& ledger, const RunReader& run) {
-  if (!covers(ledger, run)) return Assurance::kPartial;
-  const bool holds = run.stores_all() ? ledger.joined_signature() == run.statistics().signature
-                                      : ledger.tallies_give(run.statistics());
+Assurance own_assurance(const Ledger& ledger, const Statistics& stated) {
+  if (!covers(ledger, stated)) return Assurance::kPartial;
+  const bool counted =
+      std::ranges::all_of(ledger.entries, [](const Ledger::Entry& entry) { return entry.tally.has_value(); });
+  const bool holds = counted ? ledger.tallies_give(stated) : ledger.joined_signature() == stated.signature;
   return holds ? Assurance::kFull : Assurance::kNone;
 }
 
-std::string claim_text(const Ledger& ledger, const RunReader& run) {
+std::string claim_text(const Ledger& ledger, const Path& folder, Range all) {
   Heap heaps = 0;
   for (const Ledger::Entry& entry : ledger.entries) heaps += entry.range.heaps.size();
   const Ledger::Entry& last = *std::ranges::max_element(ledger.entries, {}, &Ledger::Entry::time);
   return fmt::format(
       "{} claims that {} of {} passed a full check by version {}{}; {}, so it does not count here",
-      shown(run.folder() / kLedgerFile), with_commas(heaps), heaps_text({0, run.last_heap() + 1}), quoted(last.version),
+      shown(folder / kLedgerFile), with_commas(heaps), heaps_text(all), quoted(last.version),
       last.time.empty() ? "" : fmt::format(", on {} at {}", quoted(last.host), quoted(last.time)),
       ledger.owner.user < 0 ? "it names no user or folder" : "that was another user's, or in another folder");
 }
@@ -134,28 +135,30 @@ Ledgers read_ledgers(const Path& folder) {
   return ledgers;
 }
 
-void write_ledgers(const Path& folder, const Ledger& own, const std::vector<Ledger>& claims) {
-  Json file = ledger_json(own);
-  for (const Ledger& claim : claims) file["others"].push_back(ledger_json(claim));
+void replace_own_ledger(const Path& folder, const std::function<const Ledger&(const std::optional<Ledger>&)>& choose) {
+  const LockFile lock((folder / kLedgerFile).concat(".lock"));
+  const Ledgers recent = sound_ledgers(folder);
+  Json file = ledger_json(choose(recent.own));
+  for (const Ledger& claim : recent.claims) file["others"].push_back(ledger_json(claim));
   write_file_atomically(folder / kLedgerFile, file.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 
-LedgerStanding ledger_standing(const RunReader& run) {
-  Ledgers ledgers;
-  try {
-    ledgers = read_ledgers(run.folder());
-  } catch (const Error&) {
-    return {};
-  }
+Ledgers sound_ledgers(const Path& folder) try { return read_ledgers(folder); } catch (const Error&) {
+  return {};
+}
+
+LedgerStanding ledger_standing(const Path& folder, const std::string& run_id, const Statistics& statistics) {
+  const Ledgers ledgers = sound_ledgers(folder);
   LedgerStanding standing;
-  if (ledgers.own && speaks_of(*ledgers.own, run)) standing.assurance = own_assurance(*ledgers.own, run);
-  const Range all{0, run.last_heap() + 1};
+  if (ledgers.own && speaks_of(*ledgers.own, run_id, statistics))
+    standing.assurance = own_assurance(*ledgers.own, statistics);
+  const Range all{0, statistics.size};
   if (standing.assurance != Assurance::kNone) standing.passed = difference({all}, ledgers.own->gaps(all));
   for (const Ledger& claim : ledgers.claims) {
-    if (standing.assurance == Assurance::kFull || !speaks_of(claim, run)) continue;
+    if (standing.assurance == Assurance::kFull || !speaks_of(claim, run_id, statistics)) continue;
     standing.assurance =
-        std::max(standing.assurance, covers(claim, run) ? Assurance::kClaimed : Assurance::kPartlyClaimed);
-    standing.claims.push_back(claim_text(claim, run));
+        std::max(standing.assurance, covers(claim, statistics) ? Assurance::kClaimed : Assurance::kPartlyClaimed);
+    standing.claims.push_back(claim_text(claim, folder, all));
   }
   return standing;
 }

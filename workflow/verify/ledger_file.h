@@ -16,8 +16,11 @@ struct Ledgers {
 
 // None if there is no file. Throws Error if it is damaged.
 Ledgers read_ledgers(const Path& folder);
+Ledgers sound_ledgers(const Path& folder);  // none then either
 
-void write_ledgers(const Path& folder, const Ledger& own, const std::vector<Ledger>& claims);
+// Writes the ledger that `choose` returns, which sees the one that is there now. The claims stay, unless the file is
+// damaged. Throws Error, also if another process is writing it.
+void replace_own_ledger(const Path& folder, const std::function<const Ledger&(const std::optional<Ledger>&)>& choose);
 
 // In ascending order of worth.
 enum class Assurance { kNone, kPartlyClaimed, kClaimed, kPartial, kFull };
@@ -26,9 +29,17 @@ struct LedgerStanding {
   Assurance assurance = Assurance::kNone;
   Ranges passed;                    // by the user's own check
   std::vector<std::string> claims;  // a line for each, unless the user's own check is complete
+
+  // The last heap up to which all have passed.
+  std::optional<Heap> verified_to() const {
+    return passed.empty() || passed.front().first > 0 ? std::nullopt : std::optional(passed.front().end - 1);
+  }
 };
 
 // What the ledgers say of the run as it is now. A damaged file says nothing.
-LedgerStanding ledger_standing(const RunReader& run);
+LedgerStanding ledger_standing(const Path& folder, const std::string& run_id, const Statistics& statistics);
+inline LedgerStanding ledger_standing(const RunReader& run) {
+  return ledger_standing(run.folder(), run.run_id(), run.statistics());
+}
 
 }  // namespace grundy

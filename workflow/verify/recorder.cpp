@@ -5,7 +5,7 @@
 #include "kernels/support/messages.h"
 #include "kernels/support/packing.h"
 #include "workflow/system/host.h"
-#include "workflow/system/lock_file.h"
+#include "workflow/verify/checker_setup.h"
 #include "workflow/verify/ledger_file.h"
 
 namespace grundy {
@@ -22,15 +22,6 @@ std::uint32_t identify(const std::optional<WindowHypotheses>& claim) {
     words.insert(words.end(), {static_cast<Value>(number), static_cast<Value>(number >> 32)});
   }
   return checksum(0, words) | 1;
-}
-
-// A file that is damaged is about to be replaced.
-Ledgers sound_ledgers(const Path& folder) {
-  try {
-    return read_ledgers(folder);
-  } catch (const Error&) {
-    return {};
-  }
 }
 
 }  // namespace
@@ -74,10 +65,17 @@ Heap Recorder::heaps_left() const {
 
 std::vector<Range> Recorder::pieces(int ranks) const {
   const Heap longest = heaps_left() / (ranks == 1 ? 1 : ranks * kPiecesPerRank) + 1;
+  // A piece starts once the checker's window lies past the start of a waypoint. Otherwise it would recompute the whole
+  // stretch before that.
+  const Heap window = witness_depth(run_.summary().state) + 2 * kChunkHeaps;
+  const auto start_from = [&](Heap heap) {
+    const auto next = std::ranges::upper_bound(stored_, heap, {}, &Range::end);
+    return next == stored_.begin() || next == stored_.end() ? heap : std::max(heap, next->first + window);
+  };
   std::vector<Range> pieces;
-  for (const Range& gap : ledger_.gaps(basis_.heaps)) {
-    for (Heap first = gap.first; first < gap.end; first += longest) {
-      pieces.push_back({first, std::min(gap.end, first + longest)});
+  for (Range rest : ledger_.gaps(basis_.heaps)) {
+    for (; rest.size() > 0; rest.first = pieces.back().end) {
+      pieces.push_back({rest.first, std::min(rest.end, start_from(rest.first + longest))});
     }
   }
   return pieces;
@@ -104,13 +102,19 @@ void Recorder::receive(const std::vector<std::string>& messages) {
   if (Clock::now() - saved_at_ > kSaveEvery) save();
 }
 
-void Recorder::conclude(Verdict& verdict) {
+void Recorder::conclude(SummaryCheck* summary, Verdict& verdict) {
   const bool whole = ledger_.gaps({0, ledger_.size}).empty();
   if (whole && ledger_.joined_signature() != ledger_.signature) {
     distrust("the values checked have the signature " + signature_text(ledger_.joined_signature()) +
              ", but the run states " + signature_text(ledger_.signature));
   } else if (whole && basis_.counts && !ledger_.tallies_give(run_.statistics())) {
     fail("the values checked contradict the run's histograms, records or earlier signatures", std::nullopt);
+  } else if (whole && summary != nullptr && !failure_) {
+    try {
+      verdict.checked.push_back(summary->conclude());
+    } catch (const Refuted& error) {
+      distrust(error.what());
+    }
   }
   save();
   const Heap left = heaps_left();
@@ -155,8 +159,13 @@ void Recorder::take_over_earlier() {
     if (repeating_) return;
   }
   const bool grown = saved->run_id == ledger_.run_id && saved->size < ledger_.size;
-  if (grown ? !saved->holds_for(run_, stored_, request_.settings) : !saved->same_run(ledger_)) {
-    throw Error("it describes other values");
+  if (!grown && !saved->same_run(ledger_)) throw Error("it describes other values");
+  if (!grown && !basis_.stored_signature) {
+    ledger_.stored_signature = saved->stored_signature;
+  } else if (grown || !saved->stored_signature) {
+    // A check of some heaps compares only what it would rely on. The next check of all compares the rest.
+    const Range relied_on = basis_.stored_signature ? Range{0, ledger_.size} : basis_.heaps;
+    if (!saved->holds_for(run_, stored_, relied_on, request_.settings)) throw Error("it describes other values");
   }
   for (Ledger::Entry& entry : saved->entries) {
     if (basis_.counts && !entry.tally) count_again(entry);
@@ -189,11 +198,11 @@ void Recorder::save() {
   saved_at_ = Clock::now();
   if (!recording_ || (repeating_ && !failure_)) return;
   try {
-    const LockFile lock((run_.folder() / kLedgerFile).concat(".lock"));
-    // Another process may have recorded other heaps meanwhile.
-    const Ledgers recent = sound_ledgers(run_.folder());
-    if (!failure_ && recent.own && recent.own->same_run(ledger_)) take_over(*recent.own, basis_.heaps);
-    write_ledgers(run_.folder(), ledger_, recent.claims);
+    replace_own_ledger(run_.folder(), [&](const std::optional<Ledger>& recent) -> const Ledger& {
+      // Another process may have recorded other heaps meanwhile.
+      if (!failure_ && recent && recent->same_run(ledger_)) take_over(*recent, basis_.heaps);
+      return ledger_;
+    });
   } catch (const Error& error) {
     if (!warned_) request_.notice(std::string("this check is not being recorded: ") + error.what());
     warned_ = true;

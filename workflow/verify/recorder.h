@@ -5,6 +5,7 @@
 
 #include "workflow/store/run_reader.h"
 #include "workflow/verify/ledger.h"
+#include "workflow/verify/summary_check.h"
 #include "workflow/verify/verdict.h"
 
 namespace grundy {
@@ -12,7 +13,7 @@ namespace grundy {
 // What the leader has learnt from the plain check.
 struct FullCheckBasis {
   Range heaps;
-  std::uint32_t stored_signature = 0;
+  std::optional<std::uint32_t> stored_signature;  // unless only some heaps are read
   std::optional<WindowHypotheses> hypotheses;
   bool counts = false;  // the statistics are yet to be checked, since not all values are stored
   bool sound = true;    // if not, the check only looks for the wrong heap, and neither trusts nor writes the ledger
@@ -34,11 +35,13 @@ class Recorder {
   // All three must outlive this. Throws Interrupted.
   Recorder(const VerifyRequest& request, RunReader& run, const FullCheckBasis& basis);
 
-  // What is left to check, ascending.
+  // What is left to check, ascending. Where values are recomputed, it is cut only just after waypoints.
   std::vector<Range> pieces(int ranks) const;
 
   void receive(const std::vector<std::string>& messages);
-  void conclude(Verdict& verdict);
+
+  // `summary` may be null. Otherwise it has had every heap that has passed.
+  void conclude(SummaryCheck* summary, Verdict& verdict);
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "kernels/check/findings.h"
+#include "kernels/check/sweeps.h"
 
 namespace grundy {
 namespace {
@@ -54,7 +55,7 @@ void Tally::append(std::span<const Value> values) {
 }
 
 void Tally::append_within_row(std::span<const Value> values) {
-  const std::size_t largest = std::ranges::max(values);
+  const std::size_t largest = largest_value(values);
   if (largest >= kMostTallied) throw Refuted("the run has a value that is too large for its waypoints");
   values_.resize(std::max(values_.size(), largest + 1));
   const auto weighted_count = [&](int value_shift) {

@@ -26,6 +26,7 @@ struct VerifyRequest {
   bool full = false;
   bool again = false;        // a full check of these heaps takes nothing from the ledger
   bool keeps_ledger = true;  // if not, a full check neither trusts nor writes one
+  bool skips_rest = false;   // a full check of only some heaps leaves out all that would read the others
   Heap from = 0;
   std::optional<Heap> to;
   Settings settings;  // only the leader should show progress

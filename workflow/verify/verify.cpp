@@ -9,45 +9,10 @@
 #include "workflow/verify/full_check.h"
 #include "workflow/verify/ledger_file.h"
 #include "workflow/verify/sample_check.h"
+#include "workflow/verify/summary_check.h"
 
 namespace grundy {
 namespace {
-
-void demand_of_summary(bool holds, const std::string& what) {
-  if (!holds)
-    throw Refuted("the stored values contradict the run's " + what + "; " + setting_text("full") +
-                  " finds any wrong heap");
-}
-
-// Returns the signature of all the stored values.
-std::uint32_t check_summary(RunReader& run, std::vector<std::string>& lines) {
-  const Statistics& stated = run.statistics();
-  Statistics found;  // of the stored heaps from 0 on
-  std::uint32_t signature = 0;
-  Heap count = 0;
-  for (const Range& range : run.stored()) {
-    read_in_pieces(run, range, [&](Heap first, std::span<const Value> values) {
-      run.settings().go_on({"read", true}, first, stated.size);
-      demand_of_summary(std::ranges::max(values) <= stated.max_value(), "largest value");
-      signature = checksum(signature, values);
-      if (range.first == 0) found.append(values);
-    });
-    count += range.size();
-  }
-  if (found.size == stated.size) {
-    demand_of_summary(signature == stated.signature, "signature");
-    demand_of_summary(found == stated, "histograms, records or earlier signatures");
-    lines.push_back("all " + with_commas(count) + " values are stored, and give the run's signature " +
-                    signature_text(signature) + ", histograms and records");
-    return signature;
-  }
-  const auto differ = std::ranges::mismatch(found.signatures, stated.signatures);
-  demand_of_summary(differ.in1 == found.signatures.end(), "signatures at powers of two");
-  lines.push_back(with_commas(count) + " of " + with_commas(stated.size) + " values are stored; " +
-                  heaps_text({0, found.size}) + " give the run's signatures at powers of two; only " +
-                  setting_text("full") + " counts its histograms and records again");
-  return signature;
-}
 
 void check_no_late_rare_heap(const Statistics& statistics, const WindowHypotheses& claim) {
   for (Value value = 0; value < statistics.values.size(); ++value) {
@@ -95,9 +60,10 @@ std::optional<WindowHypotheses> check_proof(RunReader& run, std::vector<std::str
   return hypotheses;
 }
 
-// All that the leader does alone. False if no full check can follow.
-bool check_alone(const VerifyRequest& request, std::unique_ptr<RunReader>& opened, FullCheckBasis& basis,
-                 Verdict& verdict) {
+// All that the leader does alone. False if no full check can follow. If that is to read every value in order, it gets
+// `summary` to feed, which saves reading them twice.
+bool check_alone(const VerifyRequest& request, int ranks, std::unique_ptr<RunReader>& opened, FullCheckBasis& basis,
+                 std::optional<SummaryCheck>& summary, Verdict& verdict) {
   std::vector<std::string>& lines = verdict.checked;
   attempt(verdict, [&] { opened = request.open(); });
   if (!opened) return false;
@@ -106,7 +72,18 @@ bool check_alone(const VerifyRequest& request, std::unique_ptr<RunReader>& opene
   verdict.last_heap = run.last_heap();
   basis.heaps = requested_heaps(request, run.last_heap());
   basis.counts = !run.stores_all();
-  if (request.keeps_ledger) verdict.claims = ledger_standing(run).claims;
+  const LedgerStanding standing = request.keeps_ledger ? ledger_standing(run) : LedgerStanding{};
+  verdict.claims = standing.claims;
+  const bool all_heaps = basis.heaps.size() == run.statistics().size;
+  if (request.full && request.skips_rest && !all_heaps) {
+    verdict.not_checked.push_back("the other heaps' files, the summary and any certificate; a check without " +
+                                  setting_text("from") + " and " + setting_text("to") + " takes them in");
+    basis.sound = attempt(verdict, [&] {
+      if (const std::optional<Proof> proof = certificate_in(run)) basis.hypotheses = hypotheses_of(run.game(), *proof);
+    });
+    return true;
+  }
+
   const bool intact = !run.has_files() || attempt(verdict, [&] {
     const RunReader::Checked checked = run.check_files();
     lines.push_back(with_commas(checked.files) + " files of " + with_commas(static_cast<std::int64_t>(checked.bytes)) +
@@ -117,7 +94,16 @@ bool check_alone(const VerifyRequest& request, std::unique_ptr<RunReader>& opene
   // A wrong value makes these fail too, so the search for its heap goes on.
   basis.sound = attempt(verdict, [&] {
     // Values that are only held have no summary but the one that was just counted from them.
-    basis.stored_signature = run.has_files() ? check_summary(run, lines) : run.statistics().signature;
+    basis.stored_signature = run.statistics().signature;
+    const bool reads_all =
+        request.full && all_heaps && ranks == 1 && run.stores_all() && (request.again || standing.passed.empty());
+    if (run.has_files() && reads_all) {
+      summary.emplace(run.statistics());
+    } else if (run.has_files()) {
+      SummaryCheck check(run.statistics());
+      basis.stored_signature = check.read(run);
+      lines.push_back(check.conclude());
+    }
     basis.hypotheses = check_proof(run, lines);
   });
   if (verdict.stopped) return false;
@@ -149,10 +135,12 @@ Verdict verify_run(const VerifyRequest& request, Team& team, Verdict verdict) {
   if (team.size() > 1) require_one_run(request, team);
   std::unique_ptr<RunReader> run;
   FullCheckBasis basis;
+  std::optional<SummaryCheck> summary;
   bool full_follows = false;
-  team.together([&] { full_follows = team.leads() && check_alone(request, run, basis, verdict); });
-  if (team.broadcast(full_follows ? "full" : "").empty()) return verdict;
-  check_fully(request, team, run.get(), basis, verdict);
+  team.together(
+      [&] { full_follows = team.leads() && check_alone(request, team.size(), run, basis, summary, verdict); });
+  if (!team.leader_says(full_follows)) return verdict;
+  check_fully(request, team, run.get(), basis, summary ? &*summary : nullptr, verdict);
   return verdict;
 }
 

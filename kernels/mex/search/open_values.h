@@ -10,6 +10,7 @@
 #include <bit>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "grundy/types.h"
 #include "kernels/support/machine.h"
@@ -93,6 +94,8 @@ class alignas(kLineBytes) OpenValues {
     found_ |= std::uint64_t{wanted_[number] == value && value < kLimit} << number;
   }
 
+  bool wants(Value value, ValueClasses classes) const { return wanted_[classes.of(value)] == value; }
+
   // Clears the values that were found, and wants the next of their classes from the step after this one. Returns the
   // steps that they took.
   std::int64_t renew(std::int64_t step, ValueClasses classes) {
@@ -114,6 +117,7 @@ class alignas(kLineBytes) OpenValues {
   std::array<std::uint8_t, ValueClasses::kMost> outer_bytes;
   std::array<std::uint8_t, ValueClasses::kMost> middle_bytes;
   Heap heap;
+  std::vector<Heap>* parts = nullptr;  // unless it is null, this gains the smaller part of each split that is found
 
  private:
   static constexpr std::uint8_t kNothing = 255;

@@ -87,6 +87,7 @@ void OptionSearch::go_round(const SplitsInView& splits, std::span<const Query> q
   active_.clear();
   for (const Query& query : queries) {
     if (!heaps_.emplace_back(query.heap, query.open, classes).empty()) active_.push_back(&heaps_.back());
+    heaps_.back().parts = query.parts;
   }
   const float kept = std::pow(kKeptPerHeap, static_cast<float>(active_.size()));
   std::int64_t step = 0;

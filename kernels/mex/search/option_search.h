@@ -20,8 +20,9 @@ namespace grundy {
 
 struct Query {
   Heap heap = 0;
-  ValueBits open;         // below OpenValues::kLimit
-  ValueBits absent = {};  // unless empty, it gains the open values that `search` has tried all splits for
+  ValueBits open;                      // below OpenValues::kLimit
+  ValueBits absent = {};               // unless empty, it gains the open values that `search` has tried all splits for
+  std::vector<Heap>* parts = nullptr;  // as in OpenValues; `mark` tells nothing
 };
 
 class OptionSearch {

@@ -98,7 +98,10 @@ HWY_INLINE void check_matches(std::uint64_t lanes, HistoryView history, Heap res
     const Heap first_part = top_part - std::countr_zero(lanes);
     for (int vector = 0; vector < kVectorsInStride; ++vector) {
       const Heap part = within(first_part - vector * kByteLanes);
-      open.offer(history.data[part] ^ history[rest - part], kClasses);
+      const Value option = history.data[part] ^ history[rest - part];
+      open.offer(option, kClasses);
+      if (open.parts != nullptr && open.wants(option, kClasses)) [[unlikely]]
+        open.parts->push_back(part);
     }
     deepest = std::max(deepest, within(first_part));
   }

@@ -129,7 +129,10 @@ void take_in(Statistics& statistics, Heap first, const std::vector<Tally>& found
   if (statistics.values.size() <= most) statistics.values.resize(most + 1);
 
   RangeHistograms& ranges = statistics.ranges;
-  while (std::cmp_greater_equal(first >> ranges.heap_shift, RangeHistograms::kMaxRows)) halve(ranges, 1, 0);
+  while (std::cmp_greater_equal(first >> ranges.heap_shift, RangeHistograms::kMaxRows)) {
+    halve(ranges, 1, 0);
+    std::erase_if(statistics.row_signatures, [&](const auto& row) { return !ranges.ends_row(row.first); });
+  }
   while (most >> ranges.value_shift >= RangeHistograms::kMaxBins) halve(ranges, 0, 1);
   ranges.rows.resize((first >> ranges.heap_shift) + 1);
   add_to_bin(ranges.rows.back(), most >> ranges.value_shift, 0);
@@ -185,6 +188,14 @@ Heap Occurrences::first_heap() const {
 
 Heap Occurrences::last_heap() const { return std::max(last[0], last[1]); }
 
+std::map<Heap, std::uint32_t> Statistics::known_signatures() const {
+  std::map<Heap, std::uint32_t> known = row_signatures;
+  for (std::size_t k = 0; k < signatures.size(); ++k) known[(Heap{1} << k) + 1] = signatures[k];
+  known[0] = 0;
+  known[size] = signature;
+  return known;
+}
+
 std::optional<RareHeaps> Statistics::rare(const Game& game) const {
   std::vector<CountByParity> counts(values.size());
   std::ranges::transform(values, counts.begin(), &Occurrences::count);
@@ -218,6 +229,7 @@ Sink::Update StatisticsSink::prepare(const Chunk& chunk) {
       all.size += stretch.size;
       if (std::has_single_bit(static_cast<std::uint64_t>(all.size - 1))) all.signatures.push_back(all.signature);
     }
+    if (all.ranges.ends_row(all.size)) all.row_signatures[all.size] = all.signature;
   };
 }
 

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -37,6 +38,7 @@ struct RangeHistograms {
   int value_shift = 0;
   std::vector<std::vector<std::uint64_t>> rows;
 
+  bool ends_row(Heap end) const { return end % (Heap{1} << heap_shift) == 0; }
   friend bool operator==(const RangeHistograms&, const RangeHistograms&) = default;
 };
 
@@ -53,9 +55,16 @@ struct Statistics {
   std::vector<Occurrences> values;        // indexed by value, up to the largest
   RangeHistograms ranges;
 
+  // For the end of each row of `ranges`, the signature of the heaps below it. Rows are shorter than the stretches
+  // between waypoints. Those that an earlier version computed are missing.
+  std::map<Heap, std::uint32_t> row_signatures;
+
   // These need size > 0.
   Value max_value() const { return static_cast<Value>(values.size() - 1); }
   Heap max_heap() const { return values.back().first_heap(); }
+
+  // Every signature that it has, by the end of its heaps.
+  std::map<Heap, std::uint32_t> known_signatures() const;
 
   // The rare heaps under the best mask. Nothing if over a quarter of the heaps are rare.
   std::optional<RareHeaps> rare(const Game& game) const;

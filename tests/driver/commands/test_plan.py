@@ -67,7 +67,7 @@ def test_jobs_without_hope_are_told_so(binary, tmp_path):
     jobs = {name: subprocess.Popen([binary, *words.split(), "--threads", "1"], cwd=tmp_path, text=True,
                                    stdout=subprocess.PIPE, stderr=subprocess.PIPE) for name, words in commands.items()}
     try:
-        assert "heap 1,099,511,627,776 takes at least " in jobs["run"].stderr.readline()
+        assert "heap 1,099,511,627,776 takes about " in jobs["run"].stderr.readline()
         assert "may not fit in memory: the limit is 104.9 MB" in jobs["run"].stderr.readline()
         assert "heap 1,000,000,000 takes about " in jobs["values"].stderr.readline()
         assert "does not fit in memory" in jobs["values"].stderr.readline()
@@ -77,7 +77,7 @@ def test_jobs_without_hope_are_told_so(binary, tmp_path):
         assert planned["unchanged"]["memory_bytes"] >= 2**62 / 2 and planned["useful_threads"] > 1
         said = jobs["text"].stdout.read()
         assert "\nshape       may still change: no sparse space" in said
-        assert "\ntime        at least " in said and "years if rare heaps keep coming" in said and " allows " in said
+        assert " if the game calms down soon, and " in said and "years if rare heaps keep coming" in said and " allows " in said
     finally:
         for job in jobs.values():
             job.kill()

@@ -1,0 +1,348 @@
+#include "kernels/check/stretch_check.h"
+
+#include <cstring>
+#include <numeric>
+
+namespace grundy {
+namespace {
+
+constexpr Heap kMostTaskHeaps = Heap{1} << 19;
+constexpr Heap kMostPivotDistance = Heap{1} << 17;
+
+Heap rounded_up(Heap number, Heap unit) { return (number + unit - 1) / unit * unit; }
+
+// The largest smaller part among the splits of a heap by one removal.
+Heap largest_part(const OctalRules& rules, Heap heap, Heap removed) {
+  return heap - removed < rules.smallest_split ? 0 : (heap - removed - (rules.unequal ? 1 : 0)) / 2;
+}
+
+bool is_taken_whole(const OctalRules& rules, Heap heap) {
+  return heap >= rules.leave_none_from.value_or(heap + 1) || std::ranges::binary_search(rules.leave_none, heap);
+}
+
+void close_bit(OpenRow& row, Heap place) { row.bytes[place / 8] &= ~(1 << place % 8); }
+void open_bit(OpenRow& row, Heap place) { row.bytes[place / 8] |= 1 << place % 8; }
+
+}  // namespace
+
+StretchCheck::StretchCheck(const Scene& scene, const Hints& hints, Guide* guide, FarHeaps& far,
+                           const FarHeaps::Opener& open)
+    : scene_(scene),
+      rules_(scene.rules),
+      hints_(hints),
+      guide_(guide),
+      task_heaps_(rounded_up(std::clamp<Heap>(hints.task_heaps, 1, kMostTaskHeaps), kRowHeaps)) {
+  list_terms(far, open);
+  if (!hints.pivots.empty() && scene.largest < ValuePlanes::kMost) {
+    place_pivots();
+  } else if (!rules_.leave_two.empty()) {
+    cut_stencils();
+    const Heap last = rules_.leave_two.back();
+    const Heap parts = std::min({hints.marked_parts, scene.depth, largest_part(rules_, scene.heaps.first, last)});
+    for (Heap part = 1; !scene.classes && part <= parts; ++part) {
+      marked_.push_back({scene.held.at(scene.heaps.first - last - part), *scene.held.at(part)});
+    }
+    for (const Heap removed : rules_.leave_two) {
+      if (removed < last && last - removed < kMostShift) shifts_.push_back(last - removed);
+    }
+  }
+}
+
+// Whether this heap and every later one has the move, and may use it as a witness.
+bool StretchCheck::is_legal(MoveHint move, Heap heap) const {
+  if (move.part == 0) return move.removed < heap && std::ranges::binary_search(rules_.leave_one, move.removed);
+  return move.part > 0 && move.part <= scene_.depth && std::ranges::binary_search(rules_.leave_two, move.removed) &&
+         move.part <= largest_part(rules_, heap, move.removed);
+}
+
+void StretchCheck::list_terms(FarHeaps& far, const FarHeaps::Opener& open) {
+  const auto [first, end] = scene_.heaps;
+  std::vector<std::size_t> order(scene_.rare.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto score = [&](std::size_t i) { return i < hints_.scores.size() ? hints_.scores[i] : 0; };
+  std::ranges::stable_sort(order, std::greater(), score);
+
+  // Within stages of growing length the terms go by distance, so that the values that they read stream.
+  const std::size_t marked = std::clamp<Heap>(hints_.pivots.empty() ? hints_.marked_parts : 0, 0, std::ssize(order));
+  std::sort(order.begin(), order.begin() + marked);
+  for (std::size_t done = marked, stage = 0; done < order.size(); done += stage) {
+    stage = std::min(done / 4 + 32, order.size() - done);
+    std::sort(order.begin() + done, order.begin() + done + stage);
+  }
+  struct Term {
+    Heap distance;
+    Short value;
+    bool marked;
+  };
+  std::vector<Term> terms;
+  const auto add = [&](Term term) {
+    if (term.distance < scene_.heaps.end - 1) terms.push_back(term);
+  };
+  const auto add_splits = [&](std::span<const std::size_t> parts, bool mark) {
+    for (const std::size_t i : parts) {
+      for (const Heap removed : rules_.leave_two) {
+        add({scene_.rare[i].heap + removed, scene_.rare[i].value, mark && removed == rules_.leave_two.back()});
+      }
+    }
+  };
+  add_splits(std::span(order).first(marked), true);
+  marked_terms_ = std::ssize(terms);
+  for (const Heap removed : rules_.leave_one) add({removed, 0, rules_.leave_two.empty()});
+  if (rules_.leave_two.empty()) marked_terms_ = std::ssize(terms);
+  add_splits(std::span(order).subspan(marked), false);
+
+  const Heap oldest = scene_.held.oldest();
+  std::vector<Range> lacking;
+  Heap reach = 0;
+  for (const auto& [distance, value, is_marked] : terms) {
+    if (first - distance < oldest) lacking.push_back({first - distance, end - distance});
+    reach = std::max(reach, distance);
+  }
+  if (lacking.empty()) terms_reach_ = reach;
+  far.hold(joined(std::move(lacking)), scene_.held, open);
+  for (const auto& [distance, value, is_marked] : terms) {
+    terms_.push_back({first - distance < oldest ? far.at(first - distance) : scene_.held.at(first - distance), value});
+    if (is_marked) marked_.push_back(terms_.back());
+  }
+}
+
+void StretchCheck::place_pivots() {
+  const Heap first = scene_.heaps.first;
+  const Heap most =
+      std::min(kMostPivotDistance, first - scene_.held.oldest()) / ValuePlanes::kUnit * ValuePlanes::kUnit;
+  const auto usable = [&](MoveHint move) { return is_legal(move, first) && move.part + move.removed <= most; };
+  pivots_.resize(rounded_up(scene_.largest + 1, 16));
+  const std::span hinted = std::span(hints_.pivots).first(std::min(pivots_.size(), hints_.pivots.size()));
+  for (const std::vector<MoveHint>& moves : hinted) {
+    for (const MoveHint move : moves)
+      planes_.depth = std::max(planes_.depth, usable(move) ? move.part + move.removed : 0);
+  }
+  planes_.count = pivots_.size();
+  planes_.depth = rounded_up(planes_.depth, ValuePlanes::kUnit);
+  planes_.length = rounded_up(std::min(task_heaps_, scene_.heaps.size()), 8 * ValuePlanes::kUnit) / 8;
+  planes_.stride = planes_.depth + planes_.length + 64;  // an odd number of lines, so that planes share no cache sets
+
+  for (Value value = 0; value < hinted.size(); ++value) {
+    std::vector<std::int32_t>& offsets = pivots_[value];
+    for (const MoveHint move : hinted[value]) {
+      if (!usable(move)) continue;
+      const Value other = value ^ (move.part == 0 ? 0 : *scene_.held.at(move.part));
+      if (other < planes_.count)
+        offsets.push_back(static_cast<std::int32_t>(other * planes_.stride - move.part - move.removed));
+    }
+    while (offsets.size() % kPivotLot != 0) offsets.push_back(offsets.back());
+  }
+}
+
+void StretchCheck::cut_stencils() {
+  // Every part of a stencil lies within the depth, and below every larger part that the stencil is laid against.
+  const Heap most = std::min(scene_.depth, (scene_.heaps.first - kRowHeaps) / 2) - 2 * kRowHeaps;
+  stencils_.reserve(hints_.stencils.size());
+  for (const auto [distance, value] : hints_.stencils) {
+    if (distance < 1 || distance > most || value >= kNoHeap) continue;
+    std::array<std::uint64_t, 2 * kRowHeaps / 64 + 1> bits{};
+    for (const Heap removed : rules_.leave_two) {
+      const Range parts = overlap({distance - removed, distance - removed + 2 * kRowHeaps}, {1, kMaxHeap});
+      const Short* const values = scene_.held.at(0);
+      for (Heap part = parts.first; part < parts.end; ++part) {
+        const Heap bit = part + removed - distance;
+        if (values[part] == value) bits[bit / 64] |= std::uint64_t{1} << bit % 64;
+      }
+    }
+    SplitStencil& stencil = stencils_.emplace_back(SplitStencil{{}, distance, static_cast<Short>(value)});
+    for (int shift = 0; shift < 8; ++shift) {
+      for (std::size_t word = 0; word + 1 < bits.size(); ++word) {
+        const std::uint64_t gaps = ~(bits[word] >> shift | bits[word + 1] << 1 << (63 - shift));
+        std::memcpy(&stencil.gaps[shift][8 * word], &gaps, sizeof gaps);
+      }
+    }
+  }
+}
+
+std::vector<Doubt> StretchCheck::run(Heap task) const {
+  const Heap first = scene_.heaps.first + task * task_heaps_;
+  const Range heaps = overlap(scene_.heaps, {first, first + task_heaps_});
+  std::vector<Doubt> doubts;
+  check_own_values(heaps, doubts);
+  if (!pivots_.empty()) check_on_planes(heaps, doubts);
+  for (Heap block = first; pivots_.empty() && block < heaps.end; block += kRowHeaps) {
+    check_on_rows(overlap(heaps, {block, block + kRowHeaps}), doubts);
+  }
+  return doubts;
+}
+
+// Tries every move that could give the option, but no split deeper than `depth` unless it has a rare part.
+bool StretchCheck::has_option(Heap heap, Short option, Heap depth) const {
+  if (option == 0 && is_taken_whole(rules_, heap)) return true;
+  if (scene_.needs_rare_part(heap, option)) {
+    const Heap place = heap - scene_.heaps.first;
+    return std::ranges::any_of(terms_, [&](const auto& term) { return (term.others[place] ^ term.value) == option; });
+  }
+  for (const Heap removed : rules_.leave_one) {
+    if (removed < heap && *scene_.held.at(heap - removed) == option) return true;
+  }
+  for (Heap first = 1, end = 0; first <= std::min(depth, heap / 2); first = end) {
+    end = std::min(2 * first + 1023, depth + 1);
+    for (const Heap removed : rules_.leave_two) {
+      const Heap count = std::min(end, largest_part(rules_, heap, removed) + 1) - first;
+      if (count > 0 && splits_give(scene_.held.at(first), scene_.held.at(heap - removed - first), count, option))
+        return true;
+    }
+  }
+  return false;
+}
+
+void StretchCheck::check_own_values(Range heaps, std::vector<Doubt>& doubts) const {
+  const HeldHeaps& held = scene_.held;
+  const Heap first = scene_.heaps.first;
+  const Range places{heaps.first - first, heaps.end - first};
+  std::vector<Heap> found;
+  if (scene_.largest < 256 && terms_reach_ && *terms_reach_ < 2 * heaps.size()) {
+    // Bytes are compared twice as fast.
+    thread_local std::vector<std::uint8_t> bytes;
+    bytes.resize(*terms_reach_ + heaps.size() + kOverread);
+    copy_as_bytes(held.at(heaps.first - *terms_reach_), *terms_reach_ + heaps.size(), bytes.data());
+    const std::uint8_t* const own = bytes.data() + *terms_reach_;
+    std::vector<MoveOf<std::uint8_t>> terms;
+    for (const auto [others, value] : terms_)
+      terms.push_back({own - (held.at(first) - others), static_cast<std::uint8_t>(value)});
+    find_own_bytes(terms, own, {0, heaps.size()}, found);
+    for (Heap& place : found) place += places.first;
+  } else {
+    find_own_values(terms_, held.at(first), places, found);
+  }
+
+  // Without a sparse space every split counts. Going past the middle of some heaps can only raise a false doubt.
+  if (!scene_.classes) {
+    for (const Heap removed : rules_.leave_two) {
+      find_own_by_splits(held.at(1), heaps.end / 2, held.at(first - removed - 1), held.at(first), places, found);
+    }
+  }
+  for (const Heap place : found) doubts.push_back({first + place, true});
+
+  // Any split may give a rare value.
+  const auto rare_from = [&](Heap heap) { return std::ranges::lower_bound(scene_.rare, heap, {}, &RarePart::heap); };
+  for (const auto [heap, value] : std::span(rare_from(heaps.first), rare_from(heaps.end))) {
+    if (!held.whole() || has_option(heap, value, heap)) doubts.push_back({heap, true});
+  }
+  for (Heap heap = heaps.first; heap < heaps.end && (rules_.leave_none_from || heap <= rules_.last_digit); ++heap) {
+    if (*held.at(heap) == 0 && is_taken_whole(rules_, heap)) doubts.push_back({heap, true});
+  }
+}
+
+void StretchCheck::check_on_planes(Range heaps, std::vector<Doubt>& doubts) const {
+  struct alignas(64) Line {
+    std::uint8_t bytes[64];
+  };
+  thread_local std::vector<Line> lines;
+  lines.resize(planes_.count * planes_.stride / sizeof(Line));
+  ValuePlanes planes = planes_;
+  planes.origin = reinterpret_cast<std::uint8_t*>(lines.data()) + planes.depth;
+  draw_planes(scene_.held.at(heaps.first), heaps.size(), planes);
+  thread_local std::vector<std::vector<BlockOption>> lacking;
+  lacking.resize(8 * planes.length / kRowHeaps);
+  for (std::vector<BlockOption>& some : lacking) some.clear();
+  sift_by_pivots(planes, pivots_, lacking);
+  for (Heap first = heaps.first; std::vector<BlockOption> & some : lacking) {
+    if (!some.empty()) strike_by_terms(first, 0, some);
+    for (const auto [place, value] : some) {
+      if (!has_option(first + place, value, scene_.depth)) doubts.push_back({first + place, false});
+    }
+    first += kRowHeaps;
+  }
+}
+
+void StretchCheck::check_on_rows(Range block, std::vector<Doubt>& doubts) const {
+  const std::span values(scene_.held.at(block.first), block.size());
+  const Short count = std::ranges::max(values);
+  thread_local std::vector<OpenRow> storage;
+  storage.assign(count + kSpareOpenRows, {});
+  const std::span rows = std::span(storage).first(count);
+  for (Heap place = 0; place < block.size(); ++place) {
+    if (values[place] > 0) open_bit(rows[values[place] - 1], place);
+  }
+  for (Heap value = count - 2; value >= 0; --value) {
+    for (std::size_t byte = 0; byte < sizeof(OpenRow); ++byte) rows[value].bytes[byte] |= rows[value + 1].bytes[byte];
+  }
+
+  if (scene_.classes || rules_.leave_two.empty()) close_by_terms(block, rows);
+  if (!rules_.leave_two.empty()) close_by_splits(block, rows);
+  for (Short value = 0; value < count; ++value) {
+    for_each_open(rows[value], [&](Heap place) {
+      if (!has_option(block.first + place, value, scene_.depth)) doubts.push_back({block.first + place, false});
+    });
+  }
+}
+
+// The first terms are tried for all values, and the others only for those that a heap still wants.
+void StretchCheck::close_by_terms(Range block, std::span<OpenRow> rows) const {
+  // Two equal rare parts give 0, and the rules may forbid that split. So such a game gets no 0 from the marks.
+  std::vector<Short> values;
+  for (Short value = rules_.unequal ? 1 : 0; value < rows.size(); ++value) {
+    if (scene_.needs_rare_part(0, value) || scene_.needs_rare_part(1, value)) values.push_back(value);
+  }
+  mark_moves(marked_, shifts_, block.first - scene_.heaps.first, values, rows.data());
+
+  thread_local std::vector<BlockOption> lacking;
+  lacking.clear();
+  for (const Short value : values) {
+    for_each_open(rows[value], [&](Heap heap) { lacking.push_back({static_cast<Short>(heap), value}); });
+    rows[value] = {};
+  }
+  strike_by_terms(block.first, marked_terms_, lacking);
+  for (const auto [heap, value] : lacking) open_bit(rows[value], heap);
+}
+
+// Takes out of `lacking` the common values that the terms from `done` on give the block that starts at heap `first`.
+void StretchCheck::strike_by_terms(Heap first, Heap done, std::vector<BlockOption>& lacking) const {
+  thread_local std::vector<WantedSlot> slots;
+  slots.clear();
+  std::array<Short, kRowHeaps> counts{};
+  std::erase_if(lacking, [&](BlockOption option) {
+    if (!scene_.needs_rare_part(first + option.place, option.value)) return false;
+    if (counts[option.place] == slots.size()) slots.emplace_back().values.fill(kNothingWanted);
+    slots[counts[option.place]++].values[option.place] = option.value;
+    return true;
+  });
+  if (slots.empty()) return;
+  for (Heap count = 0; done < std::ssize(terms_); done += count) {
+    count = std::min(std::clamp<Heap>(done / 4, 64, 512), std::ssize(terms_) - done);
+    if (!strike_wanted(std::span(terms_).subspan(done, count), first - scene_.heaps.first, slots)) return;
+  }
+  for (Short place = 0; place < kRowHeaps; ++place) {
+    for (Short slot = 0; slot < counts[place] && slots[slot].values[place] != kNothingWanted; ++slot) {
+      lacking.push_back({place, slots[slot].values[place]});
+    }
+  }
+}
+
+void StretchCheck::close_by_splits(Range block, std::span<OpenRow> rows) const {
+  if (!scene_.classes && !marked_.empty()) {
+    std::vector<Short> values(rows.size());
+    std::iota(values.begin(), values.end(), 0);
+    mark_moves(marked_, shifts_, block.first - scene_.heaps.first, values, rows.data());
+  }
+  const HeldHeaps& held = scene_.held;
+  for (std::size_t done = 0, stage = 0; done < stencils_.size(); done += stage) {
+    stage = std::min(std::max(done / 3, rows.size() / 8 + 8), stencils_.size() - done);
+    if (static_cast<double>(count_open(rows)) <= hints_.open_per_stencil * static_cast<double>(stage)) break;
+    stamp_stencils(std::span(stencils_).subspan(done, stage), held.at(block.first), rows.data(), rows.size());
+  }
+  if (guide_ == nullptr) return;
+  // A load waits for the addresses of earlier stores, so all the options are found before any is closed.
+  thread_local std::vector<BlockOption> given;
+  given.clear();
+  for (const auto [heap, part] : guide_->search(scene_, block.first, rows)) {
+    if (!block.contains(heap) || part < 1 || part > scene_.depth) continue;
+    for (const Heap removed : rules_.leave_two) {
+      if (part > largest_part(rules_, heap, removed)) continue;
+      given.push_back({static_cast<Short>(heap - block.first),
+                       static_cast<Short>(*held.at(part) ^ *held.at(heap - removed - part))});
+    }
+  }
+  for (const auto [place, value] : given) {
+    if (value < rows.size()) close_bit(rows[value], place);
+  }
+}
+
+}  // namespace grundy

@@ -1,0 +1,64 @@
+// Checks a stretch of heaps against the values that are held. A heap passes if no move gives its own value, and each
+// smaller value is given by a move that was tried. A heap for which it cannot show both is a doubt, which the plain
+// check then decides. docs/verifying.md has the argument.
+#pragma once
+
+#include "kernels/check/guide.h"
+
+namespace grundy {
+
+struct Doubt {
+  Heap heap = 0;
+  bool own_value = false;  // if not, its own value is known to be no option
+
+  auto operator<=>(const Doubt&) const = default;
+};
+
+class StretchCheck {
+ public:
+  // In a game that splits, the stretch may be only half as long as the heaps before it, and must start at four times
+  // the smallest heap that every digit can split, or later. No value up to its end may be too large for a Short. `far`
+  // gets what the window lacks. All must outlive this.
+  StretchCheck(const Scene& scene, const Hints& hints, Guide* guide, FarHeaps& far, const FarHeaps::Opener& open);
+
+  Heap tasks() const { return (scene_.heaps.size() + task_heaps_ - 1) / task_heaps_; }
+
+  // Any thread may run a task.
+  std::vector<Doubt> run(Heap task) const;
+
+ private:
+  bool is_legal(MoveHint move, Heap heap) const;
+  void list_terms(FarHeaps& far, const FarHeaps::Opener& open);
+  void place_pivots();
+  void cut_stencils();
+
+  bool has_option(Heap heap, Short option, Heap depth) const;
+  void check_own_values(Range heaps, std::vector<Doubt>& doubts) const;
+  void check_on_planes(Range heaps, std::vector<Doubt>& doubts) const;
+  void check_on_rows(Range block, std::vector<Doubt>& doubts) const;
+  void close_by_terms(Range block, std::span<OpenRow> rows) const;
+  void strike_by_terms(Heap first, Heap done, std::vector<BlockOption>& lacking) const;
+  void close_by_splits(Range block, std::span<OpenRow> rows) const;
+
+  const Scene& scene_;
+  const OctalRules& rules_;
+  const Hints& hints_;
+  Guide* const guide_;
+  Heap task_heaps_;
+
+  // Every move that does not split, or that leaves a rare part. Their places count from the scene's first heap.
+  std::vector<MoveOf<Short>> terms_;
+  std::optional<Heap> terms_reach_;  // how far back they lead, if all lead into the window
+
+  // The moves that are marked one by one. A split stands for those with the same parts and the smaller removals too,
+  // which heaps `shifts_` before it have. They cover the first `marked_terms_`.
+  std::vector<MoveOf<Short>> marked_;
+  std::vector<Heap> shifts_{0};
+  Heap marked_terms_ = 0;
+
+  std::vector<SplitStencil> stencils_;
+  ValuePlanes planes_{};
+  std::vector<std::vector<std::int32_t>> pivots_;
+};
+
+}  // namespace grundy

@@ -1,0 +1,98 @@
+#include "kernels/guide/learning_guide.h"
+
+#include "kernels/guide/engine_view.h"
+#include "kernels/guide/pivot_hints.h"
+#include "kernels/guide/split_hints.h"
+#include "kernels/guide/term_hints.h"
+#include "kernels/mex/cost_model.h"
+#include "kernels/mex/propose/proposer.h"
+#include "kernels/mex/stencils/stencil_pool.h"
+
+namespace grundy {
+namespace {
+
+constexpr Heap kLongTask = 1024;  // its heaps share the lines that their terms read
+
+// Planes pay while values are few enough to be frequent, and most rare heaps lie within the reach of a plane.
+bool suits_planes(const Scene& scene) {
+  return scene.classes && can_propose(mask_of(scene)) && scene.largest < 512 && scene.heaps.first >= kDeepestPivot &&
+         (scene.rare.empty() || scene.rare[scene.rare.size() / 2].heap < kDeepestPivot / 2);
+}
+
+class LearningGuide : public Guide {
+ public:
+  explicit LearningGuide(int threads) : threads_(threads) {}
+
+  void advise(const Scene& scene, Hints& hints) override {
+    if (scene.rules.leave_two.empty()) {
+      hints.task_heaps = 16 * kLongTask;
+      return;
+    }
+    if (scene.classes) terms_.learn(scene, hints);
+    suits_planes(scene) ? advise_planes(scene, hints) : advise_rows(scene, hints);
+  }
+
+  std::vector<SplitHint> search(const Scene& scene, Heap first, std::span<const OpenRow> rows) override {
+    return search_splits(scene, first, rows, searches_);
+  }
+
+ private:
+  void advise_planes(const Scene& scene, Hints& hints) {
+    const Heap end = scene.heaps.end;
+    const Heap depth = std::min(scene.depth, kDeepestPivot);
+    // A rare heap changes the spread of the values after it.
+    const bool woke =
+        !scene.rare.empty() && scene.rare.back().heap > pivots_at_ && end > scene.rare.back().heap + end / 16;
+    if (!hints.pivots.empty() && end >= pivots_at_ && end < 4 * pivots_at_ && depth == pivot_depth_ && !woke) return;
+    choose_pivot_hints(scene, depth, threads_, hints);
+    pivots_at_ = end;
+    pivot_depth_ = depth;
+  }
+
+  void advise_rows(const Scene& scene, Hints& hints) {
+    const Heap first = scene.heaps.first;
+    hints.pivots.clear();
+    hints.stencils.clear();
+    hints.task_heaps = scene.heaps.size() >= 16 * kLongTask * threads_ ? kLongTask : kRowHeaps;
+    const bool too_short = first < std::max(cost::kHeapsBeforeStencils,
+                                            scene.classes ? 0 : cost::kHeapsPerValueForStencils * scene.largest);
+    if (!scene.classes) {
+      hints.marked_parts =
+          too_short ? cost::kMarksPerValue * scene.largest / std::ssize(scene.rules.leave_two) + 64 : 0;
+    }
+    const Heap visible = std::min(scene.depth, first / 3) - scene.rules.last_digit - 1;
+    if (too_short || visible < 4 * kStencilHeaps) return;
+
+    const Mask mask = mask_of(scene);
+    const PartClass parts = can_propose(mask) ? PartClass{DenseIndex(mask), true} : PartClass::all();
+    if (pool_ && !pool_->stale(scene.heaps.end) && pool_->depth() <= visible) {
+      pool_->note_size(history_of(scene), scene.heaps.end);
+    } else {
+      pool_.emplace(scene.rules, parts, history_of(scene), scene.heaps.end, visible, threads_);
+    }
+    for (const Stencil& stencil : pool_->stencils()) {
+      for (int parity = 0; parity < (mask.phase ? 2 : 1); ++parity) {
+        const DenseIndex& dense = parts.dense;
+        hints.stencils.push_back({stencil.distance, parts.common ? dense.common_value(parity, stencil.index)
+                                                                 : dense.rare_value(parity, stencil.index)});
+      }
+    }
+    // Without a sparse space many options stay open, however many stencils are laid.
+    hints.open_per_stencil = scene.classes ? cost::kStencil / cost::kSearchedHeap : 0;
+    if (!scene.classes)
+      hints.stencils.resize(std::min(std::ssize(hints.stencils), cost::kStencilsPerValue * scene.largest));
+  }
+
+  const int threads_;
+  TermLearner terms_;
+  Heap pivots_at_ = 0;
+  Heap pivot_depth_ = 0;
+  std::optional<StencilPool> pool_;
+  SearchPool searches_;
+};
+
+}  // namespace
+
+std::shared_ptr<Guide> make_guide(int threads) { return std::make_shared<LearningGuide>(threads); }
+
+}  // namespace grundy

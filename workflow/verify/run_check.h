@@ -1,0 +1,46 @@
+// The full check of a run as it goes. It keeps the same ledger as a check afterwards does.
+#pragma once
+
+#include "kernels/sequence/sequence.h"
+#include "workflow/verify/checker_setup.h"
+#include "workflow/verify/ledger.h"
+#include "workflow/verify/verdict.h"
+
+namespace grundy {
+
+// Checks the heaps of the folder's checkpoint that its ledger lacks, on this process alone.
+Verdict catch_up(const Path& folder, const Index& index, const Settings& settings, const Notice& notice);
+
+class RunCheck : public Gate {
+ public:
+  // For the heaps after those of `index`, whose statistics the sequence feeds. Both must outlive this.
+  RunCheck(Path folder, const Index& index, Keep keep, Sequence& sequence, Settings settings);
+
+  Heap longest_batch() const override { return length_.heaps(); }
+
+  // Throws WrongValue.
+  void pass(Range heaps, const std::function<void()>& proving) override;
+
+  // Before a commit, once the sequence is flushed: throws WrongValue unless what was counted is what was checked.
+  void confirm() const;
+
+  // After the commit. Throws Error, and then the next call makes up for it.
+  void record();
+
+ private:
+  void adapt(const SequenceState& state);
+  Ledger::Entry entry_for(Range heaps, const Ranges& waypoints, bool counts);
+
+  const Path folder_;
+  const Index& index_;
+  const bool counts_;  // some values will not be stored, so the ledger needs their tally
+  Sequence& sequence_;
+  const Settings settings_;
+  Ledger ledger_;
+  StretchLength length_;
+  std::unique_ptr<RangeChecker> checker_;
+  std::optional<Mask> mask_;  // the engine's, when the checker was made
+  Heap made_at_ = 0;
+};
+
+}  // namespace grundy
