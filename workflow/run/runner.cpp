@@ -120,6 +120,7 @@ RunSummary Runner::run() {
   if (has_period() || (committed_ > options_.to && (!searching() || index_.searched_size == committed_))) {
     summary_.stopped = has_period() ? Stopped::kPeriod : Stopped::kReached;
     summary_.outcomes = outcomes_of(summary_, folder_.reader());
+    summary_.recent = recent_of(summary_, folder_.reader());
     return std::move(summary_);
   }
   if (!index_.period_search) throw Error("the saved period search is malformed");
@@ -141,6 +142,7 @@ RunSummary Runner::run() {
   const bool stalled = early && committed_ == first_new_ && index_.period_search == earlier_search;
   summary_.headway = stalled ? Headway::kStalled : Headway::kMade;
   summary_.outcomes = outcomes_of(summary_, folder_.reader());
+  summary_.recent = recent_of(summary_, folder_.reader());
   return std::move(summary_);
 }
 

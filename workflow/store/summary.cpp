@@ -30,6 +30,12 @@ std::optional<OutcomePeriod> outcomes_of(const RunSummary& summary, ValueSource&
   return outcome_period(values, *summary.proof);
 }
 
+std::optional<RecentValues> recent_of(const RunSummary& summary, ValueSource& values) {
+  const Heap size = summary.statistics.size;
+  if (summary.proof || recent_heaps(size).first < summary.state.window().first) return std::nullopt;
+  return recent_values(values, size);
+}
+
 // An odd period brings each of its values back at the other parity.
 bool recurs(const RunSummary& run, const Wanted& wanted) {
   const std::optional<Proof> proof = if_plain(run.proof);
@@ -53,6 +59,12 @@ std::string mask_text(Mask mask) {
 Json arithmetic_json(const std::optional<Proof>& proof) {
   return if_saltus(proof) ? Json{{"period", proof->period}, {"saltus", proof->saltus}, {"preperiod", proof->preperiod}}
                           : Json();
+}
+
+Json recent_json(const std::optional<RecentValues>& recent) {
+  return {{"near_period", recent ? Json(recent->near_period) : Json()},
+          {"agreement", recent ? Json(recent->agreement) : Json()},
+          {"recent_values", recent ? Json(recent->different) : Json()}};
 }
 
 std::string summary_json(const RunSummary& summary, bool running) {
@@ -79,6 +91,7 @@ std::string summary_json(const RunSummary& summary, bool running) {
   json["outcome_preperiod"] = summary.outcomes ? Json(summary.outcomes->preperiod) : Json();
   json["apparent"] =
       apparent ? Json{{"period", apparent->period}, {"saltus", apparent->saltus}, {"from", apparent->from}} : Json();
+  json.update(recent_json(summary.recent));
   json["stopped"] = summary.stopped != Stopped::kNot && !running ? Json(name_of(summary.stopped)) : Json();
   json["running"] = running;
   json["checkpoint_time"] = summary.provenance.time ? Json(utc_text(*summary.provenance.time)) : Json();

@@ -10,6 +10,7 @@
 #include "grundy/run.h"
 #include "kernels/period/apparent.h"
 #include "kernels/period/outcomes.h"
+#include "kernels/period/recent_values.h"
 #include "kernels/sequence/sequence_state.h"
 #include "kernels/sequence/statistics/statistics_search.h"
 
@@ -47,6 +48,7 @@ struct RunSummary {
   std::optional<Proof> proof;
   std::optional<ApparentPeriod> apparent;  // looked for where a run stops without a plain period
   std::optional<OutcomePeriod> outcomes;   // not stored: see outcomes_of
+  std::optional<RecentValues> recent;      // not stored: see recent_of
   Provenance provenance;
   Headway headway = Headway::kNotNeeded;  // of the call that returned this; not stored
 
@@ -55,6 +57,9 @@ struct RunSummary {
 
 // For a game that only takes, and has a period.
 std::optional<OutcomePeriod> outcomes_of(const RunSummary& summary, ValueSource& values);
+
+// For an open game. It reads only the run's window, which is always stored, and gives nothing if that is too short.
+std::optional<RecentValues> recent_of(const RunSummary& summary, ValueSource& values);
 
 // Whether a proved period holds a wanted heap, so that there are infinitely many.
 bool recurs(const RunSummary& run, const Wanted& wanted);
@@ -65,6 +70,9 @@ std::string mask_text(Mask mask);
 
 // The field of that name in a summary, a plan and a data package: null without a saltus.
 nlohmann::ordered_json arithmetic_json(const std::optional<Proof>& proof);
+
+// The fields near_period, agreement and recent_values, of a summary and of a table's row.
+nlohmann::ordered_json recent_json(const std::optional<RecentValues>& recent);
 
 // One object on one line, with its newline. A run that is `running` has not stopped, whatever its checkpoint says.
 std::string summary_json(const RunSummary& summary, bool running = false);
