@@ -34,10 +34,7 @@ BreakingOptions::BreakingOptions(const Rules& rules, int threads, const Pause& p
 
 void BreakingOptions::move_to(std::span<const Value> earlier) {
   heap_ = std::ssize(earlier);
-  if (const Heap first_needed = heap_ - std::ssize(pending_); repeated_.empty() && next_rest_ < first_needed) {
-    for (ValueSet& options : pending_) options.clear();
-    next_rest_ = first_needed;
-  }
+  if (const Heap first_needed = heap_ - std::ssize(pending_); next_rest_ < first_needed) skip_to(first_needed, earlier);
   for (; next_rest_ <= heap_; ++next_rest_) push(next_rest_, earlier);
 
   std::vector<SplitSets::Union> unions;
@@ -62,6 +59,28 @@ Value BreakingOptions::first_missing(Value from) {
 // union reads whole sets, but it serves only one heap. Once this is true of a digit, it stays true.
 bool BreakingOptions::is_searched(const Use& use) const {
   return use.repeated.empty() && sets_.value_bound() > cost::kValuesWorthASearch * use.removals.size();
+}
+
+// Only a repeating digit can leave a rest below this one, from the coming heaps. If the splits of all those rests can
+// be had at once, they need not be pushed. Otherwise nothing is skipped.
+void BreakingOptions::skip_to(Heap rest, std::span<const Value> earlier) {
+  const auto is_pushed = [](const Use& use) {
+    return !use.repeated.empty() && (use.digit.most_parts() > 2 || use.digit.condition(2) == Condition::kAllEqual);
+  };
+  if (std::ranges::any_of(uses_, is_pushed)) return;
+  std::vector<ValueSet> repeated(repeated_.size());
+  for (const Use& use : uses_) {
+    if (use.repeated.empty()) continue;
+    const auto sums = sets_.pairs_by_residue(use.digit, rest, std::ssize(repeated), earlier);
+    if (!sums) return;
+    for (Heap residue = 0; residue < std::ssize(repeated); ++residue) {
+      for (const Heap removed : use.repeated) slot(repeated, residue + removed).add((*sums)[residue]);
+    }
+  }
+  repeated_ = std::move(repeated);
+  for (ValueSet& options : entering_) options.clear();
+  for (ValueSet& options : pending_) options.clear();
+  next_rest_ = rest;
 }
 
 // Adds the splits of `rest` to the options of every heap that can leave that rest. It only clears a spent slot and

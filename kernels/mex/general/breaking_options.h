@@ -15,7 +15,8 @@ class BreakingOptions {
   BreakingOptions(const Rules& rules, int threads, const Pause& pause);
 
   // Turns to the heap that follows `earlier`, which holds G(0), G(1), ... and may only grow between calls.
-  // If many values have been added, it splits only the rests that a move from that heap can leave.
+  // If many values have been added, it splits only the rests that a move from that heap can leave, and under a
+  // repeating digit of two parts it splits the earlier ones all at once.
   void move_to(std::span<const Value> earlier);
 
   // The smallest value, from `from` on, that is none of that heap's options.
@@ -31,6 +32,7 @@ class BreakingOptions {
   };
 
   bool is_searched(const Use& use) const;
+  void skip_to(Heap rest, std::span<const Value> earlier);
   void push(Heap rest, std::span<const Value> earlier);
 
   Heap smallest_split_;

@@ -22,6 +22,27 @@ Word take_marks(std::uint8_t* marks) {
   return word;
 }
 
+// Adds a set, xor-permuted by a value, to 64 groups of `width` words. The value's high bits permute whole words. Sets
+// that share the low six bits gather in one group, so the bits inside the words are permuted once for each group.
+void add_to_groups(Word* groups, std::size_t width, std::span<const Word> set, Value by) {
+  const std::size_t high_bits = by / 64;
+  Word* const group = groups + by % 64 * width;
+#pragma GCC unroll 4
+  for (std::size_t w = 0; w < set.size(); ++w) group[w ^ high_bits] |= set[w];
+}
+
+// The union of all that was added to one or more such sets of 64 groups. It clears them.
+ValueSet take_groups(std::span<Word> groups, std::size_t width) {
+  std::vector<Word> words(width);
+  for (std::size_t group = 0; group < groups.size() / width; ++group) {
+    for (std::size_t w = 0; w < width; ++w) {
+      const Word word = std::exchange(groups[group * width + w], 0);
+      if (word != 0) words[w] |= xor_permuted(word, group % 64);
+    }
+  }
+  return ValueSet(words);
+}
+
 // Shares the parts 1..last among a crew, as work(member, first, last).
 template <class Work>
 void share(int crew, Heap last, Work work) {
@@ -83,11 +104,15 @@ void SplitSets::expect(const Digit& digit) {
   if (condition_of(digit) != Condition::kAllEqual) for_each_level(digit, [](Level&) {});
 }
 
-ValueSet SplitSets::splits(const Digit& digit, Heap rest, std::span<const Value> values, bool for_search) {
+void SplitSets::take_values(std::span<const Value> values) {
   for (const Value value : values.subspan(values_.size())) {
     while (value >= bound_) bound_ *= 2;
   }
   values_ = values;
+}
+
+ValueSet SplitSets::splits(const Digit& digit, Heap rest, std::span<const Value> values, bool for_search) {
+  take_values(values);
   if (condition_of(digit) == Condition::kAllEqual) return equal_splits(digit, rest, values);
   ValueSet sums;
   for_each_level(digit, [&](Level& each) {
@@ -148,29 +173,38 @@ ValueSet SplitSets::pairs(Heap rest, Heap last_part) {
   return ValueSet(words);
 }
 
-// The high bits of G(i) permute whole words. Sets that share the low six bits gather in one group, so the bits inside
-// the words are permuted once for each group, not for each set.
 ValueSet SplitSets::permuted_union(const Union& sets) {
   const std::size_t width = bound_ / 64;
   const int crew = crew_for(sets.last_part * width);
   groups_.resize(std::max<std::size_t>(groups_.size(), crew * bound_));
-  std::vector<Word> words(width);
   share(crew, sets.last_part, [&](int member, Heap first, Heap last) {
-    for (Heap part = first; part <= last; ++part) {
-      const std::size_t high_bits = values_[part] / 64;
-      Word* const group = &groups_[member * bound_ + values_[part] % 64 * width];
-      const std::span<const Word> set = (*sets.rows)[sets.rest - part].set.words();
-#pragma GCC unroll 4
-      for (std::size_t w = 0; w < set.size(); ++w) group[w ^ high_bits] |= set[w];
-    }
+    for (Heap part = first; part <= last; ++part)
+      add_to_groups(&groups_[member * bound_], width, (*sets.rows)[sets.rest - part].set.words(), values_[part]);
   });
-  for (Value group = 0; group < 64U * crew; ++group) {
-    for (std::size_t w = 0; w < width; ++w) {
-      const Word word = std::exchange(groups_[group * width + w], 0);
-      if (word != 0) words[w] |= xor_permuted(word, group % 64);
+  return take_groups(std::span(groups_).first(crew * bound_), width);
+}
+
+// The larger parts that go with one smaller part form a range, which grows at both ends as that part falls. Their
+// values are kept as sets, by residue, so each smaller part meets them all a word at a time.
+std::optional<std::vector<ValueSet>> SplitSets::pairs_by_residue(const Digit& digit, Heap end, Heap modulus,
+                                                                 std::span<const Value> values) {
+  take_values(values);
+  const std::size_t width = bound_ / 64;
+  if (modulus * static_cast<Heap>(width) > end / 2) return std::nullopt;
+  const Heap least_difference = condition_of(digit) == Condition::kNone ? 0 : 1;
+  const Heap last_part = (end - 1 - least_difference) / 2;
+  std::vector<ValueSet> sums;
+  std::vector<Word> groups(bound_);
+  for (Heap residue = 0; residue < modulus; ++residue) {
+    std::vector<ValueSet> larger(modulus);
+    for (Heap part = last_part; part >= 1; --part) {
+      pause_((residue * last_part + last_part - part) * 2 / modulus);
+      for (const Heap other : {part + least_difference, end - 1 - part}) larger[other % modulus].add(values[other]);
+      add_to_groups(groups.data(), width, larger[(residue + modulus - part % modulus) % modulus].words(), values[part]);
     }
+    sums.push_back(take_groups(groups, width));
   }
-  return ValueSet(words);
+  return sums;
 }
 
 SplitSets::Row SplitSets::different_parts(const Level& level, Heap rest) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
 #include <tuple>
 #include <vector>
@@ -51,6 +52,11 @@ class SplitSets {
   // Appends to `unions` the levels that `splits` leaves out under `for_search`.
   void list_unbuilt(const Digit& digit, Heap rest, std::vector<Union>& unions);
 
+  // For each residue, the nim-sums of the splits of all rests below `end` that have it. The digit must allow two parts
+  // and no more, which may differ. Nothing if `splits` would be quicker for those rests.
+  std::optional<std::vector<ValueSet>> pairs_by_residue(const Digit& digit, Heap end, Heap modulus,
+                                                        std::span<const Value> values);
+
   std::uint64_t bytes() const;
 
   // A power of two above every nim-sum so far.
@@ -76,6 +82,7 @@ class SplitSets {
   template <class Visit>
   void for_each_level(const Digit& digit, Visit visit);
 
+  void take_values(std::span<const Value> values);
   const Row& row(Level& level, Heap rest);
   Row compute(Level& level, Heap rest);
   ValueSet pairs(Heap rest, Heap last_part);

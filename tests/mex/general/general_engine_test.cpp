@@ -75,6 +75,35 @@ TEST(GeneralEngine, ValuesPastOneWordAgreeWithTheirMoves) {
   }
 }
 
+TEST(GeneralEngine, RepeatingSplitsResumeFromAnyHeap) {
+  std::mt19937 random(6);
+  const std::vector<std::string> digits{"0", "1", "3", "4", "6", "7", "4!", "7!", "4?", "4="};
+  for (int round = 0; round < 120; ++round) {
+    std::string code = "0.";
+    for (int place = 0; place < 3 + round % 4; ++place) code += (place == 2 ? "[" : "") + digits[random() % 10];
+    const Values values = computed(code += ']', 260);
+    ASSERT_EQ(computed(code, 260, {values.begin(), values.begin() + random() % 260}), values) << code;
+  }
+}
+
+TEST(SplitSets, PairsByResidueAreThoseOfEachRest) {
+  std::mt19937 random(7);
+  for (int round = 0; round < 60; ++round) {
+    const Digit digit = Game::parse(round % 2 == 0 ? "0.4" : "0.4!").rules().digit(1);
+    const Heap modulus = 1 + round % 5;
+    Values values(2 * modulus * 16 + random() % 9);
+    for (Value& value : values) value = random() % 1024;
+    SplitSets sets(1, [](Heap) {});
+    sets.expect(digit);
+    std::vector<ValueSet> expected(modulus);
+    for (Heap rest = 2; rest < std::ssize(values); ++rest)
+      expected[rest % modulus].add(sets.splits(digit, rest, values));
+    const std::vector<ValueSet> found = sets.pairs_by_residue(digit, std::ssize(values), modulus, values).value();
+    for (Heap residue = 0; residue < modulus; ++residue)
+      ASSERT_TRUE(std::ranges::equal(found[residue].words(), expected[residue].words())) << round;
+  }
+}
+
 TEST(GeneralEngine, LongRangesOfRemovalsAgreeWithTheirMovesAndResume) {
   std::mt19937 random(5);
   for (int round = 0; round < 90; ++round) {
@@ -263,14 +292,17 @@ TEST(GeneralEngine, StopsAtTheMemoryCapAndKeepsWhatItProved) {
 }
 
 TEST(GeneralEngine, ALongResumeCanBeInterrupted) {
-  Settings settings;
-  HeldValues stored{Values(1'000'000)};
-  bool stop = false;
-  settings.interrupted = [&] { return stop; };
-  const auto engine = make_general_engine(Game::parse("0.[7]"), settings, 1'000'000, &stored);
-  stop = true;
-  EXPECT_THROW(extend(*engine, 1'000'001), Interrupted);
-  EXPECT_EQ(engine->state().size, 1'000'000);
+  HeldValues stored{Values(2'000'000)};
+  std::iota(stored.held.begin(), stored.held.end(), 0);
+  for (const std::string code : {"0.[7]", "0.[F]"}) {
+    Settings settings;
+    bool stop = false;
+    settings.interrupted = [&] { return stop; };
+    const auto engine = make_general_engine(Game::parse(code), settings, stored.size(), &stored);
+    stop = true;
+    EXPECT_THROW(extend(*engine, stored.size() + 1), Interrupted) << code;
+    EXPECT_EQ(engine->state().size, stored.size());
+  }
 }
 
 }  // namespace
