@@ -26,8 +26,6 @@ SurveyOptions survey_options(const Given& given) {
 }
 
 GameNames read_games(const Given& given) {
-  if (!given.has("PATTERN") && !given.has("--list"))
-    throw InputError("no games to survey; give patterns such as '0.?\?\?', or --list");
   if (given.has("--column") && !given.has("--list")) throw InputError("--column needs --list");
   GameNames games;
   for (const std::string& pattern : given.texts.at("PATTERN")) {
@@ -42,7 +40,7 @@ GameNames read_games(const Given& given) {
 ExitCode report(const Given& given, const SurveyResult& result, Heap to) {
   std::cout << (given.has("--json") ? survey_json : survey_text)(result.rows, to, result.table.string()) << std::flush;
   if (!result.complete) {
-    if (std::ranges::max(result.rows, {}, &SurveyRow::headway).headway == Headway::kStalled) {
+    if (!result.rows.empty() && std::ranges::max(result.rows, {}, &SurveyRow::headway).headway == Headway::kStalled) {
       return report_no_progress("every game that it took up was still preparing to go on", false);
     }
     tell("stopped and saved; the same command resumes the survey");
@@ -71,7 +69,7 @@ ExitCode survey_command(const Given& given) {
       tell(message);
     };
     const SurveyResult result =
-        run_survey(team, games, options, cores, [&](SurveyCount count) { progress.update(count); });
+        run_survey(team, std::move(games), options, cores, [&](SurveyCount count) { progress.update(count); });
     progress.clear();
     return team.leads() ? report(given, result, options.to) : kDone;
   });
@@ -83,12 +81,14 @@ const Command kSurveyCommand{
     "survey",
     "Run many games, on all cores and ranks, into one table",
     "  grundy survey '0.?\?\?' '4.?\?\?' --to 2^16 --out octal    all 1,024 three-digit codes\n"
+    "  grundy survey --out octal --to 1e9 --max-time-per-game 1m    goes on with that folder's open games\n"
     "  grundy survey --list open.csv --to 1e9 --out open --max-time-per-game 10m\n"
     "  grundy survey '0.##' --to 1e4 --out hex                 all 256 two-digit hexadecimal codes\n"
     "  grundy survey sub:3of12 --to 1e5 --out sets             all sets of 3 members up to 12\n"
     "  mpirun -n 8 grundy survey '0.?\?\?7' --to 2^20 --out late\n"
     "The same command resumes a survey, and a larger --to extends it.",
-    {{Flag::kList, "PATTERN", "", "Games; codes in which ? stands for 0-7 and # for 0-F; or sub:KofM"},
+    {{Flag::kList, "PATTERN", "",
+      "Games; codes in which ? stands for 0-7 and # for 0-F; or sub:KofM (default: the folder's open games)"},
      {Flag::kOptional, "--list", "FILE", "Games, one a line or in a column of a CSV file; - for standard input"},
      {Flag::kOptional, "--column", "NAME|N", "The list's column of games, where that is not clear"},
      {Flag::kRequired, "--to", "N", "The last heap"},

@@ -9,8 +9,10 @@ namespace {
 ExitCode table_command(const Given& given) {
   if (!given.has("DIR")) throw InputError("name the folders of one or more runs or surveys");
   const std::optional<Path> file = given.output_file();
-  const TableFormat format = choose_table_format(given.text("--format"), file);
-  const std::vector<std::string> columns = choose_columns(given.text("--columns"));
+  TableLayout layout;
+  layout.format = choose_table_format(given.text("--format"), file);
+  if (given.has("--columns")) layout.columns = choose_columns(given["--columns"]);
+  if (given.has("--sort")) layout.sort = choose_column(given["--sort"]);
   if (file) refuse_own_file(*file);
 
   Settings settings = given.settings();
@@ -20,8 +22,9 @@ ExitCode table_command(const Given& given) {
   for (const std::string& folder : given.texts.at("DIR"))
     std::ranges::move(paper_rows(folder, settings), std::back_inserter(rows));
   stages.clear();
+  if (given.has("--open")) std::erase_if(rows, [](const PaperRow& row) { return !is_open(row.figures); });
 
-  const std::string text = table_text(rows, columns, format);
+  const std::string text = table_text(rows, layout);
   if (file) {
     OutputFile output(*file, 0);
     output.sink()(text);
@@ -38,11 +41,14 @@ const Command kTableCommand{
     "table",
     "Tabulate runs and surveys for a paper",
     "  grundy table runs/0.16 runs/0.56\n"
+    "  grundy table octal --open --sort agreement\n"
     "  grundy table octal --columns game,period,preperiod,exceptions -o periods.tex",
     {{Flag::kList, "DIR", "", "Folders of runs or surveys"},
      {Flag::kOptional, "--format", "markdown|latex|csv|json", "Default: by the file's extension, or markdown"},
      {Flag::kOptional, "--columns", "A,B",
       "Some of the usual columns, in this order; also phase, signature, apparent_period and apparent_saltus"},
+     {Flag::kSwitch, "--open", "", "Only the games without a proved period"},
+     {Flag::kOptional, "--sort", "COLUMN", "The smallest first, but the highest agreement"},
      {Flag::kOptional, "-o,--output", "FILE", "Write to this file"}},
     table_command,
 };

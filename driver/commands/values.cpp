@@ -5,7 +5,6 @@
 #include <fmt/ranges.h>
 
 #include "driver/commands/command.h"
-#include "driver/terminal/forecast_output.h"
 #include "driver/terminal/progress.h"
 #include "kernels/library/library.h"
 #include "kernels/play/boards.h"
@@ -13,6 +12,7 @@
 #include "kernels/play/misere/subtraction.h"
 #include "workflow/publish/output_file.h"
 #include "workflow/publish/tables.h"
+#include "workflow/run/early_warnings.h"
 #include "workflow/store/run_folder.h"
 #include "workflow/store/run_reader.h"
 #include "workflow/text/set_file.h"
@@ -22,35 +22,27 @@ namespace {
 
 using TakeValues = std::function<void(std::span<const Value>)>;
 
-void write_computed(const Game& game, Range heaps, const Settings& settings, const TakeValues& write, bool on_screen) {
-  Progress progress(game.name(), heaps.end);
-  progress.update(0);
-  EarlyWarnings warnings(heaps.end - 1, settings.memory_bytes);
-  std::optional<Forecaster> forecaster;
-  const auto show = [&](const Sequence& sequence) {
-    if (!forecaster) forecaster.emplace(sequence, settings);
-    if (forecaster->note_batch()) {
-      const Forecast forecast = forecaster->forecast(heaps.end);
-      progress.expect(pace_of(forecast));
-      warnings.consider(forecast, [&](const std::string& warning) {
-        progress.clear();
-        tell(warning);
-      });
-    }
-    const Heap proved = sequence.size();
-    (on_screen && proved > heaps.first) ? progress.clear() : progress.update(proved);
-    settings.poll();
-  };
-  stream_values(game, heaps, settings, show, write);
-}
+class StoredValues : public Archive {
+ public:
+  explicit StoredValues(RunReader& run) : run_(run) {}
 
-// The game's run under runs/, if it has a period that reaches further than its values: a proof may have taken days.
-std::unique_ptr<RunReader> solved_run(const Game& game, Range heaps, const Settings& settings) {
+  Ranges stored() const override { return run_.stored(); }
+  void read(Heap first, std::span<Value> values) override { run_.read(first, values); }
+
+ private:
+  RunReader& run_;
+};
+
+// The game's run under runs/, if that holds the range, or is a better start for it than heap 0. A run that has never
+// looked for a period is not, since it may have passed one long ago.
+std::unique_ptr<RunReader> useful_run(const Game& game, Range heaps, const Settings& settings) {
   const Path folder = default_folder(game);
   if (!is_run_folder(folder)) return nullptr;
   try {
     auto run = std::make_unique<RunReader>(folder, settings);
-    if (run->game() == game && run->last_known() > run->last_heap() && heaps.end > run->last_heap()) return run;
+    const Index& index = run->index();
+    const bool searched = index.period_search && (index.searched_size > 0 || index.period_search->last_stop > 0);
+    if (run->game() == game && (heaps.end - 1 <= run->last_heap() || index.summary.proof || searched)) return run;
   } catch (const Error& error) {
     tell("not using " + shown(folder) + ": " + error.what());
   }
@@ -84,16 +76,48 @@ struct Listing {
 
  private:
   void take_normal(const TakeValues& take) const {
+    Range left = heaps;
     const auto write = [&](std::span<const Value> values) {
       settings.poll();
       take(values);
+      left.first += std::ssize(values);
     };
-    if (const auto solved = solved_run(game, heaps, settings)) {
-      solved->require(heaps.end - 1);
-      read_in_pieces(*solved, heaps, [&](Heap, std::span<const Value> values) { write(values); });
-    } else {
-      write_computed(game, heaps, settings, write, on_screen);
+    if (const auto run = useful_run(game, heaps, settings)) {
+      try {
+        return take_from(*run, write);
+      } catch (const DamagedFile& damage) {
+        tell("not using " + shown(run->folder()) + ": " + damage.what());
+      }
     }
+    Sequence sequence(game, settings);
+    take_computed(sequence, PeriodSearch(game), left, write);
+  }
+
+  // The heaps past an open run's end are computed from its checkpoint, and the run stays as it is.
+  void take_from(RunReader& run, const TakeValues& take) const {
+    if (run.summary().proof || heaps.end - 1 <= run.last_heap()) {
+      run.require(heaps.end - 1);
+      return read_in_pieces(run, heaps, [&](Heap, std::span<const Value> values) { take(values); });
+    }
+    StoredValues stored(run);
+    Sequence sequence(game, settings, &stored, run.summary().state);
+    take_computed(sequence, PeriodSearch(game, run.index().period_search.value()), heaps, take);
+  }
+
+  void take_computed(Sequence& sequence, PeriodSearch search, Range wanted, const TakeValues& take) const {
+    Progress progress(game.name(), wanted.end);
+    progress.update(sequence.size());
+    EarlyWarnings warnings(wanted.end - 1, settings.memory_bytes);
+    const auto warn = [&](const std::string& warning) {
+      progress.clear();
+      tell(warning);
+    };
+    const auto show = [&](const Sequence&) {
+      if (const auto forecast = warnings.watch(sequence, settings, warn)) progress.expect(pace_of(*forecast));
+      (on_screen && sequence.size() > heaps.first) ? progress.clear() : progress.update(sequence.size());
+      settings.poll();
+    };
+    stream_values(sequence, std::move(search), wanted, show, take);
   }
 
   void write_nim_values(const ByteSink& out) const {
@@ -174,7 +198,7 @@ const Command kValuesCommand{
     "  grundy values 0.6 --to 10000 --format bfile > officers.txt\n"
     "  grundy values kayles --from 1e18 --to 1e18+11      by the period, once it is proved\n"
     "  grundy values grundy --to 50 --genus               in misere play\n"
-    "If runs/GAME holds a proved period, and --to is past that run's last heap, the values are read from it.",
+    "What runs/GAME holds, or its period gives, is read from it. That run is not changed.",
     {{Flag::kRequired, "GAME", "", "A code such as 0.77, or a name such as grundy"},
      {Flag::kRequired, "--to", "N", "The last heap, such as 1000 or 2^20"},
      {Flag::kOptional, "--from", "A", "The first heap (default: 0)"},

@@ -1,7 +1,6 @@
 #include "driver/terminal/forecast_output.h"
 
 #include <cmath>
-#include <utility>
 
 #include <fmt/format.h>
 
@@ -13,15 +12,6 @@
 
 namespace grundy {
 namespace {
-
-constexpr double kSecondsBeforeWarning = 1;  // of steady pace, so two in all; most periods have shown by then
-constexpr double kWarnedSeconds = 30 * 86'400;
-
-std::string estimate_text(double least, std::optional<double> unchanged, std::string (*text)(double)) {
-  if (!unchanged) return "about " + text(least);
-  if (*unchanged < 1.5 * least) return "at least " + text(least);
-  return fmt::format("at least {}, and {} if rare heaps keep coming as they do now", text(least), text(*unchanged));
-}
 
 std::string shape_text(const Plan& plan) {
   if (!plan.last_rare) return "may still change: no sparse space so far";
@@ -80,24 +70,6 @@ std::string plan_json(const Game& game, const PlanRequest& request, const Plan& 
   json["useful_threads"] = plan.useful_threads;
   json["period"] = if_plain(plan.period) ? Json(plan.period->period) : Json();
   return json.dump() + "\n";
-}
-
-void EarlyWarnings::consider(const Forecast& forecast, const Notice& notice) {
-  if (forecast.timed_seconds < kSecondsBeforeWarning) return;
-  const auto unchanged = [&](double figure) { return forecast.settled ? std::nullopt : std::optional(figure); };
-  const Need& likely = forecast.sparse ? forecast.calming : forecast.unchanged;  // most sparse games calm down
-  const std::string lead = "unless a period is proved first, heap " + with_commas(to_);
-  if (likely.seconds > kWarnedSeconds && !std::exchange(told_time_, true)) {
-    notice(lead + " takes " +
-           estimate_text(forecast.calming.seconds, unchanged(forecast.unchanged.seconds), duration_text));
-  }
-  if (likely.load.bytes > memory_cap_ && !std::exchange(told_memory_, true)) {
-    const bool surely = forecast.calming.load.bytes > memory_cap_;
-    notice(
-        fmt::format("{} {} not fit in memory: the limit is {}, and it needs {}", lead, surely ? "does" : "may",
-                    size_text(memory_cap_),
-                    estimate_text(forecast.calming.load.bytes, unchanged(forecast.unchanged.load.bytes), size_text)));
-  }
 }
 
 }  // namespace grundy

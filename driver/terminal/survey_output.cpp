@@ -95,8 +95,8 @@ std::string survey_text(const std::vector<SurveyRow>& rows, Heap to, const std::
     if (count > 0) text += ", " + with_commas(count) + ' ' + what;
   };
   add(std::ranges::count_if(rows, has_saltus), "with a proved saltus");
-  const auto is_open = [](const SurveyRow& row) { return row.status == Status::kReached && !has_saltus(row); };
-  add(std::ranges::count_if(rows, is_open), "open at heap " + with_commas(to));
+  const auto reached_open = [](const SurveyRow& row) { return row.status == Status::kReached && !has_saltus(row); };
+  add(std::ranges::count_if(rows, reached_open), "open at heap " + with_commas(to));
   add(count_rows(rows, Status::kTime), "out of time");
   add(count_rows(rows, Status::kSignal) + count_rows(rows, Status::kWaiting), "to be resumed");
   add(count_rows(rows, Status::kFailed), "failed");

@@ -108,8 +108,7 @@ Summary summary_of(const Game& game, const Statistics& statistics, const std::op
   return summary;
 }
 
-void stream_values(const Game& game, Range heaps, const Settings& settings,
-                   const std::function<void(const Sequence&)>& after_batch,
+void stream_values(Sequence& sequence, PeriodSearch search, Range heaps, const AfterBatch& after_batch,
                    const std::function<void(std::span<const Value>)>& take) {
   const auto take_until = [&](ValueSource& source, Heap end) {
     read_in_pieces(
@@ -119,9 +118,7 @@ void stream_values(const Game& game, Range heaps, const Settings& settings,
   // A game that may have a saltus hands out no values before this heap. A saltus is often proved by then, and may show
   // that the range must be refused because its values grow too large.
   constexpr Heap kEarlyProofHeaps = 1024;
-  const Heap held_back = saltus_theorem_for(game.rules()) ? std::min(kEarlyProofHeaps, heaps.end) : 0;
-  Sequence sequence(game, settings);
-  PeriodSearch search(game);
+  const Heap held_back = saltus_theorem_for(sequence.game().rules()) ? std::min(kEarlyProofHeaps, heaps.end) : 0;
   advance_and_search(sequence, &search, heaps.end, [&] {
     after_batch(sequence);
     if (sequence.size() >= held_back) take_until(sequence, sequence.size());
@@ -130,13 +127,14 @@ void stream_values(const Game& game, Range heaps, const Settings& settings,
 }
 
 void fill_values(const Game& game, Heap first, std::span<Value> values, const Settings& settings,
-                 const std::function<void(Heap)>& progress) {
+                 const std::function<void(Heap)>& progress, const AfterBatch& after_batch) {
   const Heap end = first + std::ssize(values);
   ArraySink sink(first, values);
   Sequence sequence(game, settings);
   sequence.add_sink(sink);
   PeriodSearch search(game);
   advance_and_search(sequence, &search, end, [&] {
+    if (after_batch) after_batch(sequence);
     progress(sequence.size());
     settings.poll();
   });
@@ -151,9 +149,9 @@ void fill_values(const Game& game, Heap first, std::span<Value> values, const Se
 }
 
 void fill_misere_values(const Game& game, Heap first, std::span<Value> values, const Settings& settings,
-                        const std::function<void(Heap)>& progress) {
+                        const std::function<void(Heap)>& progress, const AfterBatch& after_batch) {
   if (is_subtraction_game(game.rules())) {
-    fill_values(game, first, values, settings, progress);
+    fill_values(game, first, values, settings, progress, after_batch);
     std::ranges::transform(values, values.begin(), misere_value_of_nim_heap);
     return;
   }
@@ -168,8 +166,9 @@ void for_each_value(const Game& game, Heap last, const std::function<void(Heap, 
                     const ComputeOptions& options) {
   require_heap(last);
   Heap next = 0;
-  const auto report = [&](const Sequence& sequence) { progress_of(options)(sequence.size()); };
-  stream_values(game, {0, last + 1}, settings_of(options), report, [&](std::span<const Value> values) {
+  Sequence sequence(game, settings_of(options));
+  const auto report = [&](const Sequence&) { progress_of(options)(sequence.size()); };
+  stream_values(sequence, PeriodSearch(game), {0, last + 1}, report, [&](std::span<const Value> values) {
     for (const Value value : values) visit(next++, value);
   });
 }

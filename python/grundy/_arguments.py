@@ -15,6 +15,7 @@ Count = SupportsIndex | float | str
 Duration = float | timedelta | str
 Progress = Callable[[int], object] | None
 Values = NDArray[np.uint32]
+Heaps = NDArray[np.int64]
 
 FIRST_ROUNDED_FLOAT = 2**53
 LARGEST_COUNT = 2**62

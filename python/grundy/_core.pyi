@@ -9,6 +9,7 @@ _Progress = Callable[[int], object] | None
 _Threads = int | None
 
 version: str
+max_samples: int
 
 
 class Keep:
@@ -23,6 +24,21 @@ class RunRequest:
     max_seconds: float | None
 
     def __init__(self) -> None: ...
+
+
+class VerifyRequest:
+    folder: str | PathLike[str]
+    samples: int
+    full: bool
+    again: bool
+    start: int
+    to: int | None
+
+    def __init__(self) -> None: ...
+
+
+class PackedArray(bytes):
+    """Lends its memory to numpy. It is no `bytes`, but Python 3.10 has no type for a buffer."""
 
 
 def parse_count(text: str, what: str, /) -> int: ...
@@ -44,8 +60,14 @@ def compute(game: str, first: int, array: NDArray[np.uint32], misere: bool, thre
             /) -> None: ...
 
 
+def value_of_table(table: NDArray[np.int64], earlier: NDArray[np.uint32], /) -> int | None: ...
+
+
 def extend(game: str, out: str | PathLike[str] | None, request: RunRequest, threads: _Threads, memory: int | None,
            simd: str | None, progress: _Progress, /) -> Path: ...
+
+
+def verify(request: VerifyRequest, threads: _Threads, /) -> str: ...
 
 
 def play(name: str | PathLike[str], position: list[str], all: bool, misere: bool, threads: _Threads,
@@ -58,4 +80,9 @@ class Reader:
     def facts(self) -> list[tuple[str, str]]: ...
     def figures(self, first: int, last: int, linear: bool, /) -> str: ...
     def last_known(self) -> int: ...
+    def require(self, heap: int, /) -> None: ...
+    def rows(self, table: str, first: int, last: int, /) -> PackedArray: ...
+    def positions(self, value: int, first: int, last: int, /) -> PackedArray: ...
+    def counts(self, first: int, last: int, /) -> PackedArray: ...
+    def read_at(self, heaps: NDArray[np.int64], array: NDArray[np.uint32], /) -> None: ...
     def read(self, first: int, array: NDArray[np.uint32], /) -> None: ...

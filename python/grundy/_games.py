@@ -7,6 +7,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, SupportsIndex
 
+import numpy as np
+
 from . import _core
 from ._arguments import Count, Progress, Values, bounds_of, game_text, heap_of, new_array, position_words, threads_of
 from .errors import InputError
@@ -47,7 +49,8 @@ def from_rule(rule: Callable[[int], Iterable[Option]], to: Count, *, progress: P
     """The values of heaps 0 to `to` of the game in which `rule(n)` gives the options of a heap of n.
 
     Each option lists the heaps that a move leaves, all smaller than n; a number stands for a list of one. The rule is
-    called once for each heap, from 0 upwards. Who cannot move loses.
+    called once for each heap, from 0 upwards. Who cannot move loses. An array of integers, with a row for each option,
+    is by far the quickest to read.
 
     >>> from_rule(lambda n: range((n + 1) // 2, n), 8).tolist()  # take at most half
     [0, 0, 1, 0, 2, 1, 3, 0, 4]
@@ -56,14 +59,27 @@ def from_rule(rule: Callable[[int], Iterable[Option]], to: Count, *, progress: P
     known: list[int] = []
     for heap in range(len(array)):
         options = rule(heap)
-        if not isinstance(options, Iterable):
-            raise InputError(f"the rule gives {options!r} for heap {heap}, and not a list of options")
-        reached = {nim_sum(option, known) for option in options}
-        known.append(next(value for value in range(len(reached) + 1) if value not in reached))
+        value = value_of_array(options, array[:heap])
+        known.append(value_of_list(options, known) if value is None else value)
+        array[heap] = known[heap]
         if progress is not None:
             progress(1)
-    array[:] = known
     return array
+
+
+def value_of_array(options: object, known: Values) -> int | None:
+    """None for anything but a plain array of earlier heaps. `value_of_list` then reads it, or names its fault."""
+    if type(options) is not np.ndarray or options.dtype.kind not in "iu" or options.ndim not in (1, 2):
+        return None
+    table = options if options.ndim == 2 else options[:, np.newaxis]
+    return _core.value_of_table(table.astype(np.int64, copy=False), known)
+
+
+def value_of_list(options: object, known: list[int]) -> int:
+    if not isinstance(options, Iterable):
+        raise InputError(f"the rule gives {options!r} for heap {len(known)}, and not a list of options")
+    reached = {nim_sum(option, known) for option in options}
+    return next(value for value in range(len(reached) + 1) if value not in reached)
 
 
 def nim_sum(option: Any, known: list[int]) -> int:

@@ -7,18 +7,24 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, overload
 
+import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _core
-from ._arguments import (Count, Duration, Progress, Values, bounds_of, bytes_of, game_text, heap_of, index_of,
+from ._arguments import (Count, Duration, Heaps, Progress, Values, bounds_of, bytes_of, game_text, heap_of, index_of,
                          new_array, seconds_of, threads_of)
+from .errors import InputError
 from .report.layout import Layout, parse_size
 from .report.markup import facts
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure  # type: ignore
 
-PIECE = 1 << 16  # heaps
+PIECE = 1 << 20  # heaps
+LARGEST_UINT32 = 2**32 - 1
+ROW = np.dtype([("heap", np.int64), ("value", np.uint32)])
+
+Several = list[Any] | range | NDArray[Any]
 
 
 class Run:
@@ -27,6 +33,10 @@ class Run:
     `run[n]` is the value of heap n, and `run[a:b]` an array of uint32: stored, recomputed, or by the period. `len(run)`
     counts the heaps that were computed, and negative and omitted ends refer to those. A heap that is not proved raises
     IndexError, even in a slice. As everywhere, a heap may also be text such as "2^20", or a whole float.
+    `run[[3, 5, 8]]` takes a list or an array of heaps, in any order.
+
+    The methods with `start` and `to` include both. `to` defaults to the last heap that was computed, and with a proved
+    period may be any heap.
     """
 
     def __init__(self, folder: str | PathLike[str], *, threads: SupportsIndex | None = None) -> None:
@@ -41,6 +51,36 @@ class Run:
         fields: dict[str, Any] = json.loads(self._reader.summary())
         return fields
 
+    def records(self, start: Count = 0, to: Count | None = None) -> NDArray[np.void]:
+        """The heaps whose value exceeds all from heap 0 on, as an array with the fields `heap` and `value`."""
+        with self._lock:
+            return np.frombuffer(self._reader.rows("records", *self._bounds(start, to)), ROW)
+
+    def rare(self, start: Count = 0, to: Count | None = None) -> NDArray[np.void]:
+        """The rare heaps under the run's mask, with the fields `heap` and `value`. InputError if it has no mask."""
+        with self._lock:
+            return np.frombuffer(self._reader.rows("rare", *self._bounds(start, to)), ROW)
+
+    def zeros(self, start: Count = 0, to: Count | None = None) -> Heaps:
+        """The heaps of value 0, which the player to move loses."""
+        return self.positions(0, start, to)
+
+    def positions(self, value: Count, start: Count = 0, to: Count | None = None) -> Heaps:
+        """The heaps that have this value."""
+        wanted = min(heap_of(value, "value"), LARGEST_UINT32)  # no heap has that one, or any larger
+        with self._lock:
+            return np.frombuffer(self._reader.positions(wanted, *self._bounds(start, to)), np.int64)
+
+    def histogram(self, start: Count = 0, to: Count | None = None) -> NDArray[np.int64]:
+        """How many heaps have each value, as `numpy.bincount` would give it."""
+        with self._lock:
+            return np.frombuffer(self._reader.counts(*self._bounds(start, to)), np.int64)
+
+    def chunks(self, start: Count = 0, to: Count | None = None) -> Iterator[Values]:
+        """The values in order, as arrays of 2^20 and a shorter last one. Each is new, and may be kept."""
+        first, last = self._bounds(start, to)
+        return (self[heap:min(heap + PIECE, last + 1)] for heap in range(first, last + 1, PIECE))
+
     def plot(self, figure: Literal["values", "period", "histogram", "maximum", "spectrum"] = "values", *,
              start: Count = 0, to: Count | None = None, size: str | None = None, linear: bool = False,
              title: bool = True) -> "Figure":
@@ -51,33 +91,32 @@ class Run:
         from .report.run import RunData
         from .report.run_page import run_figure
 
-        first, last = bounds_of(start, len(self) - 1 if to is None else to)
+        first, last = self._bounds(start, to)
         layout = Layout(None if size is None else parse_size(size, "size"), linear, title)
         with self._lock:
             data = self._reader.figures(first, last, linear)
         return run_figure(RunData(data), layout, figure)
 
     @overload
-    def __getitem__(self, key: Count) -> int: ...
+    def __getitem__(self, key: slice | Several) -> Values: ...  # type: ignore[misc]
 
     @overload
-    def __getitem__(self, key: slice) -> Values: ...
+    def __getitem__(self, key: Count) -> int: ...
 
-    def __getitem__(self, key: Count | slice) -> int | Values:
+    def __getitem__(self, key: Count | slice | Several) -> int | Values:
         if isinstance(key, slice):
             return self._read(self._heaps_of(key))
-        heap = index_of(key, "heap")
-        if heap < -len(self):
-            raise IndexError(f"index {heap:,} is before heap 0: the run has {len(self):,} heaps")
-        heap += len(self) if heap < 0 else 0
+        if isinstance(key, (list, range)) or (isinstance(key, np.ndarray) and key.ndim > 0):
+            return self._read_listed(key)
+        heap = self._heap_at(index_of(key, "heap"))
         return int(self._read(range(heap, heap + 1))[0])
 
     def __len__(self) -> int:
         return self._size
 
     def __iter__(self) -> Iterator[int]:
-        for first in range(0, len(self), PIECE):
-            yield from self[first:min(first + PIECE, len(self))].tolist()
+        for values in self.chunks():
+            yield from values.data
 
     def __array__(self, dtype: DTypeLike = None, copy: bool | None = None) -> NDArray[Any]:
         return self[:] if dtype is None else self[:].astype(dtype, copy=False)
@@ -95,6 +134,18 @@ class Run:
     def _repr_html_(self) -> str:
         return str(facts([*self._reader.facts(), ("folder", str(self._folder))]))
 
+    def _bounds(self, start: Count, to: Count | None) -> tuple[int, int]:
+        first, last = bounds_of(start, len(self) - 1 if to is None else to)
+        self._reader.require(last)
+        return first, last
+
+    def _heap_at(self, index: int) -> int:
+        if index < -len(self):
+            raise IndexError(f"index {index:,} is before heap 0: the run has {len(self):,} heaps")
+        if index > (known := self._reader.last_known()):
+            raise IndexError(f"heap {index:,} is past what is proved, which ends at heap {known:,}")
+        return index + len(self) if index < 0 else index
+
     def _heaps_of(self, key: slice) -> range:
         """As Python slices a list, but that no end is cut back to the length."""
         parts = ((key.start, "heap"), (key.stop, "heap"), (key.step, "step"))
@@ -109,24 +160,42 @@ class Run:
         return range(start, stop, step)
 
     def _read(self, heaps: range) -> Values:
-        if heaps and (largest := max(heaps[0], heaps[-1])) > (known := self._reader.last_known()):
-            raise IndexError(f"heap {largest:,} is past what is proved, which ends at heap {known:,}")
+        if heaps:
+            self._heap_at(max(heaps[0], heaps[-1]))
         array = new_array(len(heaps))
-        with self._lock:
-            if heaps.step == 1:
+        if heaps.step == 1 or len(heaps) < 2:
+            with self._lock:
                 self._reader.read(heaps.start if heaps else 0, array)
-            else:
-                order = 1 if heaps.step > 0 else -1  # ascending reads are the fast ones
-                self._read_spaced(heaps[::order], array[::order])
+            return array
+        order = 1 if heaps.step > 0 else -1
+        for place in range(0, len(heaps), PIECE):
+            piece = heaps[::order][place:place + PIECE]
+            ascending = piece.start + piece.step * np.arange(len(piece), dtype=np.int64)
+            array[::order][place:place + PIECE] = self._read_ascending(ascending)
         return array
 
-    def _read_spaced(self, heaps: range, array: Values) -> None:
-        at_once = max(PIECE // heaps.step, 1)
-        for place in range(0, len(heaps), at_once):
-            wanted = heaps[place:place + at_once]
-            piece = new_array(wanted[-1] + 1 - wanted[0])
-            self._reader.read(wanted[0], piece)
-            array[place:place + at_once] = piece[::min(heaps.step, PIECE)]
+    def _read_listed(self, key: Several) -> Values:
+        indices = np.asarray(key)
+        if indices.dtype == bool:
+            raise TypeError("a run takes heaps, and not a mask; numpy.flatnonzero gives a mask's heaps")
+        if indices.dtype.kind not in "iu":
+            # They are taken from the key again, since numpy rounds the integers of a list that also has a float.
+            indices = np.vectorize(lambda part: index_of(part, "heap"), [object])(np.asarray(key, object))
+        for index in (indices.min(), indices.max()) if indices.size else ():
+            self._heap_at(int(index))
+        heaps = indices.astype(np.int64).ravel()
+        heaps[heaps < 0] += len(self)
+        order = heaps.argsort()
+        array = new_array(len(heaps))
+        array[order] = self._read_ascending(heaps[order])
+        return array.reshape(indices.shape)
+
+    def _read_ascending(self, heaps: Heaps) -> Values:
+        """A step back might have to recompute from a waypoint."""
+        array = new_array(len(heaps))
+        with self._lock:
+            self._reader.read_at(heaps, array)
+        return array
 
 
 def open(folder: str | PathLike[str], *, threads: SupportsIndex | None = None) -> Run:
@@ -157,3 +226,24 @@ def run(game: str, to: Count, out: str | PathLike[str] | None = None, *, threads
     folder = _core.extend(game_text(game), out, request, threads_of(threads),
                           None if memory is None else bytes_of(memory, "memory"), simd, progress)
     return Run(folder, threads=threads)
+
+
+def verify(folder: str | PathLike[str], *, full: bool = False, again: bool = False, sample: Count | None = None,
+           start: Count = 0, to: Count | None = None, threads: SupportsIndex | None = None) -> dict[str, Any]:
+    """Checks a run, a survey or a data set, and gives the dict that `grundy verify --json` prints.
+
+    The keywords are that command's flags, with `start` for `--from`. What is wrong raises nothing: `ok` is then False,
+    and `failure` says why. On Ctrl-C a full check saves its progress, and the same call resumes it.
+    """
+    request = _core.VerifyRequest()
+    request.folder, request.full, request.again = folder, full, again
+    request.start, request.to = heap_of(start, "start"), None if to is None else heap_of(to, "to")
+    request.samples = 0 if sample is None else heap_of(sample, "sample", 1)
+    if again and not full:
+        raise InputError("again needs full=True")
+    if request.samples and full:
+        raise InputError("sample and full exclude each other; full checks every heap")
+    if request.samples > _core.max_samples:
+        raise InputError(f"sample takes 1 to {_core.max_samples:,} heaps; full checks every heap")
+    verdict: dict[str, Any] = json.loads(_core.verify(request, threads_of(threads)))
+    return verdict

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 def read_survey(survey: str | PathLike[str]) -> "DataFrame":
     """The table of a survey's folder, or that file itself, with a row for each game. It needs pandas.
 
-    Counts and heaps are exact, as Int64, and `seconds` is a float. All else is text. An empty cell is missing.
+    Counts and heaps are exact, as Int64, and `seconds` and `agreement` are floats. All else is text. An empty cell
+    is missing.
     """
     import pandas
 
@@ -27,11 +28,11 @@ def read_survey(survey: str | PathLike[str]) -> "DataFrame":
     for place, name in enumerate(header):
         read: type
         read, dtype = (int, "Int64") if name in INTEGER_COLUMNS else (str, "string")
-        if name == "seconds":
+        if name in ("seconds", "agreement"):
             read, dtype = float, "float"
             for row in rows:
                 if not re.fullmatch(r"([0-9]+\.?[0-9]*)?", row[place]):
-                    raise InputError(f"{path}, game {row[header.index('game')]}: the seconds {row[place]!r} are not a "
-                                     "number as a survey writes it; a spreadsheet may have changed it")
+                    raise InputError(f"{path}, game {row[header.index('game')]}: {row[place]!r} under {name} is "
+                                     "not a number as a survey writes it; a spreadsheet may have changed it")
         columns[name] = pandas.Series([read(row[place]) if row[place] else None for row in rows], dtype=dtype)
     return pandas.DataFrame(columns)

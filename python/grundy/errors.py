@@ -23,4 +23,4 @@ class MemoryError(Error, builtins.MemoryError):
 def with_keywords(message: bytes) -> str:
     """The library's advice names the program's flags, which are keywords here."""
     text = re.sub(r"(?<!\S)--keep (all|waypoints)\b", r'keep="\1"', message.decode(errors="replace"))
-    return re.sub(r"(?<!\S)--(all|misere|threads)\b", r"\1", text)
+    return re.sub(r"(?<!\S)--(all|misere|threads|to)\b", r"\1", re.sub(r"(?<!\S)--from\b", "start", text))

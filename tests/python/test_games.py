@@ -21,7 +21,11 @@ def unequal_splits(n):
     ("grundy", unequal_splits),
     ("0.77", lambda n: ([a, n - taken - a] for taken in (1, 2) for a in range(n - taken + 1))),
     ("sub:1,3,4", lambda n: n - np.array([taken for taken in (1, 3, 4) if taken <= n], int)),
-    ("nim", range)])
+    ("grundy", lambda n: np.array(unequal_splits(n), np.uint16)),
+    ("grundy", lambda n: np.array([a := np.arange(1, (n + 1) // 2), n - a]).T[::-1]),
+    ("lasker", lambda n: np.array([(a, n - a, 0) for a in range(1, n)] + [(0, 0, a) for a in range(n)], ">i8")),
+    ("sub:3", lambda n: np.empty((0, 2), int) if n < 3 else np.ma.array([n - 3])),
+    ("nim", np.arange), ("nim", range)])
 def test_a_rule_gives_the_values_of_its_code(game, rule):
     by_code, by_rule = grundy.values(game, 300), grundy.from_rule(rule, 300)
     assert by_code.dtype == by_rule.dtype == np.uint32 and by_code.tolist() == by_rule.tolist()
@@ -31,6 +35,9 @@ def test_a_rule_gives_the_values_of_its_code(game, rule):
     (lambda n: [(n,)], "heap 0 leaves a heap of 0, which is not smaller"),
     (lambda n: [(1, n + 1)] if n == 5 else [], "heap 5 leaves a heap of 6, which is not smaller"),
     (lambda n: [n - 1], "-1, which is negative"), (lambda n: [[n / 2]], "0.0, which is not an integer"),
+    (lambda n: np.array([[0, n]] * (n > 4), int), "heap 5 leaves a heap of 5, which is not smaller"),
+    (lambda n: np.arange(-1, n), "-1, which is negative"), (lambda n: np.ones(n), "1.0, which is not an integer"),
+    (lambda n: np.full(n, 2**64 - 1, np.uint64), "18446744073709551615, which is not smaller"),
     (lambda n: ["1"], "not an integer"), (lambda n: None, "None for heap 0")])
 def test_a_bad_rule_is_named(rule, cause):
     with pytest.raises(grundy.InputError, match=cause):
@@ -125,6 +132,10 @@ def test_a_survey_keeps_its_text_and_its_large_numbers(program):
     assert table.index.tolist() == ["0.07", "0.4", "0.77"] and table.period.tolist() == [34, 34, 12]
     assert table.last_heap.tolist() == [2**62 - 1] * 3 and table.standard_form["0.4"] == "0.137"
     assert table.error.isna().all() and table.seconds.dtype == float
+    program("survey", "0.161", "0.36", "--to", 500, "--out", "open", flags=())
+    table, summary = grundy.read_survey("open"), program("info", "open/0.161")
+    assert table.agrees_with.tolist() == ["0.36", "0.161"]
+    assert all(table[name][0] == summary[name] for name in ("near_period", "agreement", "recent_values"))
 
     Path("saved.csv").write_text("Game;Signature;Period\r\n0.10;00123e45;\r\n4.0;12345678;4611686018427387903\r\n",
                                  encoding="utf-16")
@@ -158,7 +169,7 @@ def test_the_stubs_match_the_module():
     stubs = ast.parse((ROOT / "python/grundy/_core.pyi").read_text())
     classes = [node for node in stubs.body if isinstance(node, ast.ClassDef)]
     assert {node.name for node in classes} == {name for name, member in vars(_core).items() if isinstance(member, type)}
-    bodies = {getattr(_core, node.name): node.body for node in classes if node.name != "Keep"}
+    bodies = {getattr(_core, node.name): node.body for node in classes if node.name not in ("Keep", "PackedArray")}
     for owner, body in {_core: stubs.body, **bodies}.items():
         members = {name: getattr(owner, name) for name in vars(owner) if name == "__init__" or not name.startswith("_")}
         stated = {node.name: len(node.args.posonlyargs + node.args.args)
@@ -166,4 +177,4 @@ def test_the_stubs_match_the_module():
         assert stated == {name: len(re.findall(r"\b(?:arg\d+|self):", member.__doc__))
                           for name, member in members.items() if inspect.isroutine(member) and "->" in member.__doc__}
         fields = {node.target.id for node in body if isinstance(node, ast.AnnAssign)}
-        assert fields == {name for name, member in members.items() if isinstance(member, (property, str))}
+        assert fields == {name for name, member in members.items() if isinstance(member, (property, str, int))}

@@ -2,6 +2,7 @@
 import os
 import signal
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -21,6 +22,25 @@ def test_another_thread_runs_meanwhile_and_ctrl_c_stops_it(name):
     timer.join()
     if name == "run":
         assert grundy.open("run").summary["stopped"] == "signal"
+
+
+def test_ctrl_c_stops_a_check_on_several_threads():
+    run = grundy.run("0.*", 130)  # its last heaps have billions of moves
+    timer = threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt):
+        timer.start()
+        grundy.verify(run, full=True, start=125, threads=2)
+    timer.join()
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_hopeless_job_gets_a_warning():
+    with ThreadPoolExecutor() as pool:
+        jobs = [pool.submit(grundy.values, "0.06", 10**12, 10**12, threads=1),
+                pool.submit(grundy.run, "0.06", 10**12, keep="waypoints", threads=1, max_time="2m")]
+    for job in jobs:
+        with pytest.raises(RuntimeWarning, match="heap 1,000,000,000,000 takes .* years"):
+            job.result()
 
 
 def test_a_run_saves_what_it_reported_when_the_callback_raises():

@@ -54,7 +54,7 @@ def test_slices_are_those_of_a_list():
 def test_values_that_are_not_stored_are_recomputed():
     run = grundy.open(shutil.copytree(FORMAT_1 / "waypoints", "run"))
     values = grundy.values(run.summary["game"], len(run) - 1)
-    for key in (slice(None), slice(None, None, -1000), slice(5, None, 70_001)):
+    for key in (slice(None), slice(None, None, -1000), slice(5, None, 70_001), [-70_000, 5, -200_000]):
         assert np.array_equal(run[key], values[key])
 
 
@@ -67,6 +67,78 @@ def test_a_period_reaches_every_heap():
         run[2**62 + 1]
     with pytest.raises(grundy.MemoryError):
         run[:2**62]
+
+
+@pytest.mark.parametrize("game, last, furthest", [("grundy", 3000, 3000), ("0.45", 2000, 9000), ("0.B8", 300, 2000)])
+def test_the_arrays_are_those_that_numpy_finds(program, game, last, furthest):
+    run, values = grundy.run(game, last, "run"), grundy.values(game, furthest)
+    heaps, draw = np.arange(furthest + 1), random.Random(2)
+    is_record = values > np.maximum.accumulate([-1, *values[:-1]])
+    for start, to in [(0, None), (furthest, furthest), *(sorted(draw.sample(range(furthest), 2)) for _ in range(9))]:
+        within = (start <= heaps) & (heaps <= (len(run) - 1 if to is None else to))
+        assert run.records(start, to).tolist() == list(zip(heaps[within & is_record], values[within & is_record]))
+        assert run.zeros(start=start, to=to).tolist() == heaps[within & (values == 0)].tolist()
+        for value in (1, int(values[-1]), 2**32, 2**62):
+            assert run.positions(value, start, to).tolist() == heaps[within & (values == value)].tolist()
+        assert run.histogram(start, to).tolist() == np.bincount(values[within]).tolist()
+        assert np.array_equal(np.concatenate(list(run.chunks(start, to))), values[within])
+    assert run.records().dtype.names == ("heap", "value") and run.zeros().dtype == run.histogram().dtype == np.int64
+
+
+def test_rare_heaps_are_those_of_export(program):
+    rare = grundy.run("0.16", 10**6, "run").rare(10, "2^62")
+    exported = program("export", "run", "rare", "--from", 10, "--format", "json", flags=("--to", "2^62"))["rare"]
+    assert [{"heap": heap, "value": value} for heap, value in rare.tolist()] == exported and len(rare) > 40
+
+
+def test_a_range_that_a_run_cannot_give_is_refused_at_once():
+    run = grundy.run("0.06", 100, "open")
+    for method in (run.records, run.zeros, run.histogram, run.chunks):
+        with pytest.raises(grundy.InputError, match="past the run"):
+            method(to=101)
+    with pytest.raises(grundy.InputError, match="no rare heaps"):
+        grundy.run("nim", 100).rare()
+    with pytest.raises(grundy.InputError, match="value -1"):
+        run.positions(-1)
+    solved = grundy.run("0.15", 1000)
+    for method in (solved.zeros, solved.rare):
+        with pytest.raises(grundy.MemoryError, match="in parts"):
+            method(to=2**62)
+    assert solved.histogram(1, 10**18).sum() == 10**18
+    assert [len(values) for values in solved.chunks(5, 2**20 + 6)] == [2**20, 2]
+
+
+def test_a_list_or_an_array_gives_the_values_of_its_heaps():
+    run, values = grundy.run("0.167", 70_000, "run"), grundy.values("0.167", 70_000)
+    draw = np.random.default_rng(1)
+    for key in ([3, 5, 8], [], range(9, 0, -2), np.arange(70_001), draw.integers(-70_001, 70_001, (20, 30)),
+                np.array([255, 0, 255], np.uint8), np.array([-128], np.int8)):
+        assert run[key].dtype == np.uint32 and np.array_equal(run[key], values[key])
+    for key, error in (([1, 70_001], IndexError), ([-70_002], IndexError), ([2**70], IndexError), ([True], TypeError),
+                       (np.array([2**64 - 1], np.uint64), IndexError), ([1.5], ValueError), ([None], TypeError)):
+        with pytest.raises(error):
+            run[key]
+    solved, mixed = grundy.run("kayles", 1000), [2**62 - 1, 5.0, 10**18 + 1]
+    for key in (mixed, [*mixed, "2^20"]):
+        assert solved[key].tolist() == [solved[heap] for heap in key]
+
+
+def test_verify_gives_the_programs_verdict(program):
+    run = grundy.run("0.6", 3000, "run")
+    assert grundy.verify("run") == program("verify", "run")
+    assert grundy.verify(run, sample=5, start=7, to="1e3", threads=2)["ok"]
+    verdict = grundy.verify(run, full=True, threads=2)
+    assert verdict == program("verify", "run", "--full", "--again") and verdict["heaps_checked"] == 3001
+    assert [grundy.verify(run, full=True, again=again)["heaps_checked"] for again in (False, True)] == [0, 3001]
+    assert grundy.verify(shutil.copytree(FORMAT_1 / "survey-data-set", "data"), full=True)["heaps_checked"] == 393
+    for keywords, cause in (({"again": True}, "needs full"), ({"sample": 1, "full": True}, "exclude"),
+                            ({"sample": 10**8}, "1 to"),
+                            ({"sample": 1, "start": 9, "to": 8}, "^start is larger than to")):
+        with pytest.raises(grundy.InputError, match=cause):
+            grundy.verify(run, **keywords)
+    Path("run/values-000001.h5").write_bytes(b"")
+    verdict = grundy.verify("run")
+    assert not verdict["ok"] and "values-000001.h5" in verdict["failure"]
 
 
 def test_errors_have_types_and_the_librarys_words():

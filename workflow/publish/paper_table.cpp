@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "workflow/publish/run_search.h"
+#include "workflow/survey/agreeing_games.h"
 #include "workflow/survey/saved_survey.h"
 #include "workflow/verify/ledger_file.h"
 
@@ -28,7 +30,7 @@ PaperRow paper_row(const std::string& game, const Figures& figures, RunReader& r
           figures,
           exceptions_after_shift(run, shift),
           figures.rare && recurs(run.summary(), is_rare_under(figures.rare->mask, shift)),
-          recurs(run.summary(), [](Heap, Value value) { return value == 0; }),
+          recurs(run.summary(), has_value(0)),
           verified_by_ledger(run)};
 }
 
@@ -38,14 +40,24 @@ std::vector<PaperRow> paper_rows(const Path& folder, const Settings& settings) {
   const std::optional<Path> table = survey_table_in(folder);
   if (!table) {
     RunReader run(folder, settings);
-    return {paper_row(run.game().name(), FormFigures(run.summary(), run, run.last_heap()).of(run.game(), 0), run, 0)};
+    Figures figures = FormFigures(run.summary(), run, run.last_heap()).of(run.game(), 0);
+    figures.recent = recent_of(run.summary(), run);
+    return {paper_row(run.game().name(), figures, run, 0)};
   }
   const std::vector<SavedRow> saved = read_survey(*table);
   std::vector<PaperRow> rows(saved.size());
-  for (const SavedRow& row : saved) rows[row.number].game = row.game.name();
+  std::vector<SurveyRow> compared(saved.size());
+  std::vector<SurveyRow*> all;
+  for (const SavedRow& row : saved) {
+    rows[row.number].game = row.game.name();
+    all.push_back(&compared[row.number]);
+  }
   derive_rows(folder, saved, settings, [&](const SavedRow& stated, const SurveyRow& derived, RunReader& run) {
     rows[stated.number] = paper_row(derived.game, derived.figures.value(), run, derived.shift);
+    compared[stated.number] = derived;
   });
+  find_agreeing_games(folder, std::move(all), settings);
+  for (const SavedRow& row : saved) rows[row.number].agrees_with = compared[row.number].agrees_with;
   return rows;
 }
 

@@ -120,6 +120,14 @@ void find_rare_heaps(RunReader& run, Mask mask, Range heaps, const Found& found)
   });
 }
 
+void find_positions(RunReader& run, Value value, Range heaps, const Found& found) {
+  run.require(heaps.end - 1);
+  if (!if_saltus(run.summary().proof)) return find_known_heaps(run, heaps, has_value(value), found);
+  for (const Heap heap : run.formula()->heaps_with(value)) {
+    if (heaps.contains(heap)) found(heap, value);
+  }
+}
+
 void find_rows(RunReader& run, Table table, Range heaps, const Found& found) {
   run.require(heaps.end - 1);
   if (table == Table::kRecords) {
@@ -130,8 +138,7 @@ void find_rows(RunReader& run, Table table, Range heaps, const Found& found) {
     });
   }
   if (table == Table::kExceptions) return find_exceptions(run, heaps, found);
-  const Wanted is_zero = [](Heap, Value value) { return value == 0; };
-  if (table == Table::kZeros) return find_known_heaps(run, heaps, is_zero, found);
+  if (table == Table::kZeros) return find_positions(run, 0, heaps, found);
   if (const auto rare = run.statistics().rare(run.game())) return find_rare_heaps(run, rare->mask, heaps, found);
   throw InputError("game " + brief_name(run.game().name()) +
                    " has no rare heaps to list: under every mask, over a quarter of heaps 0.." +

@@ -27,23 +27,40 @@ Json paper_cells(const PaperRow& row) {
   const ApparentPeriod apparent = figures.apparent.value_or(ApparentPeriod{});
   const auto if_ = [](bool known, const Json& cell) { return known ? cell : Json(); };
   const bool ran = row.figures.has_value();
-  return {{"game", row.game},
-          {"last_heap", if_(ran, figures.last_heap)},
-          {"mask", if_(figures.rare.has_value(), rare.mask.bits)},
-          {"rare_count", if_(figures.rare.has_value(), rare.count)},
-          {"last_rare", if_(rare.last >= 0, rare.last)},
-          {"max_value", if_(ran, figures.max_value)},
-          {"max_heap", if_(ran, figures.max_heap)},
-          {"lost_count", if_(ran, figures.lost_count)},
-          {"period", if_(proof.period > 0, proof.period)},
-          {"saltus", if_(proof.saltus > 0, proof.saltus)},
-          {"preperiod", if_(proof.period > 0, proof.preperiod)},
-          {"exceptions", or_null(row.exceptions)},
-          {"verified", if_(!row.verified.empty(), row.verified)},
-          {"phase", or_null(rare.mask.phase)},
-          {"signature", if_(ran, signature_text(figures.signature))},
-          {"apparent_period", if_(figures.apparent.has_value(), apparent.period)},
-          {"apparent_saltus", if_(figures.apparent.has_value(), apparent.saltus)}};
+  Json cells{{"game", row.game},
+             {"last_heap", if_(ran, figures.last_heap)},
+             {"mask", if_(figures.rare.has_value(), rare.mask.bits)},
+             {"rare_count", if_(figures.rare.has_value(), rare.count)},
+             {"last_rare", if_(rare.last >= 0, rare.last)},
+             {"max_value", if_(ran, figures.max_value)},
+             {"max_heap", if_(ran, figures.max_heap)},
+             {"lost_count", if_(ran, figures.lost_count)},
+             {"period", if_(proof.period > 0, proof.period)},
+             {"saltus", if_(proof.saltus > 0, proof.saltus)},
+             {"preperiod", if_(proof.period > 0, proof.preperiod)},
+             {"exceptions", or_null(row.exceptions)},
+             {"verified", if_(!row.verified.empty(), row.verified)}};
+  cells.update(recent_json(figures.proof ? std::nullopt : figures.recent));
+  cells.update({{"agrees_with", if_(!row.agrees_with.empty(), row.agrees_with)},
+                {"phase", or_null(rare.mask.phase)},
+                {"signature", if_(ran, signature_text(figures.signature))},
+                {"apparent_period", if_(figures.apparent.has_value(), apparent.period)},
+                {"apparent_saltus", if_(figures.apparent.has_value(), apparent.saltus)}});
+  return cells;
+}
+
+std::vector<std::string> all_columns() {
+  std::vector<std::string> names;
+  const Json cells = paper_cells({});
+  for (const auto& cell : cells.items()) names.push_back(cell.key());
+  return names;
+}
+
+bool is_for_people(TableFormat format) { return format == TableFormat::kMarkdown || format == TableFormat::kLatex; }
+
+bool is_infinite(const PaperRow& row, const std::string& column) {
+  return ((column == "rare_count" || column == "last_rare") && row.rare_heaps_recur) ||
+         (column == "lost_count" && row.zeros_recur);
 }
 
 std::string markdown_text(std::string_view text) {
@@ -73,16 +90,14 @@ std::string latex_text(std::string_view text) {
 // For people: what the period repeats for ever is infinite, however few heaps were computed.
 std::string readable_cell(const PaperRow& row, const std::string& column, const Json& cell, TableFormat format) {
   const bool latex = format == TableFormat::kLatex;
-  if (column == "last_rare" && row.rare_heaps_recur) return "";
-  if ((column == "rare_count" && row.rare_heaps_recur) || (column == "lost_count" && row.zeros_recur)) {
-    return latex ? "$\\infty$" : "\u221E";
-  }
+  if (is_infinite(row, column)) return column == "last_rare" ? "" : latex ? "$\\infty$" : "\u221E";
   if (column == "mask" && row.figures && row.figures->rare) return mask_text(row.figures->rare->mask);
   if (column == "saltus" && row.figures && row.figures->apparent && row.figures->apparent->saltus > 0) {
     const ApparentPeriod& apparent = *row.figures->apparent;
     return fmt::format("apparent: {} every {}", with_commas(apparent.saltus), with_commas(apparent.period));
   }
   if (cell.is_string()) return (latex ? latex_text : markdown_text)(brief_name(cell.get<std::string>()));
+  if (cell.is_number_float()) return fmt::format("{:.4f}", cell.get<double>());
   return cell.is_null() ? "" : with_commas(cell.get<std::int64_t>());
 }
 
@@ -98,13 +113,39 @@ std::string table_head(const std::vector<std::string>& columns, TableFormat form
   std::string sides;
   for (const std::string& column : columns) {
     std::ranges::replace(names.emplace_back(column), '_', ' ');
-    const bool text = column == "game" || column == "verified" || column == "signature";
+    const bool text = column == "game" || column == "verified" || column == "signature" || column == "agrees_with";
     sides += format == TableFormat::kLatex ? (text ? "l" : "r") : (text ? "---|" : "--:|");
   }
   if (format == TableFormat::kMarkdown) return fmt::format("{}|{}\n", table_line(names, format), sides);
   const std::string head = fmt::format("{{{}}}\n\\hline\n{}\\hline\n", sides, table_line(names, format));
   return breaks ? "% This needs \\usepackage{longtable}.\n\\begin{longtable}" + head + "\\endhead\n"
                 : "\\begin{tabular}" + head;
+}
+
+struct ShownRow {
+  const PaperRow* row;
+  Json cells;
+};
+
+void sort_rows(std::vector<ShownRow>& rows, const std::string& column, TableFormat format) {
+  const auto key = [&](const ShownRow& shown_row) {
+    const Json& cell = shown_row.cells[column];
+    const bool infinite = is_for_people(format) && is_infinite(*shown_row.row, column);
+    return std::tuple(cell.is_null(), infinite, cell.is_number_float() ? Json(-cell.get<double>()) : cell);
+  };
+  std::ranges::stable_sort(rows, [&](const ShownRow& one, const ShownRow& other) { return key(one) < key(other); });
+}
+
+std::vector<std::string> usual_columns(const std::vector<ShownRow>& rows, TableFormat format) {
+  std::vector<std::string> columns = all_columns();
+  columns.resize(columns.size() - kColumnsOnRequest);
+  if (!is_for_people(format)) return columns;
+  std::erase_if(columns, [&](const std::string& column) {
+    return column != "game" && std::ranges::all_of(rows, [&](const ShownRow& each) {
+             return readable_cell(*each.row, column, each.cells[column], format).empty();
+           });
+  });
+  return columns;
 }
 
 }  // namespace
@@ -121,27 +162,31 @@ TableFormat choose_table_format(const std::optional<std::string>& name, const st
       "markdown, latex, csv or json");
 }
 
-std::vector<std::string> choose_columns(const std::optional<std::string>& names) {
-  std::vector<std::string> known;
-  const Json cells = paper_cells({});
-  for (const auto& cell : cells.items()) known.push_back(cell.key());
-  if (!names) return {known.begin(), known.end() - kColumnsOnRequest};
+std::string choose_column(const std::string& name) {
+  const std::vector<std::string> known = all_columns();
+  std::string column = lower_case(boost::trim_copy(name));
+  if (std::ranges::count(known, column) > 0) return column;
+  throw InputError(fmt::format("there is no column {}; choose among {}", quoted(column), fmt::join(known, ", ")));
+}
 
+std::vector<std::string> choose_columns(const std::string& names) {
   std::vector<std::string> columns;
-  boost::split(columns, *names, boost::is_any_of(","));
-  for (std::string& column : columns) {
-    column = lower_case(boost::trim_copy(column));
-    if (cells.contains(column)) continue;
-    throw InputError(fmt::format("there is no column {}; choose among {}", quoted(column), fmt::join(known, ", ")));
-  }
+  boost::split(columns, names, boost::is_any_of(","));
+  std::ranges::transform(columns, columns.begin(), choose_column);
   return columns;
 }
 
-std::string table_text(const std::vector<PaperRow>& rows, const std::vector<std::string>& columns, TableFormat format) {
+std::string table_text(const std::vector<PaperRow>& rows, const TableLayout& layout) {
+  const TableFormat format = layout.format;
+  std::vector<ShownRow> shown_rows;
+  shown_rows.reserve(rows.size());
+  for (const PaperRow& row : rows) shown_rows.push_back({&row, paper_cells(row)});
+  if (layout.sort) sort_rows(shown_rows, *layout.sort, format);
+  const std::vector<std::string> columns = layout.columns.empty() ? usual_columns(shown_rows, format) : layout.columns;
+
   if (format == TableFormat::kJson) {
     Json objects = Json::array();
-    for (const PaperRow& row : rows) {
-      const Json cells = paper_cells(row);
+    for (const auto& [row, cells] : shown_rows) {
       Json& object = objects.emplace_back();
       for (const std::string& column : columns) object[column] = cells[column];
     }
@@ -149,13 +194,12 @@ std::string table_text(const std::vector<PaperRow>& rows, const std::vector<std:
   }
   const bool breaks = rows.size() > kRowsOnAPage;
   std::string text = table_head(columns, format, breaks);
-  for (const PaperRow& row : rows) {
-    const Json cells = paper_cells(row);
+  for (const auto& [row, cells] : shown_rows) {
     std::vector<std::string> line;
     line.reserve(columns.size());
     for (const std::string& column : columns) {
       line.push_back(format == TableFormat::kCsv ? csv_cell(cells[column])
-                                                 : readable_cell(row, column, cells[column], format));
+                                                 : readable_cell(*row, column, cells[column], format));
     }
     text += table_line(line, format);
   }

@@ -71,6 +71,12 @@ std::string time_left_text(const Pace& pace) {
   return fmt::format("{}{} left", pace.at_least ? "at least " : "", duration_text(pace.seconds_left));
 }
 
+std::string estimate_text(double least, std::optional<double> unchanged, std::string (*text)(double)) {
+  if (!unchanged) return "about " + text(least);
+  if (*unchanged < 1.5 * least) return "at least " + text(least);
+  return fmt::format("at least {}, and {} if rare heaps keep coming as they do now", text(least), text(*unchanged));
+}
+
 Facts summary_facts(const RunSummary& summary, const std::optional<RunWriter>& writer) {
   Facts facts;
   const auto add = [&](const char* label, const std::string& value) { facts.emplace_back(label, value); };
@@ -91,6 +97,12 @@ Facts summary_facts(const RunSummary& summary, const std::optional<RunWriter>& w
     const std::string saltus = apparent->saltus != 0 ? fmt::format(" + {} (the saltus)", apparent->saltus) : "";
     add("apparent", fmt::format("G(n+{}) = G(n){} from heap {} so far; not proved", apparent->period, saltus,
                                 with_commas(apparent->from)));
+  }
+  if (const auto& recent = summary.recent) {
+    add("near period", fmt::format("{}, with agreement {} in the last {} heaps, which have {} different value{}",
+                                   with_commas(recent->near_period), recent->agreement,
+                                   with_commas(recent_heaps(statistics.size).size()), with_commas(recent->different),
+                                   recent->different == 1 ? "" : "s"));
   }
   writer ? add_writer(facts, *writer) : add("stopped", stopped_text(summary.stopped));
   add("keep", name_of(summary.keep));

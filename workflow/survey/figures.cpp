@@ -81,11 +81,20 @@ Heap last_rare_before(Heap end, const Mask& mask, ValueSource& source) {
   return -1;
 }
 
+auto after_zeros(ValueSource& form, Heap shift) {
+  return SourceOf([&form, shift](Heap first, std::span<Value> values) {
+    const Heap zeros = std::clamp<Heap>(shift - first, 0, std::ssize(values));
+    std::ranges::fill(values.first(zeros), 0);
+    if (zeros < std::ssize(values)) form.read(first + zeros - shift, values.subspan(zeros));
+  });
+}
+
 }  // namespace
 
 FormFigures::FormFigures(const RunSummary& run, ValueSource& values, Heap to)
     : values_(values), to_(to), proof_(run.proof), apparent_(run.proof ? std::nullopt : run.apparent) {
   if (const auto outcomes = run.outcomes ? run.outcomes : outcomes_of(run, values)) outcome_period_ = outcomes->period;
+  if (run.recent) recent_[{recent_heaps(run.statistics.size).first, run.statistics.size}] = run.recent;
   const Heap size = to + 1;
   if (size > run.statistics.size) {
     statistics_ = if_plain(proof_) ? extended(run.statistics, values_, proof_->period, size) : run.statistics;
@@ -99,15 +108,10 @@ FormFigures::FormFigures(const RunSummary& run, ValueSource& values, Heap to)
 }
 
 Figures FormFigures::of(const Game& game, Heap shift) const {
-  SourceOf source([&](Heap first, std::span<Value> values) {
-    const Heap zeros = std::clamp<Heap>(shift - first, 0, std::ssize(values));
-    std::ranges::fill(values.first(zeros), 0);
-    if (zeros < std::ssize(values)) values_.read(first + zeros - shift, values.subspan(zeros));
-  });
+  auto source = after_zeros(values_, shift);
   Statistics zeros;
   read_on(zeros, source, 0, std::min(shift, to_ + 1));
-  const Statistics all =
-      joined(zeros, shortened(statistics_, values_, std::min(statistics_.size, to_ + 1 - zeros.size)));
+  const Statistics all = joined(zeros, shortened(statistics_, values_, form_size(shift)));
 
   Figures figures{all.size - 1,
                   proof_,
@@ -131,6 +135,14 @@ Figures FormFigures::of(const Game& game, Heap shift) const {
     }
   }
   return figures;
+}
+
+std::optional<RecentValues> FormFigures::recent(Heap shift) {
+  const Range heaps = recent_heaps(std::min(shift + form_size(shift), to_ + 1));
+  const std::pair key(heaps.first - shift, heaps.end - shift);
+  auto source = after_zeros(values_, shift);
+  if (!recent_.contains(key)) recent_[key] = recent_values(source, heaps.end);
+  return recent_[key];
 }
 
 }  // namespace grundy

@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "kernels/sequence/settings.h"
+#include "workflow/survey/patterns.h"
 #include "workflow/survey/survey_row.h"
 #include "workflow/system/files.h"
 
@@ -16,14 +18,20 @@ class FolderTables {
 
   bool has(const std::string& game) const { return whole_.contains(game) || partial_.contains(game); }
 
-  // Each writes these rows, and the earlier ones of all other games, and returns the file.
+  // Those without a proved period of either kind.
+  GameNames open_games() const;
+
+  // Each writes these rows, and the earlier ones of all other games, and returns the file. Only the whole table says
+  // which games agree, and the rows are told too. That may read runs, and throw Interrupted before it writes.
   Path write_partial(const std::vector<SurveyRow>& rows) const;
-  Path write_whole(const std::vector<SurveyRow>& rows) const;
+  Path write_whole(std::vector<SurveyRow>& rows, const Settings& settings) const;
 
  private:
   struct Line {
-    std::string text;
-    bool ended;  // false if the game was waiting, or was stopped by a signal
+    std::string text;  // up to the last cell, `agrees_with`, which any other row may change
+    bool ended;        // false if the game was waiting, or was stopped by a signal
+    bool open;
+    SurveyRow row;  // of an earlier command, only what find_agreeing_games needs
   };
   using Lines = std::map<std::string, Line>;  // by game
 

@@ -106,15 +106,16 @@ void fill_rows(FormJob& job, const SurveyOptions& options, const Directions& dir
   Settings settings;
   settings.memory_bytes = options.memory_bytes;
   settings.interrupted = [&] { return directions.stop.load(); };
-  std::optional<RunReader> reader;  // most rows need no read
+  std::optional<RunReader> reader;  // many rows need no read
   SourceOf values([&](Heap first, std::span<Value> wanted) {
     if (wanted.size() >= kChunkHeaps && directions.stop) throw Interrupted();
     if (!reader) reader.emplace(folder, settings);
     reader->read(first, wanted);
   });
-  const FormFigures figures(run, values, options.to);
+  FormFigures figures(run, values, options.to);
   for (SurveyRow& row : job) {
     row.figures = figures.of(Game::parse(row.game), row.shift);
+    if (!run.proof) row.figures->recent = figures.recent(row.shift);
     row.status = status_of(run, *row.figures, options.to);
     row.seconds = run.provenance.seconds;
   }
@@ -132,11 +133,13 @@ SurveyRow waiting_row(const Game& game) {
   return row;
 }
 
+Game bare_form(const SurveyRow& row) { return without_idle_moves(Game::parse(row.standard_form)); }
+
 std::vector<FormJob> plan_jobs(const GameNames& games) {
   std::map<std::string, FormJob> by_bare_form;
   for (const std::string& name : games) {
     SurveyRow row = waiting_row(Game::parse(name));
-    FormJob& job = by_bare_form[without_idle_moves(Game::parse(row.standard_form)).name()];
+    FormJob& job = by_bare_form[bare_form(row).name()];
     job.push_back(std::move(row));
   }
   std::vector<FormJob> jobs;

@@ -30,6 +30,9 @@ using FormJob = std::vector<SurveyRow>;
 // What follows from the game's name alone.
 SurveyRow waiting_row(const Game& game);
 
+// The row's standard form without its idle moves. The theorems join two games just if they have the same.
+Game bare_form(const SurveyRow& row);
+
 // In an order that depends only on the games.
 std::vector<FormJob> plan_jobs(const GameNames& games);
 

@@ -99,15 +99,16 @@ void derive_rows(const Path& folder, const std::vector<SavedRow>& rows, const Se
     RunReader run(folder / name, settings);
     const Game bare = without_idle_moves(run.game());
     for (const auto& [last_heap, stated_rows] : by_last_heap) {
-      const FormFigures figures(run.summary(), run, last_heap);
+      FormFigures figures(run.summary(), run, last_heap);
       for (const SavedRow* stated : stated_rows) {
         SurveyRow derived = waiting_row(stated->game);
-        if (without_idle_moves(Game::parse(derived.standard_form)) != bare) {
+        if (bare_form(derived) != bare) {
           throw Error(stated->where + ": " + shown(run.folder()) + " holds " + run.game().name() +
                       ", which is not the game " + derived.game);
         }
         derived.run = name;
         derived.figures = figures.of(stated->game, derived.shift);
+        if (stated->is_open()) derived.figures->recent = figures.recent(derived.shift);
         take(*stated, derived, run);
       }
     }

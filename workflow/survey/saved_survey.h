@@ -19,6 +19,10 @@ struct SavedRow {
   std::optional<Heap> last_heap;             // nothing if the game failed, or was still waiting
 
   const std::string& run() const { return cells.at("run"); }
+  bool states(const std::string& column) const { return cells.contains(column) && !cells.at(column).empty(); }
+
+  // Whether it has no proved period of either kind.
+  bool is_open() const { return !states("period") && !states("saltus"); }
 };
 
 // Throws InputError, naming the line.

@@ -9,6 +9,7 @@
 #include "workflow/store/data_set_layout.h"
 #include "workflow/store/run_reader.h"
 #include "workflow/survey/folder_tables.h"
+#include "workflow/survey/saved_survey.h"
 #include "workflow/survey/survey_table.h"
 #include "workflow/system/folder_lock.h"
 
@@ -24,6 +25,12 @@ GameNames leaders_games(Team& team, const GameNames& games) {
   std::istringstream lines(team.broadcast(text));
   for (std::string name; std::getline(lines, name);) shared.insert(shared.end(), name);
   return shared;
+}
+
+void require_survey(const Path& folder) {
+  if (survey_table_in(folder)) return;
+  throw InputError("no games to survey, and " + shown(folder) +
+                   " holds no survey to go on with; give patterns such as '0.?\?\?', or " + setting_text("list"));
 }
 
 void prepare_folder(const Path& folder) {
@@ -56,19 +63,24 @@ std::vector<SurveyRow> rows_of(const std::vector<FormJob>& jobs, const std::map<
 
 }  // namespace
 
-SurveyResult run_survey(Team& team, const GameNames& games, const SurveyOptions& options, Cores cores,
+SurveyResult run_survey(Team& team, GameNames games, const SurveyOptions& options, Cores cores,
                         const std::function<void(SurveyCount)>& progress) {
-  const std::vector<FormJob> jobs = plan_jobs(leaders_games(team, games));
   std::optional<FolderLock> lock;
   std::optional<FolderTables> tables;
   team.together([&] {
     if (!team.leads()) return;
+    if (games.empty()) require_survey(options.folder);
     prepare_folder(options.folder);
     lock.emplace(options.folder, kSurveyLock, options.notice);
     tables.emplace(options.folder);
+    if (games.empty()) games = tables->open_games();
+    if (games.empty()) options.notice("every game in " + shown(options.folder) + " is solved");
+  });
+  const std::vector<FormJob> jobs = plan_jobs(leaders_games(team, games));
+  team.together([&] {
     // So a game keeps its row even if this command is killed.
     const auto is_new = [&](const std::string& game) { return !tables->has(game); };
-    if (std::ranges::any_of(games, is_new)) tables->write_partial(rows_of(jobs, {}));
+    if (team.leads() && std::ranges::any_of(games, is_new)) tables->write_partial(rows_of(jobs, {}));
   });
   team.together([&] { require_shared_folder(options.folder); });
 
@@ -93,7 +105,18 @@ SurveyResult run_survey(Team& team, const GameNames& games, const SurveyOptions&
     result.rows = rows_of(jobs, ended);
     result.complete = count_rows(result.rows, Status::kWaiting) + count_rows(result.rows, Status::kSignal) == 0;
     lock->confirm();
-    result.table = result.complete ? tables->write_whole(result.rows) : tables->write_partial(result.rows);
+    Settings reading;
+    reading.memory_bytes = options.memory_bytes;
+    reading.interrupted = [&] {
+      show_life();
+      return options.stop();
+    };
+    try {
+      if (result.complete) result.table = tables->write_whole(result.rows, reading);
+    } catch (const Interrupted&) {
+      result.complete = false;
+    }
+    if (!result.complete) result.table = tables->write_partial(result.rows);
   });
   return result;
 }

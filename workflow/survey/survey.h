@@ -8,7 +8,7 @@
 namespace grundy {
 
 struct SurveyResult {
-  std::vector<SurveyRow> rows;  // of the games that were named, sorted; the table has earlier ones too
+  std::vector<SurveyRow> rows;  // of the games that it took up, sorted; the table has earlier ones too
   bool complete = true;         // false if it was stopped
   Path table;                   // survey.csv; if not complete, survey.partial.csv
 };
@@ -20,7 +20,8 @@ struct SurveyCount {
 };
 
 // Collective. The leader names the games, and it alone gets the result, and `progress` on the calling thread.
-SurveyResult run_survey(Team& team, const GameNames& games, const SurveyOptions& options, Cores cores,
+// With no games, it goes on with the open ones of the folder's survey, and throws InputError if there is no survey.
+SurveyResult run_survey(Team& team, GameNames games, const SurveyOptions& options, Cores cores,
                         const std::function<void(SurveyCount)>& progress = {});
 
 }  // namespace grundy

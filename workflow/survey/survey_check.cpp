@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "workflow/store/json_fields.h"
+#include "workflow/survey/agreeing_games.h"
 #include "workflow/survey/saved_survey.h"
 #include "workflow/survey/survey_table.h"
 #include "workflow/verify/verify.h"
@@ -19,7 +20,7 @@ void match_row(const SavedRow& stated, const SurveyRow& derived) {
     const std::string& name = column.key();
     // What is apparent changes as the run goes on.
     if (!stated.cells.contains(name) || name == "game" || name == "seconds" || name == "error" || name == "status" ||
-        name.starts_with("apparent_"))
+        name.starts_with("apparent_") || name == kAgreesWith)
       continue;
     const std::string text = cell_text(column.value());
     if (cell(name) == text) continue;
@@ -28,6 +29,24 @@ void match_row(const SavedRow& stated, const SurveyRow& derived) {
   }
   if (cell("status") == name_of(Status::kPeriod) && !derived.figures->proof) {
     throw Refuted(stated.where + ": " + derived.game + " has the status period, but its run has proved none");
+  }
+}
+
+// Which game a row names depends on all other rows, so only the pair is compared. An empty cell claims nothing.
+void match_agreeing_games(const VerifyRequest& request, const std::vector<SavedRow>& rows,
+                          const std::map<std::string, SurveyRow>& derived) {
+  for (const SavedRow& stated : rows) {
+    if (!stated.states(kAgreesWith)) continue;
+    const std::string& named = stated.cells.at(kAgreesWith);
+    if (derived.contains(stated.game.name()) && derived.contains(named)) {
+      SurveyRow own = derived.at(stated.game.name());
+      SurveyRow other = derived.at(named);
+      find_agreeing_games(request.folder, {&own, &other}, request.settings);
+      if (own.agrees_with == named) continue;
+    }
+    throw Refuted(
+        fmt::format("{}: {} has {} under {}, but the table has no other game of that name with the same values",
+                    stated.where, stated.game.name(), quoted(named), kAgreesWith));
   }
 }
 
@@ -42,9 +61,7 @@ std::vector<SavedRow> rows_to_check(const Path& folder) {
         throw Error("the table names the run " + shown(folder / run) + ", which is missing");
     }
     for (const SavedRow& row : rows) {
-      const auto states = [&](const char* column) {
-        return row.cells.contains(column) && !row.cells.at(column).empty();
-      };
+      const auto states = [&](const char* column) { return row.states(column); };
       if (row.last_heap ||
           std::ranges::none_of(std::array{"period", "preperiod", "max_value", "signature", "rare_count", "saltus"},
                                states))
@@ -104,12 +121,15 @@ void check_survey(const VerifyRequest& request, Team& team, Verdict& verdict) {
                               (request.to ? ", as far as heap " + with_commas(*request.to) : ""));
     if (verdict.checked_earlier) verdict.checked.back() += " (some were checked earlier, as their ledgers say)";
     std::int64_t matched = 0;
+    std::map<std::string, SurveyRow> by_game;
     attempt(verdict, [&] {
       derive_rows(request.folder, rows, request.settings,
                   [&](const SavedRow& stated, const SurveyRow& derived, RunReader&) {
                     match_row(stated, as_of(stated, derived));
+                    by_game[derived.game] = derived;
                     ++matched;
                   });
+      match_agreeing_games(request, rows, by_game);
       verdict.checked.push_back(with_commas(matched) + " of " + with_commas(std::ssize(rows)) +
                                 " rows have figures, and their runs give the same");
     });

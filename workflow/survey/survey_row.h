@@ -24,6 +24,7 @@ struct SurveyRow {
   std::optional<Figures> figures;
   double seconds = 0;  // of that run, over all resumes
   std::string error;
+  std::string agrees_with;  // the leader fills it in, once all rows are known
   Headway headway = Headway::kNotNeeded;
 };
 

@@ -44,6 +44,8 @@ Json survey_columns(const SurveyRow& row) {
   add("apparent_saltus", figures.apparent.has_value(), apparent.saltus);
   add("apparent_from", figures.apparent.has_value(), apparent.from);
   add("outcome_period", figures.outcome_period.has_value(), figures.outcome_period.value_or(0));
+  columns.update(recent_json(figures.proof ? std::nullopt : figures.recent));
+  add(kAgreesWith, !row.agrees_with.empty(), row.agrees_with);
   return columns;
 }
 

@@ -12,6 +12,7 @@ namespace grundy {
 
 inline constexpr const char* kSurveyTable = "survey.csv";
 inline constexpr const char* kPartialSurveyTable = "survey.partial.csv";
+inline constexpr const char* kAgreesWith = "agrees_with";  // the last column
 
 std::size_t count_rows(const std::vector<SurveyRow>& rows, Status status);
 std::size_t count_forms(const std::vector<SurveyRow>& rows);

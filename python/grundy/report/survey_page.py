@@ -107,7 +107,8 @@ def survey_page(path: Path, output: Path) -> str:
     def line(place: int, texts: list[str]) -> Html:
         row = dict(zip(header, texts))
         changed = {name: text for name, text in readable(row).items() if text != row.get(name)}
-        links = {"game": runs.get(row.get("run", "")), "same_as": anchors.get(row.get("same_as", ""))}
+        links = {name: anchors.get(row.get(name, "")) for name in ("same_as", "agrees_with")}
+        links["game"] = runs.get(row.get("run", ""))
         return tag("tr", *(cell(changed.get(name, text), is_number, links.get(name))
                            for name, text, is_number in zip(header, texts, numeric)), id=f"row-{place}")
     lines = (line(place, texts) for place, texts in enumerate(rows))

@@ -12,10 +12,10 @@ from .markup import counted
 WHOLE_TABLE = "survey.csv"
 PARTIAL_TABLE = "survey.partial.csv"
 
-GAME_COLUMNS = ("game", "standard_form", "same_as")
+GAME_COLUMNS = ("game", "standard_form", "same_as", "agrees_with")
 INTEGER_COLUMNS = ("last_heap period preperiod max_value max_heap rare_count last_rare mask phase shift saltus "
                    "arithmetic_period arithmetic_preperiod apparent_period apparent_saltus apparent_from "
-                   "outcome_period").split()
+                   "outcome_period near_period recent_values").split()
 
 # Within Int64; or with thousands, or as a float that is too short to have been rounded.
 INTEGER = r"[0-8]?[0-9]{1,18}|[1-9][0-9]{0,2}([, \xa0\u202f][0-9]{3}){1,5}|[0-9]{1,15}\.0"
@@ -32,10 +32,10 @@ def find_table(folder: Path) -> Path | None:
     return next((folder / name for name in (WHOLE_TABLE, PARTIAL_TABLE) if (folder / name).is_file()), None)
 
 
-def game_in(text: str, has_long_run: bool) -> str:
+def game_in(text: str, may_be_long: bool) -> str:
     """A spreadsheet saves 4.0 as 4, and may write 0,77. A ' keeps a code as text."""
     code = re.sub(r"^([04]),", r"\1.", text + ".0" if text in ("0", "4") else text.removeprefix("'"))
-    noisy = re.fullmatch(FLOAT_NOISE, code) and not has_long_run and not text.startswith("'")
+    noisy = re.fullmatch(FLOAT_NOISE, code) and not may_be_long and not text.startswith("'")
     if noisy or re.fullmatch(EXPONENT, code):
         raise ValueError("is no code, or is a spreadsheet's rounding of one; format the column as text")
     if not re.fullmatch(GAME, code):
@@ -50,7 +50,8 @@ def plain_cell(column: str, row: dict[str, str], folder: Path) -> str:
         raise ValueError("goes on over lines that could be rows; a quote may be stray")
     if column == "game" or (text and column in GAME_COLUMNS):
         run = row.get("run", "")
-        return game_in(text, 15 <= len(run) <= 100 and (folder / run).is_dir())
+        has_own_row = column == "agrees_with"  # where a rounded code is refused
+        return game_in(text, has_own_row or (15 <= len(run) <= 100 and (folder / run).is_dir()))
     spelling = INTEGER if column in INTEGER_COLUMNS else r"(?i)[0-9a-f]{1,8}" if column == "signature" else r"(?s).*"
     if text and not re.fullmatch(spelling, text):
         raise ValueError("is not a number as a survey writes it; a spreadsheet may have changed it")

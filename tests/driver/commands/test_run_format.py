@@ -13,6 +13,7 @@ import numpy
 import pytest
 
 from forgery import seal
+from surveys import read_table
 
 ROOT = Path(__file__).resolve().parents[3]
 MANUAL = (ROOT / "docs/run-format.md").read_text()
@@ -90,7 +91,7 @@ def test_format_1_keeps_its_period(grundy, tmp_path):
 
 def test_format_1_keeps_its_saltus_and_its_ledger(grundy, tmp_path):
     shutil.copytree(FORMAT_1 / "saltus", tmp_path / "run")
-    assert "| 7 | 4 | 9 |  | claimed |" in grundy("table", "run").stdout
+    assert "| 7 | 4 | 9 | claimed |" in grundy("table", "run").stdout
     assert "claims that 101 of heaps 0..100" in grundy("verify", "run", "--full").stderr
     summary = json.loads(grundy("run", "0.B8", "--to", 300, "--no-period", "--out", "run", "--json").stdout)
     assert summary["signature"] == f"{zlib.crc32(computed(grundy, '0.B8', 300)):08x}"
@@ -106,9 +107,16 @@ def test_format_1_data_sets_are_checked(grundy, tmp_path, name, heaps):
 def test_format_1_surveys_keep_their_rows(grundy, tmp_path):
     published = shutil.ignore_patterns("SHA*", "data*")
     survey = shutil.copytree(FORMAT_1 / "survey-data-set", tmp_path / "s", ignore=published)
-    rows = (survey / "survey.csv").read_text()
+    old = (survey / "survey.csv").read_text().splitlines()
     grundy("survey", "0.77", "--to", 200, "--out", "s")
-    assert (survey / "survey.csv").read_text().startswith(rows + "0.77,200,12,71,")
+    lines = (survey / "survey.csv").read_text().splitlines()
+    assert [line.rsplit(",", 4)[0] for line in lines[:-1]] == old and lines[-1].startswith("0.77,200,12,71,")
+    assert read_table(survey)["0.6"]["recent_values"] == "10"
+    grundy("verify", "s")
+
+    (survey / "survey.csv").write_text("\n".join(old))
+    grundy("survey", "--to", 300, "--out", "s")
+    assert {game: row["last_heap"] for game, row in read_table(survey).items()} == {"0.4": "200", "0.6": "300"}
 
 
 def test_a_newer_format_is_refused_and_left_alone(grundy, tmp_path):

@@ -76,7 +76,7 @@ def test_rows_depend_only_on_the_game_and_the_last_heap(survey, tmp_path):
     survey("0.0?", "?.6", "--to", 900)
     for to in (0, 1, 300, 800):
         again, fresh = survey("0.06", "--to", to)["0.06"], survey("0.06", "--to", to, out=f"to{to}")["0.06"]
-        assert {**again, "seconds": 0} == {**fresh, "seconds": 0}
+        assert {**again, "seconds": 0, "agrees_with": ""} == {**fresh, "seconds": 0}
     assert stamps(tmp_path / "s") == before
 
 

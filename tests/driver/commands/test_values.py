@@ -3,9 +3,11 @@ import json
 import struct
 import subprocess
 
+import h5py
 import pytest
 
 from forgery import forge
+from surveys import stamps
 
 KAYLES_CYCLE = [4, 1, 2, 8, 1, 4, 7, 2, 1, 8, 2, 7]  # from heap 72
 
@@ -49,6 +51,34 @@ def test_a_solved_run_serves_and_a_damaged_one_is_reported(grundy, tmp_path):
     done = grundy(*asked)
     assert listed(done) == computed and "not using runs/0.77" in done.stderr and "values-000001.h5" in done.stderr
     assert "runs/GAME" in grundy("values", "--help").stdout
+
+
+def test_an_open_run_serves_the_heaps_that_it_holds_and_is_carried_on_unchanged(grundy, tmp_path):
+    computed = listed(grundy("values", "0.167", "--to", 200_000))
+    grundy("run", "0.167", "--to", 150_000)
+    before = stamps(tmp_path / "runs")
+    for first, last in (0, 9), (149_990, 150_000), (149_990, 150_001), (170_000, 200_000):
+        assert listed(grundy("values", "0.167", "--from", first, "--to", last)) == computed[first:last + 1]
+    assert stamps(tmp_path / "runs") == before
+
+    grundy("run", "0.6", "--to", 1000)
+    [right] = listed(grundy("values", "0.6", "--from", 900, "--to", 900))
+    forge(tmp_path / "runs/0.6", 900, 901, lambda values: values ^ 1)  # shows where the values come from
+    for last in 1000, 1001:
+        assert listed(grundy("values", "0.6", "--from", 900, "--to", last))[0] == right ^ 1
+
+
+def test_damage_that_is_met_on_the_way_changes_no_value(grundy, tmp_path):
+    grundy("run", "nim", "--to", 400_000, "--no-period", "--checkpoint-every", "1h")
+    path = max((tmp_path / "runs").glob("*/values-*.h5"), key=lambda path: path.stat().st_size)
+    with h5py.File(path) as segment:
+        chunks = segment[max(segment, key=lambda name: segment[name].size)].id
+        late = chunks.get_chunk_info(chunks.get_num_chunks() - 2)
+    with open(path, "r+b") as file:
+        file.seek(late.byte_offset + late.size // 2)
+        file.write(b"damage")
+    done = grundy("values", "nim", "--to", 400_000, "--format", "u32", text=False)
+    assert done.stdout == struct.pack("<400001I", *range(400_001)) and b"not using" in done.stderr
 
 
 def test_output_that_cannot_be_written_fails(binary):

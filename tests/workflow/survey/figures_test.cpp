@@ -4,6 +4,8 @@
 
 #include <random>
 
+#include "tests/period/held_values.h"
+
 namespace grundy {
 namespace {
 
@@ -78,10 +80,16 @@ TEST(FormFigures, EqualThoseOfTheValuesWrittenOut) {
     const Heap shift = random() % 6;
     const RunSummary run = run_of(lasso, size, solved ? std::optional(period) : std::nullopt);
 
-    const Figures figures = FormFigures(run, lasso, to).of(game, shift);
+    FormFigures of_form(run, lasso, to);
+    const Figures figures = of_form.of(game, shift);
     ASSERT_EQ(figures.last_heap, solved ? to : std::min(to, size - 1 + shift));
     Statistics expected;
     expected.append(lasso.shifted(shift, figures.last_heap + 1));
+    if (trial % 10 == 0) {
+      HeldValues written(lasso.shifted(shift, figures.last_heap + 1));
+      of_form.recent(shift + 1);  // must not be taken for the next
+      ASSERT_EQ(of_form.recent(shift), recent_values(written, written.size()));
+    }
     ASSERT_EQ(figures.signature, expected.signature);
     ASSERT_EQ(figures.max_value, expected.max_value());
     ASSERT_EQ(figures.max_heap, expected.max_heap());
