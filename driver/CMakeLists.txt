@@ -8,7 +8,8 @@ target_link_libraries(grundy_driver PUBLIC grundy_runs CLI11::CLI11)
 
 # The driver has no long loop. CLI11 is slow to optimise, and so is all code with the sanitizers' checks.
 target_compile_options(grundy_driver PRIVATE $<IF:$<BOOL:${GRUNDY_SANITIZE}>,-O0,-O1>)
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# The linker takes the first copy of a template for the whole program. At -O0, this file's would slow every string.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS $<IF:$<BOOL:${GRUNDY_SANITIZE}>,-O0,-Og>)
 
 add_executable(grundy main.cpp)
 target_link_libraries(grundy PRIVATE grundy_driver)

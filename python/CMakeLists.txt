@@ -18,8 +18,8 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 pybind11_add_module(_core NO_EXTRAS ${sources})
 group_by_folder(_core)
-# The bindings have no loop, and pybind11 is slow to optimise.
-target_compile_options(_core PRIVATE -O0)
+# The bindings have no loop, and pybind11 is slow to optimise. At -O0 a short call would take twice as long.
+target_compile_options(_core PRIVATE $<IF:$<BOOL:${GRUNDY_SANITIZE}>,-O0,-Og>)
 target_link_libraries(_core PRIVATE grundy_runs)
 # The module shows Python one symbol, and loads no library that it does not call, such as MPI.
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
