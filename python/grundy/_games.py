@@ -56,6 +56,9 @@ def from_rule(rule: Callable[[int], Iterable[Option]], to: Count, *, progress: P
     [0, 0, 1, 0, 2, 1, 3, 0, 4]
     """
     array = new_array(heap_of(to, "to") + 1)
+    # Once glibc has freed so large a block, it keeps smaller ones for reuse. Otherwise it would take fresh pages from
+    # the system for each of the rule's growing arrays, which can cost more than filling them.
+    np.empty(2**24, np.uint8)
     known: list[int] = []
     for heap in range(len(array)):
         options = rule(heap)
