@@ -141,6 +141,7 @@ RunSummary Runner::run() {
     if (keep_ != summary_.keep) options_.notice(unchanged_keep_text(summary_.keep));
     summary_.stopped = has_period() ? Stopped::kPeriod : Stopped::kReached;
     summary_.outcomes = outcomes_of(summary_, folder_.reader());
+    summary_.recent = recent_of(summary_, folder_.reader());
     return std::move(summary_);
   }
   if (!index_.period_search) throw Error("the saved period search is malformed");
@@ -159,6 +160,7 @@ RunSummary Runner::run() {
   const bool early = summary_.stopped == Stopped::kTime || summary_.stopped == Stopped::kSignal;
   summary_.headway = early && standing() == earlier ? Headway::kStalled : Headway::kMade;
   summary_.outcomes = outcomes_of(summary_, folder_.reader());
+  summary_.recent = recent_of(summary_, folder_.reader());
   return std::move(summary_);
 }
 

@@ -130,7 +130,7 @@ const PeriodicSource* RunReader::formula() const { return parts_->formula ? &*pa
 
 void RunReader::find_outcomes() {
   parts_->index.summary.outcomes = outcomes_of(summary(), *this);
-  parts_->index.summary.failure = last_failure(folder(), kRunLock);
+  parts_->index.summary.recent = recent_of(summary(), *this);
 }
 
 Heap RunReader::last_known() const { return std::max(last_heap(), formula() != nullptr ? formula()->last_known() : 0); }
