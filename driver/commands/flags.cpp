@@ -2,6 +2,7 @@
 
 #include "driver/terminal/signals.h"
 #include "kernels/rules/numbers.h"
+#include "workflow/verify/verdict.h"
 
 namespace grundy {
 namespace {
@@ -21,6 +22,19 @@ std::optional<std::string> Given::text(const char* flag) const {
 std::optional<Heap> Given::count(const char* flag) const { return parsed(*this, flag, parse_count); }
 std::optional<double> Given::seconds(const char* flag) const { return parsed(*this, flag, parse_duration); }
 std::optional<std::uint64_t> Given::memory() const { return parsed(*this, "--memory", parse_size); }
+
+std::optional<bool> Given::verify() const {
+  return has("--verify") || has("--no-verify") ? std::optional(!has("--no-verify")) : std::nullopt;
+}
+
+std::int64_t Given::samples() const {
+  const std::optional<Heap> samples = count("--sample");
+  if (samples && has("--full")) throw InputError("--sample and --full exclude each other; --full checks every heap");
+  if (samples && (*samples < 1 || *samples > kMaxSamples)) {
+    throw InputError("--sample takes 1 to " + with_commas(kMaxSamples) + " heaps; --full checks every heap");
+  }
+  return samples.value_or(0);
+}
 
 std::optional<Keep> Given::keep() const { return parsed(*this, "--keep", parse_keep); }
 

@@ -36,6 +36,8 @@ struct Given {
   std::optional<double> seconds(const char* flag) const;
   std::optional<std::uint64_t> memory() const;
   std::optional<Keep> keep() const;
+  std::optional<bool> verify() const;
+  std::int64_t samples() const;  // 0 without --sample
   Bounds bounds() const;
   std::optional<Path> output_file() const;  // nothing for standard output
 

@@ -11,9 +11,9 @@ ExitCode info_command(const Given& given) {
   // The writer comes first: if it ends meanwhile, its last checkpoint is not taken for that of a killed run.
   const std::optional<RunWriter> writer = writer_of(given["DIR"]);
   RunReader run(given["DIR"]);
-  run.find_outcomes();
-  std::cout << (given.has("--json") ? summary_json(run.summary(), writer.has_value())
-                                    : summary_text(run.summary(), writer) + news_text(run.summary(), run.folder()));
+  const RunSummary summary = current_summary(run);
+  std::cout << (given.has("--json") ? summary_json(summary, writer.has_value())
+                                    : summary_text(summary, writer) + news_text(summary, run.folder()));
   return kDone;
 }
 

@@ -10,7 +10,10 @@ namespace grundy {
 namespace {
 
 ExitCode plan_command(const Given& given) {
-  PlanRequest request{.to = given.count("--to").value_or(0), .keep = given.keep(), .settings = given.settings()};
+  PlanRequest request{.to = given.count("--to").value_or(0),
+                      .keep = given.keep(),
+                      .verify = given.verify(),
+                      .settings = given.settings()};
   const auto print = [&](const Game& game, const Plan& plan) {
     std::cout << (given.has("--json") ? plan_json : plan_text)(game, request, plan);
   };
@@ -45,6 +48,8 @@ const Command kPlanCommand{
      {Flag::kRequired, "--to", "N", "The last heap, such as 1e9 or 2^35-1"},
      {Flag::kOptional, "--threads", "T", "Also more than this machine has (default: its CPUs)"},
      {Flag::kOptional, "--keep", "all|waypoints", "As for run"},
+     {Flag::kSwitch, "--verify", "", "As for run"},
+     {Flag::kSwitch, "--no-verify", "", "As for run"},
      {Flag::kSwitch, "--json", "", "Print the plan as JSON"}},
     plan_command,
 };

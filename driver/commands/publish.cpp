@@ -14,7 +14,7 @@ PublishRequest publish_request(const Given& given, const Team& team) {
   request.output = given["--output"];
   request.to = given.count("--to");
   if (given.has("--format")) request.format = choose_format(Table::kValues, given["--format"], {});
-  request.full = given.has("--full");
+  request.samples = given.samples();
   request.settings = given.settings(team);
   return request;
 }
@@ -53,12 +53,13 @@ const Command kPublishCommand{
     "publish",
     "Verify a run or a survey, and write it as a data set that can be uploaded and cited",
     "  grundy publish runs/0.16 -o data\n"
-    "  grundy publish runs/grundy -o data --to 1e7 --format npy --full",
+    "  grundy publish runs/grundy -o data --to 1e7 --format npy",
     {{Flag::kRequired, "DIR", "", "The folder of a run or a survey"},
      {Flag::kRequired, "-o,--output", "FOLDER", "A new or empty folder"},
      {Flag::kOptional, "--to", "N", "The last heap in the file of values (default: the run's last)"},
      {Flag::kOptional, "--format", "F", "Of that file: csv (default), bfile, list, json, u32, npy or h5"},
-     {Flag::kSwitch, "--full", "", "Verify every heap, and not only a sample"},
+     {Flag::kSwitch, "--full", "", "Check every heap that the ledger lacks, which is the default"},
+     {Flag::kOptional, "--sample", "K", "Check only K random heaps, which the data set then says at its top"},
      {Flag::kOptional, "--threads", "T", "Threads for verifying, and for values that are not stored"}},
     publish_command,
 };

@@ -26,6 +26,7 @@ RunRequest request_of(const Given& given, const Team& team) {
   RunRequest request;
   request.to = given.count("--to").value_or(0);
   request.keep = given.keep();
+  request.verify = given.verify();
   request.find_period = !given.has("--no-period");
   request.checkpoint_seconds = given.seconds("--checkpoint-every").value_or(request.checkpoint_seconds);
   request.max_seconds = given.seconds("--max-time");
@@ -176,6 +177,8 @@ const Command kRunCommand{
      {Flag::kOptional, "--checkpoint-every", "TIME", "Default: 5m"},
      {Flag::kOptional, "--max-time", "TIME", "Save and exit with code 75 after this long, such as 12h"},
      {Flag::kOptional, "--memory", "SIZE", "A cap on the values held in memory, such as 4G"},
+     {Flag::kSwitch, "--verify", "", "Check every heap independently before it is saved, also in later resumes"},
+     {Flag::kSwitch, "--no-verify", "", "Go on without that check, even if --verify is given"},
      {Flag::kSwitch, "--no-period", "", "Do not look for a period, nor stop at one"},
      {Flag::kOptional, "--simd", "TARGET", "The vector instructions to use, such as avx2 or scalar"},
      {Flag::kSwitch, "--share", "", "Share the run with the other ranks, even through a wrapper or from other folders"},

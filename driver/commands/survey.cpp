@@ -18,6 +18,7 @@ SurveyOptions survey_options(const Given& given) {
   options.folder = given["--out"];
   options.to = given.count("--to").value_or(0);
   options.keep = given.keep();
+  options.verify = given.verify();
   options.seconds_per_game = given.seconds("--max-time-per-game");
   options.checkpoint_seconds = given.seconds("--checkpoint-every").value_or(options.checkpoint_seconds);
   options.memory_bytes = given.memory().value_or(0);
@@ -98,6 +99,8 @@ const Command kSurveyCommand{
      {Flag::kOptional, "--keep", "all|waypoints", "Which values to store (default: waypoints)"},
      {Flag::kOptional, "--checkpoint-every", "TIME", "How often a game is saved (default: 5m)"},
      {Flag::kOptional, "--memory", "SIZE", "A cap for each game, such as 4G (default: its share of the node)"},
+     {Flag::kSwitch, "--verify", "", "Check every heap independently before it is saved, also in later resumes"},
+     {Flag::kSwitch, "--no-verify", "", "Go on without that check, even if --verify is given"},
      {Flag::kSwitch, "--json", "", "Print the rows as JSON"}},
     survey_command,
 };

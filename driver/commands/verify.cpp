@@ -15,13 +15,7 @@ VerifyRequest verify_request(const Given& given, const Team& team) {
   request.full = given.has("--full");
   request.again = given.has("--again");
   if (request.again && !request.full) throw InputError("--again needs --full");
-  if (const std::optional<Heap> samples = given.count("--sample")) {
-    if (request.full) throw InputError("--sample and --full exclude each other; --full checks every heap");
-    if (*samples < 1 || *samples > kMaxSamples) {
-      throw InputError("--sample takes 1 to " + with_commas(kMaxSamples) + " heaps; --full checks every heap");
-    }
-    request.samples = *samples;
-  }
+  request.samples = given.samples();
   request.from = given.count("--from").value_or(0);
   request.to = given.count("--to");
   request.settings = given.settings(team);

@@ -218,27 +218,37 @@ void RangeChecker::share(Heap tasks, const std::function<void(Heap, const StopTe
                          const Meanwhile& meanwhile) const {
   const std::thread::id caller = std::this_thread::get_id();
   std::atomic<bool> halted = false;
+  std::atomic<bool> failed = false;
   const StopTest stop = [&] {
     if (std::this_thread::get_id() == caller && options_.stop && options_.stop()) halted = true;
-    return halted.load();
+    return halted || failed;
+  };
+  std::atomic<Heap> left = tasks + 1;
+  const auto or_halt = [&](const auto& work) {
+    try {
+      work();
+    } catch (...) {
+      // What the others throw once they are halted is not the cause.
+      if (!failed.exchange(true)) throw;
+    }
   };
   JobQueue jobs;
   jobs.offer(tasks + 1, [&](std::int64_t job) {
-    if (stop()) throw Interrupted();
-    if (job > 0) run(job - 1, stop);
-    if (job == 0 && meanwhile.on_any_thread) meanwhile.on_any_thread();
+    or_halt([&] {
+      if (stop()) throw Interrupted();
+      if (job > 0) run(job - 1, stop);
+      if (job == 0 && meanwhile.on_any_thread) meanwhile.on_any_thread();
+    });
+    --left;
   });
-  Crew::lead(
-      options_.threads,
-      [&](Crew& /*crew*/) {
-        try {
-          if (meanwhile.on_caller) meanwhile.on_caller();
-        } catch (...) {
-          halted = true;
-          throw;
-        }
-      },
-      [&] { return jobs.run_one(); });
+  const auto lead = [&](Crew& /*crew*/) {
+    if (meanwhile.on_caller) or_halt(meanwhile.on_caller);
+    // It goes on polling while it waits, since one task may take hours.
+    for (Backoff backoff; left > 0 && !stop();) {
+      if (!jobs.run_one()) backoff.wait();
+    }
+  };
+  Crew::lead(options_.threads, lead, [&] { return jobs.run_one(); });
   jobs.finish();
 }
 

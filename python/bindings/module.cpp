@@ -136,7 +136,7 @@ class Reader {
       writer_ = writer_of(folder);
       Settings settings = settings_for(threads, [this] { return call_->should_stop(); });
       run_.emplace(folder.empty() ? folder : std::filesystem::absolute(folder), std::move(settings));
-      run_->find_outcomes();
+      summary_.emplace(current_summary(*run_));
     });
   }
   ~Reader() {
@@ -147,8 +147,8 @@ class Reader {
   Reader(const Reader&) = delete;
   Reader& operator=(const Reader&) = delete;
 
-  std::string summary() const { return summary_json(run_->summary(), writer_.has_value()); }
-  Facts facts() const { return summary_facts(run_->summary(), writer_); }
+  std::string summary() const { return summary_json(summary_.value(), writer_.has_value()); }
+  Facts facts() const { return summary_facts(summary_.value(), writer_); }
   Heap last_known() const { return run_->last_known(); }
   void require(Heap heap) const { run_->require(heap); }
 
@@ -201,6 +201,7 @@ class Reader {
 
   Call* call_ = nullptr;  // valid only within `perform`
   std::optional<RunWriter> writer_;
+  std::optional<RunSummary> summary_;
   std::optional<RunReader> run_;
 };
 
@@ -241,6 +242,7 @@ PYBIND11_MODULE(_core, module) {
       .def_readwrite("to", &RunRequest::to)
       .def_readwrite("keep", &RunRequest::keep)
       .def_readwrite("find_period", &RunRequest::find_period)
+      .def_readwrite("verify", &RunRequest::verify)
       .def_readwrite("checkpoint_seconds", &RunRequest::checkpoint_seconds)
       .def_readwrite("max_seconds", &RunRequest::max_seconds);
   module.attr("max_samples") = kMaxSamples;

@@ -20,6 +20,7 @@ class RunRequest:
     to: int
     keep: Keep | None
     find_period: bool
+    verify: bool | None
     checkpoint_seconds: float
     max_seconds: float | None
 

@@ -206,17 +206,19 @@ def open(folder: str | PathLike[str], *, threads: SupportsIndex | None = None) -
 def run(game: str, to: Count, out: str | PathLike[str] | None = None, *, threads: SupportsIndex | None = None,
         keep: Literal["all", "waypoints"] | None = None, checkpoint_every: Duration | None = None,
         max_time: Duration | None = None, memory: Count | None = None, no_period: bool = False,
-        simd: str | None = None, progress: Progress = None) -> Run:
+        verify: bool | None = None, simd: str | None = None, progress: Progress = None) -> Run:
     """Starts, resumes or extends the run in `out`, up to heap `to` or a proved period, and opens it.
 
     The keywords are the flags of `grundy run`, with their defaults. A time is text such as "12h", seconds or a
     timedelta; `memory` is text such as "4G", or bytes. After `max_time`, `summary["stopped"]` is "time".
+    `verify=False` is `--no-verify`.
 
     `progress` gets the number of heaps proved since its last call, as tqdm's `update` wants it; on resuming, the first
     call counts those of the checkpoint. On Ctrl-C, or if `progress` raises, the run saves and the exception goes on.
     """
     request = _core.RunRequest()
     request.to, request.find_period = heap_of(to, "to"), not no_period
+    request.verify = None if verify is None else bool(verify)
     if keep is not None:
         request.keep = _core.parse_keep(keep, "keep")
     if checkpoint_every is not None:

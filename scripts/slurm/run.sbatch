@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # One long run, on one task or shared among several.
 # It saves and requeues itself before each time limit, until it is done.
+# On one task it checks every heap as it goes, unless it is given --no-verify. Only rank 0 would check a shared run, so
+# give that to verify.sbatch afterwards.
 #   sbatch [SLURM OPTIONS] scripts/slurm/run.sbatch grundy --to 2^40 --keep waypoints
 #   sbatch --nodes=4 --cpus-per-task=64 scripts/slurm/run.sbatch 0.06 --to 2^26
 #SBATCH --job-name=grundy-run
@@ -26,5 +28,5 @@ source "$(dirname "$script")/requeue.sh"
 if ((${SLURM_NTASKS:-${SLURM_JOB_NUM_NODES:-1}} > 1)); then
   run_ranks_and_requeue "$GRUNDY" run "$@" --share
 else
-  run_and_requeue "$GRUNDY" run "$@"
+  run_and_requeue "$GRUNDY" run "$@" --verify
 fi

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # A survey as an MPI job. It saves and requeues itself before each time limit, until it is done.
+# It checks every heap as it goes, unless it is given --no-verify.
 #   sbatch [SLURM OPTIONS] scripts/slurm/survey.sbatch '0.???' --to 1e9 --out octal --max-time-per-game 1h
 #SBATCH --job-name=grundy-survey
 #SBATCH --ntasks=4
@@ -22,4 +23,4 @@ done
 # shellcheck source=scripts/slurm/requeue.sh
 source "$(dirname "$script")/requeue.sh"
 
-run_ranks_and_requeue "$GRUNDY" survey "$@"
+run_ranks_and_requeue "$GRUNDY" survey "$@" --verify

@@ -6,6 +6,8 @@
 #include <functional>
 #include <string>
 
+#include "grundy/types.h"
+
 namespace grundy {
 
 inline auto* add_benchmark(const std::string& code, const std::string& what,
@@ -13,6 +15,14 @@ inline auto* add_benchmark(const std::string& code, const std::string& what,
   // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps it
   return benchmark::RegisterBenchmark((code + "/" + what).c_str(), run)->Unit(benchmark::kMillisecond);
 }
+
+inline void count_heaps(benchmark::State& state, Heap each_time) {
+  state.counters["per_heap"] = {static_cast<double>(each_time),
+                                benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
+}
+
+// `check`, of the last `checked` heaps below `size`.
+void add_check(const std::string& code, Heap size, Heap checked);
 
 // `serial_share` and `nodes`.
 void add_serial_shares();

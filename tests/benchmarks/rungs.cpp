@@ -23,11 +23,6 @@ constexpr Heap kPlaneRun = Heap{1} << 21;
 constexpr Heap kSlotRun = Heap{1} << 17;
 constexpr Heap kScalarRun = Heap{1} << 10;
 
-void count_heaps(benchmark::State& state, Heap each_time) {
-  state.counters["per_heap"] = {static_cast<double>(each_time),
-                                benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
-}
-
 // Puts what the cost model says of one unit of the work beside the cycles that it took, at the nominal clock rate.
 void count_cycles(benchmark::State& state, double units_each_time, double model) {
   state.counters["cycles"] = {units_each_time / benchmark::CPUInfo::Get().cycles_per_second,
@@ -217,16 +212,19 @@ int main(int argc, char** argv) {
     add("pivots", pivots, code, kSparseSize);
     add("deep_search", deep_search, code, kSparseSize);
     add_every_rung(code, kSparseSize);
+    add_check(code, kSparseSize, kPlaneRun);
   }
   for (const char* code : {"0.143", "0.146", "0.264", "0.564"}) {
     add("sparse_space", sparse_space, code, kHeavySize);
     add("slots", proposing<Rung::kSlots, true>, code, kHeavySize);
     add_every_rung(code, kHeavySize);
+    add_check(code, kHeavySize, kSlotRun);
   }
   for (const char* code : {"0.004", "0.007", "0.06"}) {
     add("definition", definition, code, kWideSize);
     add("marking", marking, code, kWideSize);
     add("scan", scan, code, kWideSize);
+    add_check(code, kWideSize, 16 * kScalarRun);
   }
   for (const auto& [code, size] : {std::pair<std::string, Heap>("grundy", kSparseSize),
                                    {"0.106", 16 * kSparseSize},

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "kernels/check/certificate_check.h"
+#include "kernels/guide/learning_guide.h"
 #include "kernels/period/repeats.h"
 #include "kernels/period/theorems.h"
 #include "kernels/period/window_proof.h"
@@ -44,10 +45,9 @@ struct Resumable : Archive {
   void check(const WindowHypotheses& claim) {
     std::vector<ParityCounts> counts(std::ranges::max(values.held) + 1);
     for (Heap heap = 0; heap < values.size(); ++heap) ++counts[values.held[heap]][heap % 2];
-    RangeChecker checker(game, values, values.size(), counts, {1, {}, claim, 64});
-    for (Heap first = claim.depth + 1; first < claim.period.end; first += RangeChecker::kLongestRange) {
-      checker.check({first, std::min(claim.period.end, first + RangeChecker::kLongestRange)});
-    }
+    RangeChecker checker(game, values, values.size(), {counts},
+                         {.hypotheses = claim, .guide = make_guide(1), .least_depth = 64});
+    checker.check(claim.concerned());
   }
 
   void check(const Proof& proof) {

@@ -126,6 +126,41 @@ TEST_F(PlantedFault, InTheStencils) {
   EXPECT_LT(heap_named("0.6", Broken::kStencils, 19'000, "the proposals", true), 40'000);
 }
 
+// With no spot checks, only the full check stands between these faults and the checkpoint.
+TEST_F(PlantedFault, StopsACheckedRunAtTheFirstWrongHeap) {
+  const Game game = Game::parse("0.6");
+  for (const Broken kernel : {Broken::kPivots, Broken::kProposer}) {
+    std::filesystem::remove_all(folder);
+    RunRequest options = small_run(19'000);
+    options.verify = true;
+    options.settings.threads = 2;
+    options.settings.thresholds.always_propose = true;
+    options.settings.thresholds.rung = Rung::kPlanes;
+    options.settings.thresholds.spot_check_share = -1;
+    const RunSummary before = extend_run(game, folder, options);
+    const std::vector<Value> right = computed_values(game, 40'000);
+    options.to = 40'000;
+    options.verify.reset();
+    broken = kernel;
+    Heap heap = -1;
+    try {
+      extend_run(game, folder, options);
+    } catch (const WrongValue& error) {
+      heap = error.heap().value_or(-1);
+      EXPECT_TRUE(std::string(error.what()).starts_with("the check fails: heap ")) << error.what();
+    }
+    EXPECT_TRUE(RunReader(folder).statistics() == before.statistics) << "more was committed";
+
+    options.verify = false;
+    options.to = heap;
+    extend_run(game, folder, options);
+    broken = Broken::kNone;
+    RunReader unchecked(folder);
+    const std::vector<Value> wrong = read_values(unchecked, {0, heap + 1});
+    EXPECT_EQ(std::ranges::mismatch(wrong, right).in1 - wrong.begin(), heap);
+  }
+}
+
 TEST_F(PlantedFault, InARecomputation) {
   extend_run(Game::parse("0.161"), folder, small_run(1'000'000, Keep::kWaypoints));
   RunReader reader(folder, {.thresholds = {.rung = Rung::kPlanes}});

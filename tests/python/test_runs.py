@@ -190,3 +190,9 @@ def test_advice_names_keywords_and_not_flags():
     with pytest.raises(grundy.Error, match='keep="waypoints"') as caught:
         grundy.run("grundy", 2**60, "run")
     assert "--" not in str(caught.value)
+
+
+def test_a_run_can_be_checked_as_it_goes(tmp_path):
+    assert grundy.run("0.161", 5000, tmp_path / "run", verify=True).summary["verified_to"] == 5000
+    assert grundy.run("0.161", 6000, tmp_path / "run").summary["verified_to"] == 6000
+    assert grundy.run("0.161", 7000, tmp_path / "run", verify=False).summary["verified_to"] == 6000

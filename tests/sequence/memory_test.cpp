@@ -3,8 +3,6 @@
 
 #include <random>
 
-#include "kernels/sequence/deep_search.h"
-#include "tests/mex/reference.h"
 #include "tests/sequence/recording.h"
 
 namespace grundy {
@@ -145,29 +143,6 @@ TEST(MemoryCap, StopsAWideGameWithItsValuesIntact) {
   sequence.flush();
   ASSERT_GT(sequence.size(), 1000);
   EXPECT_EQ(first_difference(recording.values, compute("0.007", sequence.size()).values), -1);
-}
-
-TEST(DeepSearch, FindsAWitnessExactlyWhereASplitGivesOne) {
-  for (const char* code : {"grundy", "0.454"}) {
-    constexpr Heap kHeap = 3000;
-    constexpr Heap kFrom = 1400;
-    const OctalRules rules = rules_of(code);
-    Recording recording;
-    recording.values = compute(code, kHeap).values;
-    const std::vector<Value>& values = recording.values;
-    for (Value option = 0; option < 128; ++option) {
-      const auto gives_option = [&](Heap part) {
-        return std::ranges::any_of(rules.leave_two, [&](Heap removed) {
-          return part <= last_part(rules, kHeap - removed) && (values[part] ^ values[kHeap - removed - part]) == option;
-        });
-      };
-      bool exists = false;
-      for (Heap part = kFrom; part < kHeap; ++part) exists |= gives_option(part);
-      const std::optional<Heap> part = find_deep_witness(rules, kHeap, option, kFrom, 37, recording, recording);
-      EXPECT_EQ(part.has_value(), exists) << code << ", option " << option;
-      EXPECT_TRUE(!part || gives_option(*part)) << code << ", option " << option;
-    }
-  }
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "kernels/support/messages.h"
 #include "workflow/publish/run_search.h"
 #include "workflow/store/json_fields.h"
+#include "workflow/verify/ledger_file.h"
 
 namespace grundy {
 namespace {
@@ -160,6 +161,7 @@ std::string data_package(const RunSummary& run, const DataSet& set) {
        {{"version", GRUNDY_VERSION},
         {"game", run.game.name()},
         {"last_heap", run.last_heap()},
+        {"verified_to", or_null(LedgerStanding{.passed = set.passed, .claims = {}}.verified_to())},
         {"signature", signature_text(run.statistics.signature)},
         {"mask", rare ? Json(rare->mask.bits) : Json()},
         {"phase", rare ? or_null(rare->mask.phase) : Json()},
@@ -172,9 +174,12 @@ std::string data_package(const RunSummary& run, const DataSet& set) {
 
 std::string data_readme(const RunSummary& run, const DataSet& set) {
   std::string text = fmt::format(
-      "# {}\n\n{}\nThe player who cannot move loses. G(n) is the Sprague-Grundy value of one heap of n counters.\n\n"
+      "# {}\n\n{}{}\nThe player who cannot move loses. G(n) is the Sprague-Grundy value of one heap of n counters.\n\n"
       "## Results\n\n{}\n## Files\n\n| File | Contents |\n|---|---|\n",
       title(run, "`"),
+      set.passed == Ranges{{0, run.statistics.size}}
+          ? ""
+          : "**Not every heap has been checked.** " + full_check_text(run, set.passed) + "\n\n",
       is_grundys_game(run) ? "A move splits one heap into two non-empty heaps of different sizes."
                            : "A move takes counters from one heap and may split the rest, as the game's code allows.",
       results(run));

@@ -164,7 +164,7 @@ class FigureData {
 }  // namespace
 
 std::string figure_data(RunReader& run, Bounds bounds, bool linear) {
-  const RunSummary& summary = run.summary();
+  const RunSummary summary = current_summary(run);
   const Range heaps{bounds.from.value_or(0), bounds.to.value_or(run.last_heap()) + 1};
   if (const Heap last = std::max(heaps.first, heaps.end - 1); last > run.last_heap()) {
     throw InputError("heap " + with_commas(last) + " is past the run, which goes to heap " +

@@ -10,10 +10,7 @@
 namespace grundy {
 namespace {
 
-std::string verified_by_ledger(const RunReader& run) {
-  constexpr std::array kWords{"", "partly claimed", "claimed", "partial", "full"};
-  return kWords.at(static_cast<std::size_t>(ledger_standing(run).assurance));
-}
+constexpr std::array kAssuranceWords{"", "partly claimed", "claimed", "partial", "full"};
 
 // The run's own, and those among the zeros that come before its values.
 std::optional<Heap> exceptions_after_shift(RunReader& run, Heap shift) {
@@ -26,12 +23,15 @@ std::optional<Heap> exceptions_after_shift(RunReader& run, Heap shift) {
 }
 
 PaperRow paper_row(const std::string& game, const Figures& figures, RunReader& run, Heap shift) {
+  const LedgerStanding standing = ledger_standing(run);
+  const std::optional<Heap> verified_to = standing.verified_to();
   return {game,
           figures,
           exceptions_after_shift(run, shift),
           figures.rare && recurs(run.summary(), is_rare_under(figures.rare->mask, shift)),
           recurs(run.summary(), has_value(0)),
-          verified_by_ledger(run)};
+          kAssuranceWords.at(static_cast<std::size_t>(standing.assurance)),
+          verified_to ? std::optional(std::min(*verified_to + shift, figures.last_heap)) : std::nullopt};
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ struct PaperRow {
   bool rare_heaps_recur = false;
   bool zeros_recur = false;
   std::string verified;  // by the run's ledgers; empty if they say nothing
+  std::optional<Heap> verified_to = {};
   std::string agrees_with = {};
 };
 

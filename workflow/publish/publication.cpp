@@ -6,14 +6,14 @@
 #include "workflow/publish/data_set.h"
 #include "workflow/publish/folder_check.h"
 #include "workflow/publish/survey_data_set.h"
+#include "workflow/run/wording.h"
 #include "workflow/survey/saved_survey.h"
 #include "workflow/survey/survey_table.h"
+#include "workflow/verify/checker_setup.h"
 #include "workflow/verify/ledger_file.h"
 
 namespace grundy {
 namespace {
-
-constexpr std::int64_t kSamples = 100;
 
 // A sample reads every heap below it, so one from the end of a long run would cost as much as the run.
 constexpr Heap kLastSampled = Heap{1} << 26;
@@ -49,7 +49,8 @@ class Publisher {
       throw InputError("the run goes to heap " + with_commas(set_.last_value) + "; say with " + setting_text("to") +
                        " how many of its values to write as a file (the data set holds the whole run all the same)");
     }
-    bound_samples(*run_);
+    note_run(*run_);
+    announce_check();
     least_bytes_ = least_bytes_of_values({0, set_.last_value + 1}, set_.format.stream);
     warn_of_size(least_bytes_);
   }
@@ -59,25 +60,26 @@ class Publisher {
     check.folder = request_.folder;
     check.settings = request_.settings;
     check.notice = request_.notice;
-    check.full = request_.full;
+    check.full = request_.samples == 0;
     set_.verify_options = "--full";
     if (!check.full) {
-      check.samples = kSamples;
+      check.samples = request_.samples;
       check.to = last_sampled_;
-      set_.verify_options = fmt::format("--sample {}{}", kSamples, check.to ? fmt::format(" --to {}", *check.to) : "");
+      set_.verify_options =
+          fmt::format("--sample {}{}", check.samples, check.to ? fmt::format(" --to {}", *check.to) : "");
     }
     return verify_folder(check, team);
   }
 
   std::optional<Heap> write(const Verdict& verdict) try {
     if (verdict.failure) throw Error("nothing was published, since it fails verification: " + *verdict.failure);
-    if (verdict.stopped && request_.full && verdict.resumable) return std::nullopt;
+    if (verdict.stopped && request_.samples == 0 && verdict.resumable) return std::nullopt;
     if (verdict.stopped) throw Interrupted();
     if (run_ && verdict.last_heap != run_->last_heap()) {
       throw Error("nothing was published, since the run made a checkpoint just as its verification began; try again");
     }
     set_.checked = verdict.checked;
-    if (run_) set_.passed = request_.full ? Ranges{{0, run_->last_heap() + 1}} : ledger_standing(*run_).passed;
+    if (run_) set_.passed = request_.samples == 0 ? Ranges{{0, run_->last_heap() + 1}} : ledger_standing(*run_).passed;
     const std::uint64_t bytes = run_ ? write_data_set(*run_, set_, request_.output)
                                      : write_survey_data_set(request_.folder, set_.verify_options, set_.checked,
                                                              request_.output, request_.settings);
@@ -94,12 +96,30 @@ class Publisher {
                        " are for one run; a survey is published as its table and its runs");
     }
     if (table.filename() != kSurveyTable) throw InputError("the survey is not finished; its command resumes it");
-    for (const std::string& name : runs_of(read_survey(table))) bound_samples(RunReader(table.parent_path() / name));
+    for (const std::string& name : runs_of(read_survey(table))) {
+      RunReader run(table.parent_path() / name, request_.settings);
+      note_run(run);
+    }
+    announce_check();
   }
 
-  void bound_samples(const RunReader& run) {
-    if (const Heap last = last_sampled(run); last < run.last_heap())
-      last_sampled_ = std::min(last, last_sampled_.value_or(last));
+  void note_run(RunReader& run) {
+    if (request_.samples > 0) {
+      const Heap last = last_sampled(run);
+      if (last < run.last_heap()) last_sampled_ = std::min(last, last_sampled_.value_or(last));
+      return;
+    }
+    const Ranges lacking = difference({{0, run.statistics().size}}, ledger_standing(run).passed);
+    unchecked_ += total_size(lacking);
+    // The check itself will tell what is wrong with the run.
+    Verdict ignored;
+    if (!lacking.empty()) attempt(ignored, [&] { check_seconds_ += check_seconds(run, lacking); });
+  }
+
+  void announce_check() const {
+    if (unchecked_ == 0) return;
+    request_.notice(fmt::format("checking the {} heaps that no ledger has, which takes about {}; {} checks less",
+                                with_commas(unchecked_), duration_text(check_seconds_), setting_text("sample 100")));
   }
 
   void warn_of_size(double bytes) const {
@@ -113,6 +133,8 @@ class Publisher {
   std::optional<RunReader> run_;      // on the leader, unless it is a survey
   std::optional<Heap> last_sampled_;  // nothing if a sample may be any heap
   double least_bytes_ = 0;
+  Heap unchecked_ = 0;
+  double check_seconds_ = 0;
 };
 
 }  // namespace

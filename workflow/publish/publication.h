@@ -12,7 +12,7 @@ struct PublishRequest {
   Path output;
   std::optional<Heap> to;              // the last heap in the file of values; by default the run's
   std::optional<ExportFormat> format;  // of that file; by default CSV
-  bool full = false;                   // otherwise a sample is checked
+  std::int64_t samples = 0;  // if not 0, only so many heaps are checked, in place of all that the ledger lacks
   Settings settings;
   Notice notice = ignore_notice;
 };

@@ -17,7 +17,7 @@ namespace {
 
 constexpr const char* kSurveyReadme = R"(# Sprague-Grundy values of {0} games
 
-A move takes counters from one heap and may split the rest, as the game's code allows. The player who cannot move loses.
+{7}A move takes counters from one heap and may split the rest, as the game's code allows. The player who cannot move loses.
 {1} of the games have a proved period.
 
 | File | Contents |
@@ -71,7 +71,10 @@ std::uint64_t write_survey_data_set(const Path& survey, const std::string& verif
   out.add_text("README.md",
                fmt::format(fmt::runtime(kSurveyReadme), with_commas(std::ssize(rows)), with_commas(solved),
                            GRUNDY_VERSION, verify_options, fmt::join(checked, "\n    "),
-                           with_commas(fully_checked) + " of the " + with_commas(std::ssize(runs)), kArchiveAdvice));
+                           with_commas(fully_checked) + " of the " + with_commas(std::ssize(runs)), kArchiveAdvice,
+                           fully_checked == std::ssize(runs)
+                               ? ""
+                               : "**Not every heap has been checked.** See how it was verified, below.\n\n"));
   return out.finish();
 }
 

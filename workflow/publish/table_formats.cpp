@@ -39,7 +39,8 @@ Json paper_cells(const PaperRow& row) {
              {"saltus", if_(proof.saltus > 0, proof.saltus)},
              {"preperiod", if_(proof.period > 0, proof.preperiod)},
              {"exceptions", or_null(row.exceptions)},
-             {"verified", if_(!row.verified.empty(), row.verified)}};
+             {"verified", if_(!row.verified.empty(), row.verified)},
+             {"verified_to", or_null(row.verified_to)}};
   cells.update(recent_json(figures.proof ? std::nullopt : figures.recent));
   cells.update({{"agrees_with", if_(!row.agrees_with.empty(), row.agrees_with)},
                 {"phase", or_null(rare.mask.phase)},

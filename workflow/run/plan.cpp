@@ -10,6 +10,8 @@
 #include "workflow/store/chunk.h"
 #include "workflow/store/retention.h"
 #include "workflow/system/limits.h"
+#include "workflow/verify/checker_setup.h"
+#include "workflow/verify/ledger_file.h"
 
 namespace grundy {
 namespace {
@@ -85,6 +87,7 @@ Plan probe(RunSummary run, const SearchState& searched, Archive* archive, double
            const PlanRequest& request) {
   Plan plan;
   plan.keep = request.keep.value_or(run.keep);
+  plan.verifies = request.verify.value_or(run.verifies);
   plan.first = run.statistics.size;
   plan.period = run.proof;
   plan.probed = plan.first - 1;
@@ -92,10 +95,10 @@ Plan probe(RunSummary run, const SearchState& searched, Archive* archive, double
   if (plan.period || plan.first > request.to) return plan;
 
   const auto start = std::chrono::steady_clock::now();
-  const auto seconds = [&] { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(); };
+  const auto elapsed = [&] { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(); };
   std::optional<double> loaded;
   Settings settings = request.settings;
-  settings.interrupted = [&] { return loaded && seconds() > *loaded + kProbePatience * request.probe_seconds; };
+  settings.interrupted = [&] { return loaded && elapsed() > *loaded + kProbePatience * request.probe_seconds; };
   StatisticsSink statistics(run.statistics);
   Compressor compressor;
   Sequence sequence(run.game, settings, archive, run.state);
@@ -104,18 +107,18 @@ Plan probe(RunSummary run, const SearchState& searched, Archive* archive, double
   PeriodSearch search(run.game, searched);
   Forecaster forecaster(sequence, settings);
   bool measured = false;
-  loaded = seconds();
+  loaded = elapsed();
   try {
     advance_and_search(
         sequence, &search, request.to + 1, [&] { measured |= forecaster.note_batch(); },
-        [&] { return !measured || seconds() < *loaded + request.probe_seconds; });
+        [&] { return !measured || elapsed() < *loaded + request.probe_seconds; });
   } catch (const Interrupted&) {
     if (sequence.size() == 0) throw;
   }
   plan.probed = sequence.size() - 1;
   plan.period = search.proof();
 
-  const double probe_seconds = seconds();
+  const double probe_seconds = elapsed();
   const Heap end = plan.period ? sequence.size() : request.to + 1;
   const Forecast forecast =
       measured ? forecaster.forecast(end, settings.threads)
@@ -124,6 +127,17 @@ Plan probe(RunSummary run, const SearchState& searched, Archive* archive, double
   const Load now = sequence.load_at(state.size, settings.threads, Course::kUnchanged);
   const double each = stored_bytes_a_heap(sequence, state.window());
   const double stored = archive != nullptr ? static_cast<double>(total_size(archive->stored())) : 0;
+  const auto memory_now = static_cast<double>(peak_memory_bytes());
+  sequence.flush();
+  const CheckPace pace = measure_check(run.game, run.statistics, state, sequence, state.size, request.settings);
+
+  // The pace was measured on the threads of this machine. Where it has no power of its own, it grows as the engine's
+  // work.
+  const auto check_seconds_for = [&](Range heaps, const Need& need) {
+    const double growth =
+        pace.power == 0 && state.space && end > state.size ? std::sqrt(need.load.cycles / now.cycles) : 1;
+    return pace.seconds_for(heaps) * growth * crew_size(settings) / settings.threads;
+  };
   const auto resources_for = [&](const Need& need) {
     const auto disk_bytes = [&](bool all) {
       const double heaps =
@@ -131,16 +145,27 @@ Plan probe(RunSummary run, const SearchState& searched, Archive* archive, double
       return std::max(present_bytes, kIndexBytes) + kIndexBytesAValue * need.load.different_values + each * heaps;
     };
     const double new_values = need.load.different_values - now.different_values;
-    const double seconds = probe_seconds + need.seconds + kCheckpointSeconds;
+    double seconds = probe_seconds + need.seconds + kCheckpointSeconds;
+    if (plan.verifies) {
+      // The check takes the threads that the game cannot use.
+      const double busy = std::min(1.0, static_cast<double>(need.load.useful_threads) / settings.threads);
+      seconds = std::max(seconds, busy * seconds + check_seconds_for({plan.first, end}, need));
+    }
     const bool all = plan.keep == Keep::kAll;
     return Resources{seconds,
-                     static_cast<double>(peak_memory_bytes()) + kCheckpointMemoryBytes +
+                     memory_now + (plan.verifies ? need.load.bytes : 0) + kCheckpointMemoryBytes +
                          std::max(need.load.bytes - now.bytes, 0.0) + new_values * kBytesAValue,
                      disk_bytes(all), disk_bytes(!all),
                      files_of(plan.keep, state, end, run.provenance.seconds + seconds, disk_bytes(all),
                               each * need.load.heaps_to_resume)};
   };
   plan.resources = resources_for(forecast.calming);
+  const double recomputed =
+      plan.keep == Keep::kAll ? 0 : 1 - stored_heaps(state, end, forecast.calming.load) / static_cast<double>(end);
+  plan.verify_seconds =
+      check_seconds_for({0, end}, forecast.calming) +
+      kSecondsToReadAHeap * static_cast<double>(end) / std::min(settings.threads, 2) +
+      kRecomputingShare * recomputed * (run.provenance.seconds + probe_seconds + forecast.calming.seconds);
   if (state.space && end > state.size) plan.last_rare = state.space->last_rare;
   plan.useful_threads = forecast.calming.load.useful_threads;
   if (!forecast.settled && end > sequence.size()) plan.unchanged = resources_for(forecast.unchanged);
@@ -162,8 +187,17 @@ Plan plan_new_run(const Game& game, const PlanRequest& request) {
 
 Plan plan_extension(RunReader& run, const PlanRequest& request) {
   StoredValues archive(run);
-  return probe(run.summary(), run.index().period_search.value_or(SearchState{}), &archive, folder_bytes(run.folder()),
-               request);
+  Plan plan = probe(run.summary(), run.index().period_search.value_or(SearchState{}), &archive,
+                    folder_bytes(run.folder()), request);
+  const Ranges all{{0, run.statistics().size}};
+  if (plan.verify_seconds == 0) plan.verify_seconds = check_seconds(run, all);
+  const Ranges lacking = difference(all, ledger_standing(run).passed);
+  if (plan.verifies && !lacking.empty()) {
+    const double catching_up = check_seconds(run, lacking);
+    plan.resources.seconds += catching_up;
+    if (plan.unchanged) plan.unchanged->seconds += catching_up;
+  }
+  return plan;
 }
 
 }  // namespace grundy

@@ -7,8 +7,9 @@ namespace grundy {
 
 struct PlanRequest {
   Heap to = 0;
-  std::optional<Keep> keep;  // as in RunRequest
-  Settings settings;         // its threads may be more than this machine has
+  std::optional<Keep> keep;    // as in RunRequest
+  std::optional<bool> verify;  // likewise
+  Settings settings;           // its threads may be more than this machine has
   double probe_seconds = 4;
 };
 
@@ -34,6 +35,8 @@ struct Plan {
   std::optional<Proof> period;
   std::optional<Heap> last_rare;  // so far, if the engine uses a sparse space
   int useful_threads = 1;
+  bool verifies = false;
+  double verify_seconds = 0;  // of a later full check of the whole run
 
   // If the game's shape may still change, this holds if it calms down soon, and `unchanged` if it goes on as now.
   Resources resources;

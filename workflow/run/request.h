@@ -11,8 +11,9 @@
 namespace grundy {
 
 struct RunRequest {
-  Heap to = 0;               // the last heap
-  std::optional<Keep> keep;  // by default as the run did last, and for a new run all
+  Heap to = 0;                 // the last heap
+  std::optional<Keep> keep;    // by default as the run did last, and for a new run all
+  std::optional<bool> verify;  // by default as the run did last, and for a new run not
   bool find_period = true;
   double checkpoint_seconds = 300;
   std::optional<double> max_seconds;  // for this call

@@ -1,6 +1,7 @@
 #include "workflow/run/run_status.h"
 
 #include "workflow/store/json_fields.h"
+#include "workflow/verify/ledger_file.h"
 
 namespace grundy {
 
@@ -27,6 +28,19 @@ std::optional<RunWriter> writer_of(const Path& folder) {
   } catch (const std::exception&) {
     return RunWriter{writer->name, std::nullopt};
   }
+}
+
+void complete_summary(RunSummary& summary, const Path& folder, const std::string& run_id, ValueSource& values) {
+  summary.outcomes = outcomes_of(summary, values);
+  summary.recent = recent_of(summary, values);
+  summary.verified_to = ledger_standing(folder, run_id, summary.statistics).verified_to();
+}
+
+RunSummary current_summary(RunReader& run) {
+  RunSummary summary = run.summary();
+  complete_summary(summary, run.folder(), run.run_id(), run);
+  summary.failure = last_failure(run.folder(), kRunLock);
+  return summary;
 }
 
 }  // namespace grundy

@@ -3,6 +3,7 @@
 
 #include "kernels/sequence/forecast/forecast.h"
 #include "workflow/store/run_folder.h"
+#include "workflow/store/run_reader.h"
 
 namespace grundy {
 
@@ -30,5 +31,9 @@ struct RunWriter {
 
 // The process that is writing the folder, if there is one.
 std::optional<RunWriter> writer_of(const Path& folder);
+
+// Adds to a run's summary what its index does not store. `values` need only give those that are stored.
+void complete_summary(RunSummary& summary, const Path& folder, const std::string& run_id, ValueSource& values);
+RunSummary current_summary(RunReader& run);
 
 }  // namespace grundy

@@ -18,6 +18,7 @@
 #include "workflow/store/value_store.h"
 #include "workflow/system/host.h"
 #include "workflow/system/limits.h"
+#include "workflow/verify/run_check.h"
 
 namespace grundy {
 namespace {
@@ -29,6 +30,7 @@ constexpr double kFirstCheckpointSeconds = 0.2;
 constexpr Heap kFirstCheckpointHeaps = Heap{1} << 22;
 
 constexpr double kTidySecondsAtStop = 1;
+constexpr double kCheckSecondsAtStop = 20;             // past these, the heaps since the last checkpoint are given up
 constexpr std::int64_t kSegmentsAfterFailedTidy = 16;  // before the next try
 constexpr double kLockSeconds = 0.2;                   // between two looks at the lock file
 
@@ -76,6 +78,7 @@ class Runner {
         index_(folder_.index()),
         summary_(index_.summary),
         keep_(options.keep.value_or(summary_.keep)),
+        verifies_(options.verify.value_or(summary_.verifies)),
         first_new_(summary_.statistics.size),
         committed_(first_new_),
         earlier_seconds_(summary_.provenance.seconds),
@@ -94,8 +97,11 @@ class Runner {
   Stopped cause_of_interruption() const { return early_stop() == Stopped::kTime ? Stopped::kTime : Stopped::kSignal; }
   std::string what_stands() const;
   void watch_lock();
+  bool check_is_overdue();
   void watch_reading(Heap heap, bool may_stop);
   void report_forecast(Forecast forecast);
+  bool check_earlier_heaps();
+  void go_on();
   void extend_or_explain();
   void extend();
   void prepare_store(Sequence& sequence);
@@ -115,6 +121,7 @@ class Runner {
   Index& index_;
   RunSummary& summary_;
   Keep keep_;
+  bool verifies_;
   Heap first_new_;
   Heap committed_;
   Heap announced_ = first_new_;  // the late rare heaps below this one
@@ -126,6 +133,8 @@ class Runner {
   bool storing_ = false;        // an exception meanwhile leaves the store unfit to be committed
   RunStatus status_;
   std::optional<CheckpointLog> log_;
+  std::optional<RunCheck> check_;
+  std::optional<double> stop_seen_;  // when the check first heard of a stop
   SpareMemory spare_;
   StatisticsSink statistics_;
   ValueStore store_;
@@ -137,12 +146,25 @@ Stopped Runner::early_stop() const {
 }
 
 RunSummary Runner::run() {
+  try {
+    go_on();
+  } catch (const Error& error) {
+    if (committed_ > 0) folder_.note_failure(error.what());
+    if (committed_ > 0 && log_) log_->note_failure(error.what());
+    throw;
+  }
+  complete_summary(summary_, path_, index_.layout.run_id, folder_.reader());
+  return std::move(summary_);
+}
+
+void Runner::go_on() {
+  if (committed_ > 0 && std::exchange(summary_.verifies, verifies_) != verifies_) folder_.commit();
+  summary_.verifies = verifies_;
+  if (committed_ > 0 && verifies_ && !check_earlier_heaps()) return;
   if (has_period() || (committed_ > options_.to && (!searching() || index_.searched_size == committed_))) {
     if (keep_ != summary_.keep) options_.notice(unchanged_keep_text(summary_.keep));
     summary_.stopped = has_period() ? Stopped::kPeriod : Stopped::kReached;
-    summary_.outcomes = outcomes_of(summary_, folder_.reader());
-    summary_.recent = recent_of(summary_, folder_.reader());
-    return std::move(summary_);
+    return;
   }
   if (!index_.period_search) throw Error("the saved period search is malformed");
   const auto standing = [&] {
@@ -150,18 +172,27 @@ RunSummary Runner::run() {
     return std::tuple(committed_, index_.period_search, summary_.state.deep, refilled);
   };
   const auto earlier = standing();
-  try {
-    extend_or_explain();
-  } catch (const Error& error) {
-    if (committed_ > 0) folder_.note_failure(error.what());
-    if (committed_ > 0 && log_) log_->note_failure(error.what());
-    throw;
-  }
+  const Headway by_checking = summary_.headway;
+  extend_or_explain();
   const bool early = summary_.stopped == Stopped::kTime || summary_.stopped == Stopped::kSignal;
-  summary_.headway = early && standing() == earlier ? Headway::kStalled : Headway::kMade;
-  summary_.outcomes = outcomes_of(summary_, folder_.reader());
-  summary_.recent = recent_of(summary_, folder_.reader());
-  return std::move(summary_);
+  summary_.headway = std::max(by_checking, early && standing() == earlier ? Headway::kStalled : Headway::kMade);
+}
+
+// False if that was stopped.
+bool Runner::check_earlier_heaps() {
+  Settings settings = options_.settings;
+  settings.interrupted = [&] {
+    watch_lock();
+    return early_stop() != Stopped::kNot;
+  };
+  const Verdict verdict = catch_up(path_, index_, settings, options_.notice);
+  if (verdict.failure)
+    throw WrongValue("the check fails: " + *verdict.failure + "; nothing was added", verdict.wrong_heap);
+  summary_.headway = verdict.heaps_checked > 0 ? Headway::kMade
+                     : verdict.stopped         ? Headway::kStalled
+                                               : Headway::kNotNeeded;
+  if (verdict.stopped) summary_.stopped = cause_of_interruption();
+  return !verdict.stopped;
 }
 
 void Runner::extend_or_explain() try { extend(); } catch (const FileError& error) {
@@ -169,7 +200,7 @@ void Runner::extend_or_explain() try { extend(); } catch (const FileError& error
   throw FileError(error.what() + what_stands() + ", and the same command resumes it" +
                   (keep_ == Keep::kAll ? ", in less space with " + setting_text("keep waypoints") : ""));
 } catch (const WrongValue& error) {
-  const std::string advice = committed_ > 0 ? ", and needs grundy verify --full" : "";
+  const std::string advice = committed_ > 0 && !verifies_ ? ", and needs grundy verify --full" : "";
   throw WrongValue(error.what() + what_stands() + advice, error.heap());
 } catch (const std::bad_alloc&) {
   spare_.release();
@@ -186,6 +217,13 @@ void Runner::watch_lock() {
   folder_.require_sole_writer();
   lock_confirmed_ = seconds();
   folder_.show_life(status_json(status_));
+}
+
+// A stop saves only what has been checked, so it waits for the check of the last batch.
+bool Runner::check_is_overdue() {
+  watch_lock();
+  if (!stop_seen_ && early_stop() != Stopped::kNot) stop_seen_ = seconds();
+  return committed_ > 0 && stop_seen_ && seconds() > *stop_seen_ + kCheckSecondsAtStop;
 }
 
 void Runner::report_forecast(Forecast forecast) {
@@ -221,6 +259,8 @@ void Runner::extend() {
     watch_lock();
     return may_stop && early_stop() != Stopped::kNot;
   };
+  // The checker holds its own copy of the values.
+  if (verifies_) settings.memory_bytes -= settings.memory_bytes / 2;
   PeriodSearch search(summary_.game, index_.period_search.value());
   WatchedArchive archive(folder_.reader(),
                          [&](Heap heap) { watch_reading(heap, may_stop && summary_.statistics.size > first_new_); });
@@ -234,6 +274,10 @@ void Runner::extend() {
   sequence->add_sink(spare_);
   sequence->add_sink(statistics_);
   sequence->add_sink(store_);
+  if (verifies_) {
+    settings.interrupted = [&] { return check_is_overdue(); };
+    sequence->set_gate(check_.emplace(path_, index_, keep_, *sequence, settings));
+  }
   if (options_.progress) options_.progress(committed_);
   sequence->advance(1);
   may_stop = true;
@@ -254,6 +298,15 @@ void Runner::extend() {
     spare_.release();
     // The search may have been half way through a step, so it stays as it was last saved.
     save_and_fail(PeriodSearch(summary_.game, index_.period_search.value()), out_of_memory_text(), 0);
+  }
+  try {
+    may_stop = false;  // only the check of the last batch decides when to give up
+    if (verifies_) sequence->flush();
+    may_stop = true;
+  } catch (const Interrupted&) {
+    summary_ = parse_index(path_ / kIndexFile, read_index_file(path_)).summary;
+    summary_.stopped = cause_of_interruption();
+    return;
   }
   checkpoint(*sequence, search, stopped);
 }
@@ -372,6 +425,7 @@ void Runner::checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped 
   storing_ = true;
   spare_.release();
   sequence.flush();
+  if (check_) check_->confirm();
   const SequenceState state = state_to_store(sequence.state());
   if (keep_ == Keep::kAll) {
     index_.kept.push_back({first_new_, state.size});
@@ -395,6 +449,7 @@ void Runner::checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped 
   index_.period_search = summary_.proof ? SearchState{} : search.save();
   folder_.commit();
   committed_ = state.size;
+  if (check_) check_->record(options_.notice);
   if (log_ && summary_.provenance.seconds >= options_.logged_from_seconds) log_->add(summary_, sequence, seconds());
   if (stopped == Stopped::kNot) folder_.show_life(status_json(status_));
   tidy(stopped == Stopped::kNot ? 0 : kTidySecondsAtStop);

@@ -27,12 +27,22 @@ std::string rare_text(const RunSummary& summary, const std::optional<RareHeaps>&
   return rare->count == 0 ? "0" : with_commas(rare->count) + ", the last at " + with_commas(rare->last);
 }
 
-std::string stopped_text(Stopped stopped) {
+std::string late_text(const SequenceState& state) {
+  const std::vector<RareHeap>& late = state.space.value().late;
+  const std::string last = fmt::format("heap {}, with the value {}", with_commas(late.back().heap), late.back().value);
+  if (late.size() == 1) return last + ", is rare";
+  return fmt::format("{} rare heaps, from {} to {}", with_commas(std::ssize(late)), with_commas(late.front().heap),
+                     last);
+}
+
+std::string stopped_text(const RunSummary& summary) {
+  const Stopped stopped = summary.stopped;
+  if (summary.failure) return "by itself: " + *summary.failure;
   if (stopped == Stopped::kReached) return "reached the heap that was asked for";
   if (stopped == Stopped::kPeriod) return "proved a period";
   if (stopped == Stopped::kTime) return "ran out of time; the same command resumes it";
   if (stopped == Stopped::kSignal) return "by a signal; the same command resumes it";
-  return "on the way, and no writer is seen: it was killed, or it failed";
+  return "on the way, and no writer is seen: it was killed, or its machine went down";
 }
 
 void add_writer(Facts& facts, const RunWriter& writer) {
@@ -68,13 +78,13 @@ std::string rate_text(double heaps_a_second) {
 }
 
 std::string time_left_text(const Pace& pace) {
-  return fmt::format("{}{} left", pace.at_least ? "at least " : "", duration_text(pace.seconds_left));
+  return fmt::format("{} left{}", duration_text(pace.seconds_left), pace.at_least ? " if it calms down" : "");
 }
 
-std::string estimate_text(double least, std::optional<double> unchanged, std::string (*text)(double)) {
-  if (!unchanged) return "about " + text(least);
-  if (*unchanged < 1.5 * least) return "at least " + text(least);
-  return fmt::format("at least {}, and {} if rare heaps keep coming as they do now", text(least), text(*unchanged));
+std::string estimate_text(double calming, std::optional<double> unchanged, std::string (*text)(double)) {
+  if (!unchanged || *unchanged < 1.5 * calming) return "about " + text(calming);
+  return fmt::format("about {} if the game calms down soon, and {} if rare heaps keep coming as they do now",
+                     text(calming), text(*unchanged));
 }
 
 Facts summary_facts(const RunSummary& summary, const std::optional<RunWriter>& writer) {
@@ -84,9 +94,18 @@ Facts summary_facts(const RunSummary& summary, const std::optional<RunWriter>& w
   add("game", brief_name(summary.game.name()));
   add("heaps", "0 to " + with_commas(summary.last_heap()));
   add("signature", signature_text(statistics.signature));
+  const std::optional<Heap>& verified = summary.verified_to;
+  add("verified", !verified                          ? "no heap has had the full check"
+                  : *verified == summary.last_heap() ? "every heap"
+                                                     : "to heap " + with_commas(*verified));
   add("maximum", with_commas(statistics.max_value()) + ", first at heap " + with_commas(statistics.max_heap()));
   const auto rare = statistics.rare(summary.game);
   add("rare heaps", rare_text(summary, rare));
+  if (const auto& space = summary.state.space; space && !space->late.empty()) add("late", late_text(summary.state));
+  if (!summary.state.deep.lacking.empty()) {
+    add("next heap",
+        "may be rare: " + with_commas(total_size(summary.state.deep.parts)) + " of its splits are yet to be tried");
+  }
   if (rare) add("mask", mask_text(rare->mask));
   add("period", period_text(summary));
   if (const auto& outcomes = summary.outcomes) {
@@ -104,7 +123,7 @@ Facts summary_facts(const RunSummary& summary, const std::optional<RunWriter>& w
                                    with_commas(recent_heaps(statistics.size).size()), with_commas(recent->different),
                                    recent->different == 1 ? "" : "s"));
   }
-  writer ? add_writer(facts, *writer) : add("stopped", stopped_text(summary.stopped));
+  writer ? add_writer(facts, *writer) : add("stopped", stopped_text(summary));
   add("keep", name_of(summary.keep));
   const Provenance& made = summary.provenance;
   add("computed",

@@ -18,8 +18,8 @@ std::string rate_text(double heaps_a_second);
 // Such as "at least 3h 20m left".
 std::string time_left_text(const Pace& pace);
 
-// Of a figure that is `least` if rare heaps die out. It has an `unchanged` one only while they may keep coming.
-std::string estimate_text(double least, std::optional<double> unchanged, std::string (*text)(double));
+// Of a figure that is `calming` if rare heaps die out. It has an `unchanged` one only while they may keep coming.
+std::string estimate_text(double calming, std::optional<double> unchanged, std::string (*text)(double));
 
 // Each has a label, such as "maximum", and its text.
 using Facts = std::vector<std::pair<std::string, std::string>>;

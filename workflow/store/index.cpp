@@ -244,6 +244,7 @@ Index IndexParser::index() const {
   index.layout = layout();
   RunSummary& summary = index.summary;
   summary.keep = choice("keep", Keep::kWaypoints);
+  summary.verifies = file_.has_attribute("verify");
   summary.stopped = choice("stopped", Stopped::kSignal);
   summary.statistics = statistics();
   summary.state = state(summary.statistics.size);
@@ -328,6 +329,7 @@ void write_statistics(Hdf5File& file, const Statistics& statistics) {
 void write_summary(Hdf5File& file, const RunSummary& summary) {
   file.set_text("game", summary.game.name());
   file.set_text("keep", name_of(summary.keep));
+  if (summary.verifies) file.set_integer("verify", 1);
   file.set_text("stopped", name_of(summary.stopped));
   write_statistics(file, summary.statistics);
 

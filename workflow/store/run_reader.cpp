@@ -128,11 +128,6 @@ const Settings& RunReader::settings() const { return parts_->settings; }
 
 const PeriodicSource* RunReader::formula() const { return parts_->formula ? &*parts_->formula : nullptr; }
 
-void RunReader::find_outcomes() {
-  parts_->index.summary.outcomes = outcomes_of(summary(), *this);
-  parts_->index.summary.recent = recent_of(summary(), *this);
-}
-
 Heap RunReader::last_known() const { return std::max(last_heap(), formula() != nullptr ? formula()->last_known() : 0); }
 
 void RunReader::require(Heap heap) const {

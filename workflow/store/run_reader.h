@@ -52,9 +52,6 @@ class RunReader : public ValueSource {
 
   const PeriodicSource* formula() const;  // null unless a period is proved
 
-  // Adds to the summary what is not stored in it.
-  void find_outcomes();
-
   // Throws an InputError that says how far the run goes, if the heap is past last_known().
   void require(Heap heap) const;
 

@@ -75,6 +75,7 @@ std::string summary_json(const RunSummary& summary, bool running) {
   Json json;
   json["game"] = summary.game.name();
   json["last_heap"] = summary.last_heap();
+  json["verified_to"] = or_null(summary.verified_to);
   json["signature"] = signature_text(statistics.signature);
   json["max_value"] = statistics.max_value();
   json["max_heap"] = statistics.max_heap();

@@ -42,6 +42,7 @@ struct RunSummary {
 
   Game game;
   Keep keep = Keep::kAll;
+  bool verifies = false;  // it checks its heaps as it goes
   Stopped stopped = Stopped::kNot;
   Statistics statistics;  // of at least one heap
   SequenceState state;
@@ -49,7 +50,8 @@ struct RunSummary {
   std::optional<ApparentPeriod> apparent;  // looked for where a run stops without a plain period
   std::optional<OutcomePeriod> outcomes;   // not stored: see outcomes_of
   std::optional<RecentValues> recent;      // not stored: see recent_of
-  std::optional<std::string> failure;      // why its last writer stopped by itself; not stored in the index
+  std::optional<std::string> failure;      // why its last writer stopped by itself; not stored: see current_summary
+  std::optional<Heap> verified_to;         // likewise: every heap up to this one has passed the full check
   Provenance provenance;
   Headway headway = Headway::kNotNeeded;  // of the call that returned this; not stored
 

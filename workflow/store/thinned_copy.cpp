@@ -9,6 +9,7 @@ void write_thinned_copy(RunReader& run, const Path& folder) {
   Index index = run.index();
   RunSummary& summary = index.summary;
   summary.keep = Keep::kWaypoints;
+  summary.verifies = false;  // the copy has no ledger, and would check every heap again
   index.kept.clear();
   index.period_search = index.period_search.value_or(SearchState{});
   // Its segments are other files than the original's, so it needs an identity of its own.

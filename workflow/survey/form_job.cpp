@@ -62,6 +62,7 @@ RunSummary run_form(const Game& form, const Path& folder, const SurveyOptions& s
   RunRequest options;
   options.to = survey.to;
   options.keep = survey.keep || resuming ? survey.keep : Keep::kWaypoints;
+  options.verify = survey.verify;
   options.checkpoint_seconds = survey.checkpoint_seconds;
   options.logged_from_seconds = 10;  // spares a file for each of many short games
   options.settings.memory_bytes = survey.memory_bytes;

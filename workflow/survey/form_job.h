@@ -17,6 +17,7 @@ struct SurveyOptions {
   Path folder;
   Heap to = 0;
   std::optional<Keep> keep;                // by default as each run did last, and for a new run waypoints
+  std::optional<bool> verify;              // as in RunRequest
   std::optional<double> seconds_per_game;  // over all resumes
   double checkpoint_seconds = RunRequest{}.checkpoint_seconds;
   std::uint64_t memory_bytes = 0;                     // for each game; 0 for its share of the node

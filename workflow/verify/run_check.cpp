@@ -38,15 +38,16 @@ RunCheck::RunCheck(Path folder, const Index& index, Keep keep, Sequence& sequenc
 
 // The checker chooses its own classes, from the statistics. It chooses again when the engine does, and as the run
 // doubles if it has none.
-void RunCheck::adapt(const SequenceState& state) {
-  const Statistics& statistics = index_.summary.statistics;
+void RunCheck::adapt(const SequenceState& state, Heap first) {
   const std::optional<Mask> mask = state.space ? std::optional(state.space->mask) : std::nullopt;
-  const bool doubled = statistics.size > 2 * made_at_;
-  if (!checker_ || (mask != mask_ && statistics.size > made_at_) || (mask && doubled && !checker_->is_sparse())) {
+  if (!checker_ || mask != mask_ || (mask && first > 2 * made_at_ && !checker_->is_sparse())) {
     checker_.reset();
+    Statistics statistics = index_.summary.statistics;  // the sinks lag
+    read_in_pieces(sequence_, {statistics.size, first},
+                   [&](Heap /*first*/, auto values) { statistics.append(values); });
     checker_ = make_checker(sequence_.game(), statistics, state, sequence_, kMaxHeap, settings_);
     mask_ = mask;
-    made_at_ = statistics.size;
+    made_at_ = first;
   }
   // The checker also needs both parts of the splits that have an early rare part.
   const SparseSpace space = state.space.value_or(SparseSpace{});
@@ -73,7 +74,7 @@ Ledger::Entry RunCheck::entry_for(Range heaps, const Ranges& waypoints, bool cou
 
 void RunCheck::pass(Range heaps, const std::function<void()>& proving) try {
   const SequenceState state = sequence_.state();
-  adapt(state);
+  adapt(state, heaps.first);
   const Ranges waypoints = counts_ ? WaypointGrid(state).below(heaps.end + 1) : Ranges{};
   Ledger::Entry entry;
   const auto count = [&] { entry = entry_for(heaps, waypoints, counts_ && state.largest < kNoHeap); };
@@ -93,10 +94,12 @@ void RunCheck::confirm() const {
   throw WrongValue("the values that were counted are not those that were checked");
 }
 
-void RunCheck::record() {
+void RunCheck::record(const Notice& notice) try {
   ledger_.size = index_.summary.statistics.size;
   ledger_.signature = index_.summary.statistics.signature;
   replace_own_ledger(folder_, [&](const std::optional<Ledger>& /*recent*/) -> const Ledger& { return ledger_; });
+} catch (const Error& error) {
+  notice(std::string("the check of this checkpoint is not recorded: ") + error.what());
 }
 
 }  // namespace grundy

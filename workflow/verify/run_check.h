@@ -24,11 +24,11 @@ class RunCheck : public Gate {
   // Before a commit, once the sequence is flushed: throws WrongValue unless what was counted is what was checked.
   void confirm() const;
 
-  // After the commit. Throws Error, and then the next call makes up for it.
-  void record();
+  // After the commit. If it fails, `notice` is told, and the next call makes up for it.
+  void record(const Notice& notice);
 
  private:
-  void adapt(const SequenceState& state);
+  void adapt(const SequenceState& state, Heap first);
   Ledger::Entry entry_for(Range heaps, const Ranges& waypoints, bool counts);
 
   const Path folder_;

@@ -29,6 +29,14 @@ def test_a_plan_writes_nothing_and_foretells_the_folder(plan, run, tmp_path):
     assert further["disk_bytes"] == pytest.approx(folder_bytes(tmp_path / "run"), rel=0.2)
 
 
+def test_a_far_target_has_its_files_its_other_size_its_check_and_a_late_rare_heap(plan):
+    thin = plan("0.167", "--to", "2^46", "--keep", "waypoints", "--threads", 1)
+    assert thin["other_keep_disk_bytes"] == pytest.approx(thin["late_rare_heap"]["disk_bytes"], rel=0.01)
+    assert thin["other_keep_disk_bytes"] > 10**13 and thin["disk_bytes"] < 10**9
+    assert 4 <= thin["files"] <= 140 and thin["largest_file_bytes"] < thin["disk_bytes"]
+    assert thin["verify_seconds"] > 0 and thin["late_rare_heap"]["more_seconds"] > 0
+
+
 def test_the_memory_is_not_that_of_the_caller(plan):
     ballast = b"x" * 500_000_000
     assert plan("grundy", "--to", 100)["memory_bytes"] < len(ballast)

@@ -1,0 +1,105 @@
+// Runs of 0.366, whose last rare heaps lie further back than the memory reaches.
+#include <gtest/gtest.h>
+
+#include "tests/workflow/store/scratch.h"
+#include "workflow/run/run_status.h"
+#include "workflow/verify/verify.h"
+
+namespace grundy {
+namespace {
+
+constexpr Heap kRareHeap = 229'156;
+
+class Waking : public testing::Test {
+ protected:
+  static RunRequest capped(Heap to, std::uint64_t memory_bytes = 400'000) {
+    RunRequest request = small_run(to, Keep::kWaypoints);
+    request.settings.memory_bytes = memory_bytes;
+    request.settings.thresholds.late_from = 1 << 12;
+    return request;
+  }
+
+  void expect_sound(Heap to, const Settings& settings) {
+    const std::vector<Value> expected = computed_values(game, to);
+    RunReader run(folder, settings);
+    EXPECT_TRUE(run.statistics() == statistics_of(expected));
+    EXPECT_TRUE(read_values(run, {0, to + 1}) == expected);
+  }
+
+  const Game game = Game::parse("0.366");
+  Scratch scratch;
+  Path folder = scratch / "run";
+};
+
+TEST_F(Waking, TheHeapIsAnnouncedAndCommittedAndTheRunGoesOn) {
+  RunRequest request = capped(600'000);
+  std::vector<std::string> said;
+  request.notice = [&](const std::string& line) { said.push_back(line); };
+  const RunSummary summary = extend_run(game, folder, request);
+  EXPECT_TRUE(said.back().starts_with("heap 229,156 is rare")) << said.back();
+  EXPECT_NE(read_file(folder / kLogFile).value_or("").find("checkpoint heap=229156 "), std::string::npos);
+  EXPECT_EQ(summary.state.space.value().late.back().heap, kRareHeap);
+  EXPECT_FALSE(RunReader(folder).stores_all());
+  expect_sound(request.to, request.settings);
+
+  VerifyRequest check;
+  check.folder = folder;
+  check.full = true;
+  check.settings = request.settings;
+  Team alone(nullptr);
+  EXPECT_EQ(verify_run(check, alone).heaps_checked, request.to + 1);
+}
+
+TEST_F(Waking, EveryStepCanBeStoppedReadAndResumed) {
+  extend_run(game, folder, capped(kRareHeap - 1));
+  RunRequest request = capped(kRareHeap + 3000);
+  int searching = 0;
+  int woken = 0;
+  for (int calls = 0; RunReader(folder).last_heap() < request.to; ++calls) {
+    ASSERT_LT(calls, 1000);
+    int batches = 0;
+    request.progress = [&](Heap /*proved*/) { ++batches; };
+    request.settings.interrupted = [&] { return batches > 1; };
+    const RunSummary summary = extend_run(game, folder, request);
+    EXPECT_NE(summary.headway, Headway::kStalled);
+    searching += summary.state.deep.lacking.empty() ? 0 : 1;
+    if (summary.state.woken() && woken++ == 0) expect_sound(kRareHeap, {});
+  }
+  EXPECT_GT(searching, 1);
+  EXPECT_GT(woken, 0);
+  expect_sound(request.to, {});
+}
+
+TEST_F(Waking, ACheckedRunPassesItsRareHeaps) {
+  RunRequest request = capped(300'000, 800'000);
+  request.verify = true;
+  EXPECT_EQ(extend_run(game, folder, request).verified_to, request.to);
+  expect_sound(request.to, {});
+}
+
+TEST_F(Waking, AStopForMemoryLeavesItsCause) {
+  const Game wide = Game::parse("0.06");
+  EXPECT_THROW(extend_run(wide, folder, capped(100'000, 10'000)), MemoryError);
+  RunReader stopped(folder);
+  EXPECT_NE(current_summary(stopped).failure.value_or("").find("MB of values in memory"), std::string::npos);
+  extend_run(wide, folder, capped(6000));
+  RunReader resumed(folder);
+  EXPECT_FALSE(current_summary(resumed).failure);
+}
+
+TEST_F(Waking, AWindowProofTakesInTheLateHeaps) {
+  const Game solved = Game::parse("0.16");
+  RunRequest request = capped(1 << 22, 60'000);
+  request.find_period = true;
+  const Proof proof = extend_run(solved, folder, request).proof.value();
+  EXPECT_EQ(std::tuple(proof.theorem, proof.period, proof.preperiod), std::tuple(Theorem::kWindow, 149'459, 105'351));
+  EXPECT_FALSE(RunReader(folder).summary().state.space.value().late.empty());
+  VerifyRequest check;
+  check.folder = folder;
+  check.full = true;
+  Team alone(nullptr);
+  EXPECT_EQ(verify_run(check, alone).failure, std::nullopt);
+}
+
+}  // namespace
+}  // namespace grundy
