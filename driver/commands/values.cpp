@@ -22,17 +22,6 @@ namespace {
 
 using TakeValues = std::function<void(std::span<const Value>)>;
 
-class StoredValues : public Archive {
- public:
-  explicit StoredValues(RunReader& run) : run_(run) {}
-
-  Ranges stored() const override { return run_.stored(); }
-  void read(Heap first, std::span<Value> values) override { run_.read(first, values); }
-
- private:
-  RunReader& run_;
-};
-
 // The game's run under runs/, if that holds the range, or is a better start for it than heap 0. A run that has never
 // looked for a period is not, since it may have passed one long ago.
 std::unique_ptr<RunReader> useful_run(const Game& game, Range heaps, const Settings& settings) {
@@ -99,8 +88,7 @@ struct Listing {
       run.require(heaps.end - 1);
       return read_in_pieces(run, heaps, [&](Heap, std::span<const Value> values) { take(values); });
     }
-    StoredValues stored(run);
-    Sequence sequence(game, settings, &stored, run.summary().state);
+    Sequence sequence(game, settings, &run, run.summary().state);
     take_computed(sequence, PeriodSearch(game, run.index().period_search.value()), heaps, take);
   }
 

@@ -18,7 +18,7 @@ bool is_run_folder(const Path& folder);
 // For an argument that is a game or a run. A game's name means a folder only if that holds a run.
 bool names_a_folder(const std::string& name);
 
-class RunReader : public ValueSource {
+class RunReader : public Archive {
  public:
   struct Checked {
     int files = 0;
@@ -59,7 +59,7 @@ class RunReader : public ValueSource {
   void require(Heap heap) const;
 
   // The ranges, within 0..last_heap, that need no recomputing. Ascending, and no two touch.
-  std::vector<Range> stored() const;
+  std::vector<Range> stored() const override;
   bool stores_all() const { return stored() == Ranges{{0, last_heap() + 1}}; }
 
   // Stored, recomputed, or, only past last_heap, by the period. Ascending reads are the fast ones.
