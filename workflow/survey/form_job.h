@@ -30,7 +30,7 @@ using FormJob = std::vector<SurveyRow>;
 // What follows from the game's name alone.
 SurveyRow waiting_row(const Game& game);
 
-// The row's standard form without its idle moves. The theorems join two games just if they have the same.
+// The row's standard form without its idle moves. The theorems join two games exactly when these are equal.
 Game bare_form(const SurveyRow& row);
 
 // In an order that depends only on the games.

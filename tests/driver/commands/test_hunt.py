@@ -90,10 +90,12 @@ def test_rows_of_any_lengths_and_shifts_name_the_game_that_agrees_furthest(surve
             assert row["agrees_with"] == max(agreeing, key=common.get, default=""), (to, game)
 
 
-def test_long_rows_are_compared_without_their_values(survey, tmp_path):
-    survey("0.3", "--to", "2^40+5")
-    assert partners(survey("0.5", "0.77", "--to", "2^50")) == {"0.3": "0.5", "0.5": "0.3"}
-    shutil.rmtree(tmp_path / "s/0.5")
+def test_long_rows_are_compared_by_a_stored_signature_or_a_period(grundy, survey, tmp_path):
+    row = survey("0.033", "--to", "2^22+9")["0.033"]
+    grundy("run", row["standard_form"], "--to", "2^22", "--no-period", "--out", "s/" + row["run"])
+    rows = survey("sub:2,3", "0.77", "--to", "2^50")
+    assert row["shift"] == "1" and partners(rows) == {"0.033": "sub:2,3", "sub:2,3": "0.033"}
+    shutil.rmtree(tmp_path / "s" / rows["sub:2,3"]["run"])  # the table is still written
     assert partners(survey("0.77", "--to", 9)) == {}
 
 
