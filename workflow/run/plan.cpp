@@ -40,16 +40,6 @@ class Compressor : public Sink {
   }
 };
 
-class StoredValues : public Archive {
- public:
-  explicit StoredValues(RunReader& run) : run_(run) {}
-  Ranges stored() const override { return run_.stored(); }
-  void read(Heap first, std::span<Value> values) override { run_.read(first, values); }
-
- private:
-  RunReader& run_;
-};
-
 double folder_bytes(const Path& folder) {
   double bytes = 0;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
@@ -186,8 +176,7 @@ Plan plan_new_run(const Game& game, const PlanRequest& request) {
 }
 
 Plan plan_extension(RunReader& run, const PlanRequest& request) {
-  StoredValues archive(run);
-  Plan plan = probe(run.summary(), run.index().period_search.value_or(SearchState{}), &archive,
+  Plan plan = probe(run.summary(), run.index().period_search.value_or(SearchState{}), &run,
                     folder_bytes(run.folder()), request);
   const Ranges all{{0, run.statistics().size}};
   if (plan.verify_seconds == 0) plan.verify_seconds = check_seconds(run, all);
