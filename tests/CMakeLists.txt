@@ -10,7 +10,8 @@ if(GRUNDY_SANITIZE)
   string(JOIN ":" filter --gtest_filter=-*ThreeDigitCode* Agreement.RandomLongerCodes Agreement.Every*Target*
          Agreement.ConditionsOnSplits* Rollback.* Batches.* Resume.FromAnyHeap* Witnesser.RefusesAHeapThatLacks*
          GeneralEngine.GamesWithASparseSpace* Window.TheEnginesRecords* Window.ProvesPublishedPeriods* Games.ANearPeriod*
-         Faults.AWindowThatMovesOn* FailedAllocation.SavesWhatIsProved*)
+         Faults.AWindowThatMovesOn* FailedAllocation.SavesWhatIsProved* Waking.TheHeapIs* Waking.AWindowProof*
+         LateRareHeaps.WithNoStore*)
   string(JOIN " or " long_tests selftest extended_moved_and_switched sample_that_is_streamed would_take_days
          full_check_stops_and_resumes holds_the_whole_run resumes_and_then_leaves without_end record_from_before_an_extension readme_reproduces_the_data)
   set(pytest_filter -k "not (${long_tests}) and not under_ulimit")  # ASan reserves terabytes of address space

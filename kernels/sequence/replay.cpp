@@ -24,10 +24,11 @@ constexpr double kMostEchoReplays = 8;
 
 Heap most_window(Heap length) { return length + std::max(length / 2, 4 * kLongestStretch); }
 
-// A rare heap that has only just been proved takes no part in the heaps before it.
+// The state without a rare heap that has only just been proved. That heap is stored, and no proposal gives it.
 SequenceState before_waking(SequenceState state) {
   if (!state.woken() || state.space->late.empty()) return state;
   SparseSpace& space = *state.space;
+  --state.size;
   space.late.pop_back();
   space.last_rare = space.late.empty() ? space.last_early : space.late.back().heap;
   return state;
@@ -134,7 +135,7 @@ class Replay::Cursor {
     propose_batch({history_.view(), {size, end}, largest_, {threads_}}, *proposer_);
     largest_ = std::max<Value>(largest_, largest_of(history_.view().at(size), end - size));
     spot_check({size, end}, started);
-    compare_with_stored({size, end});
+    compare_with_stored({size, std::min(end, state_.size)});
     history_.grow_to(end);
   }
 
@@ -186,14 +187,14 @@ class Replay::Cursor {
 };
 
 Replay::Replay(const Game& game, const SequenceState& state, Archive& archive, Settings settings)
-    : game_(game), state_(before_waking(state)), archive_(archive), settings_(std::move(settings)) {}
+    : game_(game), size_(state.size), state_(before_waking(state)), archive_(archive), settings_(std::move(settings)) {}
 
 Replay::~Replay() = default;
 
 Heap Replay::most_held(const SequenceState& state) { return most_window(state.waypoint_length) + kLongestStretch; }
 
 void Replay::read(Heap first, std::span<Value> values) {
-  if (first < 0 || std::ssize(values) > state_.size - first) {
+  if (first < 0 || std::ssize(values) > size_ - first) {
     throw Error(fmt::format("heap {} has not been proved", first + std::ssize(values) - 1));
   }
   const std::vector<Range> stored = archive_.stored();

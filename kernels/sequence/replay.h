@@ -40,7 +40,8 @@ class Replay : public ValueSource {
   Heap recompute(Heap first, std::span<Value> values, const Ranges& stored, Ranges::const_iterator next);
 
   Game game_;
-  SequenceState state_;
+  Heap size_;
+  SequenceState state_;  // of the heaps that can be recomputed
   Archive& archive_;
   Settings settings_;
   std::unique_ptr<Cursor> cursor_;

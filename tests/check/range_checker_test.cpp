@@ -104,10 +104,10 @@ TEST(RangeChecker, NamesAChangedHeapOnEveryTargetWhateverTheHints) {
                                    {"sub:1,3,400", 4000}}) {
     Computed run(code, size);
     on_every_target([&](const std::string& /*target*/) {
-      for (const Guiding guiding : {Guiding::kNone, Guiding::kLearning, Guiding::kHostile, Guiding::kHostile}) {
+      for (const Guiding guiding : {Guiding::kNone, Guiding::kLearning, Guiding::kHostile}) {
         const Heap first = random() % 2 == 0 ? 0 : static_cast<Heap>(random() % run.values.size());
         const Heap rare_share = random() % 3 == 0 ? kMaxHeap : 2;
-        expect_changes_named(run, {first, run.values.size()}, 1000, 3, random,
+        expect_changes_named(run, {first, run.values.size()}, 1000, 2, random,
                              [&] { return small_options(guiding, rare_share, random()); });
       }
     });

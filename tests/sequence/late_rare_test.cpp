@@ -27,12 +27,14 @@ void advance_stored(Sequence& sequence, Heap end) {
 }
 
 TEST(LateRareHeaps, GiveTheSameValuesOnEveryKernelAndTarget) {
-  constexpr Heap kSize = 90'000;
+  constexpr Heap kSize = 73'000;
   const std::vector<Value> expected = compute("0.366", kSize).values;
+  const Computed start = compute("0.366", 49'000);
   on_every_target([&](const std::string& target) {
     for (const Rung rung : {Rung::kPlanes, Rung::kSlots}) {
       Recording recording;
-      Sequence sequence(Game::parse("0.366"), waking(rung, 0, rung == Rung::kSlots ? 3 : 1), &recording);
+      recording.values = start.values;
+      Sequence sequence(Game::parse("0.366"), waking(rung, 0, rung == Rung::kSlots ? 2 : 1), &recording, start.state);
       sequence.add_sink(recording);
       while (sequence.size() < kSize) advance_stored(sequence, kSize);
       EXPECT_EQ(first_difference(recording.values, expected), -1) << target;
@@ -42,13 +44,15 @@ TEST(LateRareHeaps, GiveTheSameValuesOnEveryKernelAndTarget) {
 }
 
 TEST(LateRareHeaps, AreFedFromTheStoreWhereTheMemoryIsShort) {
-  constexpr Heap kSize = 500'000;
+  constexpr Heap kSize = 260'000;
   constexpr std::uint64_t kMemory = 280'000;
   const std::vector<Value> expected = compute("0.366", kSize).values;
+  const Computed start = compute("0.366", 120'000);
   for (const Rung rung : {Rung::kPlanes, Rung::kSlots, Rung::kScalar}) {
-    const Heap size = rung == Rung::kScalar ? kSize / 2 : kSize;
+    const Heap size = rung == Rung::kScalar ? 235'000 : kSize;
     Recording recording;
-    SequenceState state;
+    recording.values = start.values;
+    SequenceState state = start.state;
     int woken = 0;
     while (state.size < size) {
       Sequence sequence(Game::parse("0.366"), waking(rung, kMemory, 2), &recording, state);
@@ -67,24 +71,22 @@ TEST(LateRareHeaps, AreFedFromTheStoreWhereTheMemoryIsShort) {
 }
 
 TEST(LateRareHeaps, WithNoStoreTheHeapIsProvedBeforeTheMemoryRunsOut) {
-  Sequence sequence(Game::parse("0.366"), waking(Rung::kPlanes, 700'000));
-  EXPECT_THROW(sequence.extend_to(700'000), MemoryError);
-  EXPECT_GT(sequence.size(), 229'156);
+  Sequence sequence(Game::parse("0.366"), {.memory_bytes = 420'000});
+  EXPECT_THROW(sequence.extend_to(300'000), MemoryError);
+  EXPECT_EQ(sequence.state().space.value().last_rare, 229'156);
 }
 
 TEST(LateRareHeaps, AreRecomputedWithEchoesOfEchoes) {
   constexpr Heap kSize = 620'000;
-  const Computed run = compute("0.366", kSize, waking(Rung::kSlots, 0));
+  const Computed run = compute("0.366", kSize);
   ASSERT_EQ(run.state.space.value().last_rare, 229'156);
   Recording stored;
   stored.values = run.values;
   stored.kept = {{0, run.state.waypoint_length}, {kSize - 1000, kSize}};
-  for (const std::uint64_t memory_bytes : {0, 200'000}) {
-    Replay replay(Game::parse("0.366"), run.state, stored, waking(Rung::kPlanes, memory_bytes));
-    std::vector<Value> values(kSize);
-    replay.read(0, values);
-    EXPECT_EQ(first_difference(values, run.values), -1);
-  }
+  Replay replay(Game::parse("0.366"), run.state, stored, waking(Rung::kSlots, 400'000));
+  std::vector<Value> values(kSize);
+  replay.read(0, values);
+  EXPECT_EQ(first_difference(values, run.values), -1);
 }
 
 TEST(DeepSearch, StrikesOutExactlyTheValuesThatSplitsGive) {

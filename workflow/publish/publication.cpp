@@ -49,10 +49,10 @@ class Publisher {
       throw InputError("the run goes to heap " + with_commas(set_.last_value) + "; say with " + setting_text("to") +
                        " how many of its values to write as a file (the data set holds the whole run all the same)");
     }
-    note_run(*run_);
-    announce_check();
     least_bytes_ = least_bytes_of_values({0, set_.last_value + 1}, set_.format.stream);
     warn_of_size(least_bytes_);
+    note_run(*run_);
+    announce_check();
   }
 
   Verdict verify(Team& team) {

@@ -441,8 +441,9 @@ void Runner::checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped 
   summary_.stopped = stopped;
   summary_.state = state;
   summary_.state.largest = summary_.statistics.max_value();
-  summary_.apparent =
-      stopped == Stopped::kNot || if_plain(summary_.proof) ? std::nullopt : apparent_period(sequence, state.window());
+  summary_.apparent = stopped == Stopped::kNot || if_plain(summary_.proof)
+                          ? std::nullopt
+                          : apparent_period(sequence, overlap(state.window(), sequence.state().window()));
   summary_.provenance = {
       GRUNDY_VERSION,    processor_name(), simd_target(), options_.settings.threads, earlier_seconds_ + seconds(),
       std::time(nullptr)};

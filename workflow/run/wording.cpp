@@ -78,7 +78,7 @@ std::string rate_text(double heaps_a_second) {
 }
 
 std::string time_left_text(const Pace& pace) {
-  return fmt::format("{} left{}", duration_text(pace.seconds_left), pace.at_least ? " if it calms down" : "");
+  return fmt::format("{}{} left", pace.at_least ? "perhaps " : "", duration_text(pace.seconds_left));
 }
 
 std::string estimate_text(double calming, std::optional<double> unchanged, std::string (*text)(double)) {

@@ -94,7 +94,10 @@ class alignas(kLineBytes) OpenValues {
     found_ |= std::uint64_t{wanted_[number] == value && value < kLimit} << number;
   }
 
-  bool wants(Value value, ValueClasses classes) const { return wanted_[classes.of(value)] == value; }
+  // Whether offering this value would find it for the first time.
+  bool lacks(Value value, ValueClasses classes) const {
+    return wanted_[classes.of(value)] == value && (found_ >> classes.of(value) & 1) == 0;
+  }
 
   // Clears the values that were found, and wants the next of their classes from the step after this one. Returns the
   // steps that they took.

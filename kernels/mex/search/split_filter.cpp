@@ -99,9 +99,8 @@ HWY_INLINE void check_matches(std::uint64_t lanes, HistoryView history, Heap res
     for (int vector = 0; vector < kVectorsInStride; ++vector) {
       const Heap part = within(first_part - vector * kByteLanes);
       const Value option = history.data[part] ^ history[rest - part];
+      if (open.parts != nullptr && open.lacks(option, kClasses)) open.parts->push_back(part);
       open.offer(option, kClasses);
-      if (open.parts != nullptr && open.wants(option, kClasses)) [[unlikely]]
-        open.parts->push_back(part);
     }
     deepest = std::max(deepest, within(first_part));
   }

@@ -55,7 +55,8 @@ def test_a_stop_saves_only_checked_heaps_and_a_copy_is_checked_again(grundy, sta
 def test_a_survey_takes_the_flag(grundy):
     grundy("survey", "0.1?", "--to", 3000, "--out", "survey", "--verify")
     rows = json.loads(grundy("table", "survey", "--format", "json").stdout)
-    assert len(rows) == 8 and all(row["verified_to"] == row["last_heap"] for row in rows)
+    assert len(rows) == 8 and all(row["verified"] == "full" for row in rows)
+    assert [row["verified_to"] for row in rows if not row["period"]] == [3000, 3000]
 
 
 def test_jobs_for_ranges_read_only_those_and_add_up(grundy, run, info, tmp_path):

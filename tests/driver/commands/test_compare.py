@@ -124,7 +124,8 @@ def test_each_form_is_read_to_its_last_value(compare, values, name):
     result = json.loads(compare(form(values[:-1] + [999]), "--json", *arguments, code=1).stdout)
     del result["line"]
     assert result == {"equal": False, "first_heap": 0, "last_heap": LAST, "shared": LAST + 1, "unchecked": 0,
-                      "first_difference": LAST, "value": values[-1], "other_value": 999}
+                      "first_difference": LAST, "value": values[-1], "other_value": 999, "by_signature": 0,
+                      "differing_from": None, "differing_to": None}
 
 
 @pytest.mark.parametrize("name", ["one line", "column", "row numbers"])

@@ -42,7 +42,7 @@ def test_a_run_that_went_wrong_is_narrowed_to_a_stretch_and_named(grundy, thin, 
     result = compare(grundy, thin, "run", code=1)
     assert not result["equal"] and result["first_difference"] is None
     assert result["differing_from"] < 5_000_000 < result["differing_to"] == result["differing_from"] + 65_535
-    assert "contradicts the signature of \"run\"" in grundy("compare", thin, "run", code=1).stdout
+    assert "contradicts the signature of run." in grundy("compare", thin, "run", code=1).stdout
 
 
 def test_a_summary_is_compared_by_its_signatures(grundy, run, thin, tmp_path):

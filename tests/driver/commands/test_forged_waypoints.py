@@ -28,10 +28,11 @@ def test_no_reader_gives_a_value_that_follows_from_it(grundy, run, sound, tmp_pa
     after = ("--from", "2^23", "--to", "2^24")
     for command in (["export", "run", "values", *after], ["export", "run", "values", *after, "-o", "out.csv"],
                     ["export", "run", "histogram", "--from", "2^23+1", "--to", "2^23+9"],
-                    ["compare", sound, "run", *after], ["play", "./run", "2^23+5"]):
+                    ["compare", sound, "run", "--from", "2^23+1", "--to", "2^23+9"], ["play", "./run", "2^23+5"]):
         done = grundy(*command, code=1)
         assert done.stdout == "" and "is stored as" in done.stderr, command
     assert not (tmp_path / "out.csv").exists()
+    assert f"at heap {WAYPOINT_END - 200}:" in grundy("compare", sound, "run", code=1).stdout
     verdict = json.loads(grundy("verify", "run", "--sample", 3, *after, "--json", code=1).stdout)
     assert WAYPOINT_END - 200 <= verdict["wrong_heap"] < WAYPOINT_END
 

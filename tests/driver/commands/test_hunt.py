@@ -143,4 +143,4 @@ def test_only_people_are_spared_empty_columns(grundy, survey):
     assert head().endswith("| lost count | period | preperiod | exceptions |")
     assert head("--format", "latex") == r"\begin{tabular}{l" + "r" * (head().count("|") - 2) + "}"
     assert head("--columns", "game,saltus") == "| game | saltus |" and head("--open") == "| game |"
-    assert head("--format", "csv").endswith(",verified,near_period,agreement,recent_values,agrees_with")
+    assert head("--format", "csv").endswith(",verified_to,near_period,agreement,recent_values,agrees_with")

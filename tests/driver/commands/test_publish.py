@@ -43,7 +43,7 @@ def test_a_data_set_describes_itself(grundy, tmp_path):
             assert content.decode().split("\n")[0].split(",") == [field["name"] for field in entry["schema"]["fields"]]
 
     readme = (data / "README.md").read_text()
-    for fact in (summary["signature"], "G(n + 12) = G(n) for all n >= 71", "--sample 100", "chosen at random"):
+    for fact in (summary["signature"], "G(n + 12) = G(n) for all n >= 71", "verify run --full", "all that were computed"):
         assert fact in readme
     assert str(tmp_path) not in readme
 
@@ -76,7 +76,7 @@ def test_a_data_set_holds_the_whole_run_thinned(grundy, run, info, tmp_path):
     game, last = ("0.106", "--memory", "1M", "--no-period"), 2**23 + 2**20
     whole = run(*game, "--to", last)
     grundy("verify", "run", "--full", "--to", 999)
-    grundy("publish", "run", "-o", "data", "--to", 100)
+    grundy("publish", "run", "-o", "data", "--to", 100, "--sample", 10)
     data = tmp_path / "data"
     assert info("data") == {**whole, "keep": "waypoints"}
     assert 10 * bytes_in(data) < bytes_in(tmp_path / "run")
@@ -145,7 +145,8 @@ def test_the_citation_names_this_version(grundy):
 
 def test_the_sample_keeps_to_heaps_whose_moves_can_be_tried(grundy, tmp_path):
     grundy("run", "0.*", "--to", 130, "--out", "run")
-    [last] = re.findall(r"of heaps 0\.\.(\d+), chosen", grundy("publish", "run", "-o", "data", timeout=300).stdout)
+    said = grundy("publish", "run", "-o", "data", "--sample", 100, timeout=300).stdout
+    [last] = re.findall(r"of heaps 0\.\.(\d+), chosen", said)
     assert 30 < int(last) < 70
     assert f"--sample 100 --to {last}" in (tmp_path / "data/README.md").read_text()
 

@@ -129,7 +129,7 @@ def test_a_write_that_fails_keeps_the_checkpoint(grundy, run, info):
     first = run("0.167", "--to", 1000)
     said = grundy("run", "0.167", "--to", 500_000, "--out", "run", code=1, preexec_fn=limit_files).stderr
     assert "File too large" in said and "heap 1,000" in said
-    assert info() == first
+    assert info() == {**first, "failure": said.removeprefix("grundy: ").strip()}
     assert results(run("0.167", "--to", 500_000)) == results(run("0.167", "--to", 500_000, out="unbroken"))
 
 

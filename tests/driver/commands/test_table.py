@@ -24,7 +24,7 @@ def test_each_figure_of_a_survey_is_that_of_the_rows_own_code(grundy, table):
         alone = json.loads(grundy("run", game, "--to", 2000, "--out", game, "--no-period", "--json").stdout)
         assert rows[game] == {name: alone.get(name) for name in rows[game]} == table(game)[game]
     assert list(rows["0.6"]) == ["game", "last_heap", "mask", "rare_count", "last_rare", "max_value", "max_heap",
-                                 "lost_count", "period", "saltus", "preperiod", "exceptions", "verified",
+                                 "lost_count", "period", "saltus", "preperiod", "exceptions", "verified", "verified_to",
                                  "near_period", "agreement", "recent_values", "agrees_with"]
 
 

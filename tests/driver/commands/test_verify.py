@@ -108,9 +108,16 @@ def test_a_bad_record_is_never_believed(grundy, tmp_path):
     run(grundy, "grundy", 2000)
     path = tmp_path / "run/verification.json"
     verify(grundy, "--full", "--to", 999)
-    record = json.loads(path.read_text())
-    record["verified"][0]["signature"] = "00000000"
-    path.write_text(json.dumps(record))
+
+    def spoil():
+        record = json.loads(path.read_text())
+        record["verified"][0]["signature"] = "00000000"
+        path.write_text(json.dumps(record))
+
+    # The record of a range is compared with the values, and that of a whole check with the run's signature.
+    spoil()
+    assert verify(grundy, "--full")["heaps_checked"] == 2001
+    spoil()
     assert "signature" in verify(grundy, "--full", code=1)["failure"]
     assert verified(tmp_path) == []
     path.write_text("[" * 100000)

@@ -29,7 +29,7 @@ def log(tmp_path):
     return lines
 
 
-@pytest.mark.parametrize("game, left", [("0.167", rb"\d.* left"), ("0.004", rb"\d.* left if it calms down")])
+@pytest.mark.parametrize("game, left", [("0.167", rb"\d.* left"), ("0.004", rb"perhaps \d.* left")])
 def test_a_terminal_gets_a_bar_with_the_rate_and_the_time_left(start, game, left):
     screen, terminal = pty.openpty()
     start(game, *ENDLESS[1:], stderr=terminal, env={**os.environ, "TERM": "xterm"})

@@ -88,11 +88,11 @@ TEST_F(Waking, AStopForMemoryLeavesItsCause) {
 }
 
 TEST_F(Waking, AWindowProofTakesInTheLateHeaps) {
-  const Game solved = Game::parse("0.16");
-  RunRequest request = capped(1 << 22, 60'000);
+  const Game solved = Game::parse("0.376");
+  RunRequest request = capped(1 << 24, 4'000'000);
   request.find_period = true;
   const Proof proof = extend_run(solved, folder, request).proof.value();
-  EXPECT_EQ(std::tuple(proof.theorem, proof.period, proof.preperiod), std::tuple(Theorem::kWindow, 149'459, 105'351));
+  EXPECT_EQ(std::tuple(proof.theorem, proof.period, proof.preperiod), std::tuple(Theorem::kWindow, 4, 2'268'248));
   EXPECT_FALSE(RunReader(folder).summary().state.space.value().late.empty());
   VerifyRequest check;
   check.folder = folder;
