@@ -46,7 +46,8 @@ struct Hints {
   // Unless it is empty, this has for each value the moves to try for it on planes, and the rest is not used.
   std::vector<std::vector<MoveHint>> pivots;
 
-  Heap marked_parts = 0;  // so many of the best rare ones, or else of the smallest, are tried one by one for all values
+  Heap marked_rare = 0;            // the splits of so many of the best are tried one by one for all common values,
+  std::vector<Heap> marked_parts;  // and those with these smaller parts for all values
   std::vector<StencilHint> stencils;
   double open_per_stencil = 0;  // more stencils pay only while so many options are open for each of them
 };

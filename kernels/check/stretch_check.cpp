@@ -31,19 +31,17 @@ StretchCheck::StretchCheck(const Scene& scene, const Hints& hints, Guide* guide,
       rules_(scene.rules),
       hints_(hints),
       guide_(guide),
-      task_heaps_(rounded_up(std::clamp<Heap>(hints.task_heaps, 1, kMostTaskHeaps), kRowHeaps)) {
-  list_terms(far, open);
-  if (!hints.pivots.empty() && scene.largest < ValuePlanes::kMost) {
+      task_heaps_(rounded_up(std::clamp<Heap>(hints.task_heaps, 1, kMostTaskHeaps), kRowHeaps)),
+      on_planes_(!hints.pivots.empty() && scene.largest < ValuePlanes::kMost && !rules_.leave_two.empty()),
+      terms_(scene, hints.scores, on_planes_ ? 0 : hints.marked_rare, far, open) {
+  if (on_planes_) {
     place_pivots();
   } else if (!rules_.leave_two.empty()) {
     cut_stencils();
-    const Heap last = rules_.leave_two.back();
-    const Heap parts = std::min({hints.marked_parts, scene.depth, largest_part(rules_, scene.heaps.first, last)});
-    for (Heap part = 1; !scene.classes && part <= parts; ++part) {
-      marked_.push_back({scene.held.at(scene.heaps.first - last - part), *scene.held.at(part)});
-    }
-    for (const Heap removed : rules_.leave_two) {
-      if (removed < last && last - removed < kMostShift) shifts_.push_back(last - removed);
+    for (const Heap part : hints.marked_parts) {
+      const MoveHint move{part, rules_.leave_two.back()};
+      if (part == 0 || !is_legal(move, scene.heaps.first)) continue;
+      marked_splits_.push_back({scene.held.at(scene.heaps.first - move.removed - part), *scene.held.at(part)});
     }
   }
 }
@@ -53,57 +51,6 @@ bool StretchCheck::is_legal(MoveHint move, Heap heap) const {
   if (move.part == 0) return move.removed < heap && std::ranges::binary_search(rules_.leave_one, move.removed);
   return move.part > 0 && move.part <= scene_.depth && std::ranges::binary_search(rules_.leave_two, move.removed) &&
          move.part <= largest_part(rules_, heap, move.removed);
-}
-
-void StretchCheck::list_terms(FarHeaps& far, const FarHeaps::Opener& open) {
-  const auto [first, end] = scene_.heaps;
-  std::vector<std::size_t> order(scene_.rare.size());
-  std::iota(order.begin(), order.end(), 0);
-  const auto score = [&](std::size_t i) { return i < hints_.scores.size() ? hints_.scores[i] : 0; };
-  std::ranges::stable_sort(order, std::greater(), score);
-
-  // Within stages of growing length the terms go by distance, so that the values that they read stream.
-  const std::size_t marked = std::clamp<Heap>(hints_.pivots.empty() ? hints_.marked_parts : 0, 0, std::ssize(order));
-  std::sort(order.begin(), order.begin() + marked);
-  for (std::size_t done = marked, stage = 0; done < order.size(); done += stage) {
-    stage = std::min(done / 4 + 32, order.size() - done);
-    std::sort(order.begin() + done, order.begin() + done + stage);
-  }
-  struct Term {
-    Heap distance;
-    Short value;
-    bool marked;
-  };
-  std::vector<Term> terms;
-  const auto add = [&](Term term) {
-    if (term.distance < scene_.heaps.end - 1) terms.push_back(term);
-  };
-  const auto add_splits = [&](std::span<const std::size_t> parts, bool mark) {
-    for (const std::size_t i : parts) {
-      for (const Heap removed : rules_.leave_two) {
-        add({scene_.rare[i].heap + removed, scene_.rare[i].value, mark && removed == rules_.leave_two.back()});
-      }
-    }
-  };
-  add_splits(std::span(order).first(marked), true);
-  marked_terms_ = std::ssize(terms);
-  for (const Heap removed : rules_.leave_one) add({removed, 0, rules_.leave_two.empty()});
-  if (rules_.leave_two.empty()) marked_terms_ = std::ssize(terms);
-  add_splits(std::span(order).subspan(marked), false);
-
-  const Heap oldest = scene_.held.oldest();
-  std::vector<Range> lacking;
-  Heap reach = 0;
-  for (const auto& [distance, value, is_marked] : terms) {
-    if (first - distance < oldest) lacking.push_back({first - distance, end - distance});
-    reach = std::max(reach, distance);
-  }
-  if (lacking.empty()) terms_reach_ = reach;
-  far.hold(joined(std::move(lacking)), scene_.held, open);
-  for (const auto& [distance, value, is_marked] : terms) {
-    terms_.push_back({first - distance < oldest ? far.at(first - distance) : scene_.held.at(first - distance), value});
-    if (is_marked) marked_.push_back(terms_.back());
-  }
 }
 
 void StretchCheck::place_pivots() {
@@ -119,18 +66,18 @@ void StretchCheck::place_pivots() {
   }
   planes_.count = pivots_.size();
   planes_.depth = rounded_up(planes_.depth, ValuePlanes::kUnit);
-  planes_.length = rounded_up(std::min(task_heaps_, scene_.heaps.size()), 8 * ValuePlanes::kUnit) / 8;
-  planes_.stride = planes_.depth + planes_.length + 64;  // an odd number of lines, so that planes share no cache sets
+  planes_.length = rounded_up(std::min(task_heaps_, scene_.heaps.size()), ValuePlanes::kUnit);
+  planes_.stride =
+      (planes_.depth + planes_.length) / 8 + 64;  // an odd number of lines, so that planes share no cache sets
 
   for (Value value = 0; value < hinted.size(); ++value) {
-    std::vector<std::int32_t>& offsets = pivots_[value];
     for (const MoveHint move : hinted[value]) {
       if (!usable(move)) continue;
       const Value other = value ^ (move.part == 0 ? 0 : *scene_.held.at(move.part));
+      const Heap distance = move.part + move.removed;
       if (other < planes_.count)
-        offsets.push_back(static_cast<std::int32_t>(other * planes_.stride - move.part - move.removed));
+        pivots_[value][distance % 8].push_back(static_cast<std::int32_t>(other * planes_.stride - distance / 8));
     }
-    while (offsets.size() % kPivotLot != 0) offsets.push_back(offsets.back());
   }
 }
 
@@ -164,8 +111,8 @@ std::vector<Doubt> StretchCheck::run(Heap task) const {
   const Range heaps = overlap(scene_.heaps, {first, first + task_heaps_});
   std::vector<Doubt> doubts;
   check_own_values(heaps, doubts);
-  if (!pivots_.empty()) check_on_planes(heaps, doubts);
-  for (Heap block = first; pivots_.empty() && block < heaps.end; block += kRowHeaps) {
+  if (on_planes_) check_on_planes(heaps, doubts);
+  for (Heap block = first; !on_planes_ && block < heaps.end; block += kRowHeaps) {
     check_on_rows(overlap(heaps, {block, block + kRowHeaps}), doubts);
   }
   return doubts;
@@ -174,10 +121,7 @@ std::vector<Doubt> StretchCheck::run(Heap task) const {
 // Tries every move that could give the option, but no split deeper than `depth` unless it has a rare part.
 bool StretchCheck::has_option(Heap heap, Short option, Heap depth) const {
   if (option == 0 && is_taken_whole(rules_, heap)) return true;
-  if (scene_.needs_rare_part(heap, option)) {
-    const Heap place = heap - scene_.heaps.first;
-    return std::ranges::any_of(terms_, [&](const auto& term) { return (term.others[place] ^ term.value) == option; });
-  }
+  if (scene_.needs_rare_part(heap, option)) return terms_.give(heap, option);
   for (const Heap removed : rules_.leave_one) {
     if (removed < heap && *scene_.held.at(heap - removed) == option) return true;
   }
@@ -197,20 +141,7 @@ void StretchCheck::check_own_values(Range heaps, std::vector<Doubt>& doubts) con
   const Heap first = scene_.heaps.first;
   const Range places{heaps.first - first, heaps.end - first};
   std::vector<Heap> found;
-  if (scene_.largest < 256 && terms_reach_ && *terms_reach_ < 2 * heaps.size()) {
-    // Bytes are compared twice as fast.
-    thread_local std::vector<std::uint8_t> bytes;
-    bytes.resize(*terms_reach_ + heaps.size() + kOverread);
-    copy_as_bytes(held.at(heaps.first - *terms_reach_), *terms_reach_ + heaps.size(), bytes.data());
-    const std::uint8_t* const own = bytes.data() + *terms_reach_;
-    std::vector<MoveOf<std::uint8_t>> terms;
-    for (const auto [others, value] : terms_)
-      terms.push_back({own - (held.at(first) - others), static_cast<std::uint8_t>(value)});
-    find_own_bytes(terms, own, {0, heaps.size()}, found);
-    for (Heap& place : found) place += places.first;
-  } else {
-    find_own_values(terms_, held.at(first), places, found);
-  }
+  terms_.find_own(heaps, found);
 
   // Without a sparse space every split counts. Going past the middle of some heaps can only raise a false doubt.
   if (!scene_.classes) {
@@ -232,19 +163,19 @@ void StretchCheck::check_own_values(Range heaps, std::vector<Doubt>& doubts) con
 
 void StretchCheck::check_on_planes(Range heaps, std::vector<Doubt>& doubts) const {
   struct alignas(64) Line {
-    std::uint8_t bytes[64];
+    std::uint64_t words[8];
   };
   thread_local std::vector<Line> lines;
   lines.resize(planes_.count * planes_.stride / sizeof(Line));
   ValuePlanes planes = planes_;
-  planes.origin = reinterpret_cast<std::uint8_t*>(lines.data()) + planes.depth;
+  planes.origin = reinterpret_cast<std::uint8_t*>(lines.data()) + planes.depth / 8;
   draw_planes(scene_.held.at(heaps.first), heaps.size(), planes);
   thread_local std::vector<std::vector<BlockOption>> lacking;
-  lacking.resize(8 * planes.length / kRowHeaps);
+  lacking.resize(planes.length / kRowHeaps);
   for (std::vector<BlockOption>& some : lacking) some.clear();
   sift_by_pivots(planes, pivots_, lacking);
   for (Heap first = heaps.first; std::vector<BlockOption> & some : lacking) {
-    if (!some.empty()) strike_by_terms(first, 0, some);
+    if (!some.empty()) terms_.strike(first, some);
     for (const auto [place, value] : some) {
       if (!has_option(first + place, value, scene_.depth)) doubts.push_back({first + place, false});
     }
@@ -281,7 +212,7 @@ void StretchCheck::close_by_terms(Range block, std::span<OpenRow> rows) const {
   for (Short value = rules_.unequal ? 1 : 0; value < rows.size(); ++value) {
     if (scene_.needs_rare_part(0, value) || scene_.needs_rare_part(1, value)) values.push_back(value);
   }
-  mark_moves(marked_, shifts_, block.first - scene_.heaps.first, values, rows.data());
+  terms_.mark(block.first, values, rows.data());
 
   thread_local std::vector<BlockOption> lacking;
   lacking.clear();
@@ -289,38 +220,15 @@ void StretchCheck::close_by_terms(Range block, std::span<OpenRow> rows) const {
     for_each_open(rows[value], [&](Heap heap) { lacking.push_back({static_cast<Short>(heap), value}); });
     rows[value] = {};
   }
-  strike_by_terms(block.first, marked_terms_, lacking);
+  terms_.strike(block.first, lacking);
   for (const auto [heap, value] : lacking) open_bit(rows[value], heap);
 }
 
-// Takes out of `lacking` the common values that the terms from `done` on give the block that starts at heap `first`.
-void StretchCheck::strike_by_terms(Heap first, Heap done, std::vector<BlockOption>& lacking) const {
-  thread_local std::vector<WantedSlot> slots;
-  slots.clear();
-  std::array<Short, kRowHeaps> counts{};
-  std::erase_if(lacking, [&](BlockOption option) {
-    if (!scene_.needs_rare_part(first + option.place, option.value)) return false;
-    if (counts[option.place] == slots.size()) slots.emplace_back().values.fill(kNothingWanted);
-    slots[counts[option.place]++].values[option.place] = option.value;
-    return true;
-  });
-  if (slots.empty()) return;
-  for (Heap count = 0; done < std::ssize(terms_); done += count) {
-    count = std::min(std::clamp<Heap>(done / 4, 64, 512), std::ssize(terms_) - done);
-    if (!strike_wanted(std::span(terms_).subspan(done, count), first - scene_.heaps.first, slots)) return;
-  }
-  for (Short place = 0; place < kRowHeaps; ++place) {
-    for (Short slot = 0; slot < counts[place] && slots[slot].values[place] != kNothingWanted; ++slot) {
-      lacking.push_back({place, slots[slot].values[place]});
-    }
-  }
-}
-
 void StretchCheck::close_by_splits(Range block, std::span<OpenRow> rows) const {
-  if (!scene_.classes && !marked_.empty()) {
+  if (!marked_splits_.empty()) {
     std::vector<Short> values(rows.size());
     std::iota(values.begin(), values.end(), 0);
-    mark_moves(marked_, shifts_, block.first - scene_.heaps.first, values, rows.data());
+    mark_moves(marked_splits_, shifts_of_removals(rules_), block.first - scene_.heaps.first, values, rows.data());
   }
   const HeldHeaps& held = scene_.held;
   for (std::size_t done = 0, stage = 0; done < stencils_.size(); done += stage) {

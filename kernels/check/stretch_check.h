@@ -3,7 +3,7 @@
 // check then decides. docs/verifying.md has the argument.
 #pragma once
 
-#include "kernels/check/guide.h"
+#include "kernels/check/terms.h"
 
 namespace grundy {
 
@@ -28,7 +28,6 @@ class StretchCheck {
 
  private:
   bool is_legal(MoveHint move, Heap heap) const;
-  void list_terms(FarHeaps& far, const FarHeaps::Opener& open);
   void place_pivots();
   void cut_stencils();
 
@@ -37,28 +36,20 @@ class StretchCheck {
   void check_on_planes(Range heaps, std::vector<Doubt>& doubts) const;
   void check_on_rows(Range block, std::vector<Doubt>& doubts) const;
   void close_by_terms(Range block, std::span<OpenRow> rows) const;
-  void strike_by_terms(Heap first, Heap done, std::vector<BlockOption>& lacking) const;
   void close_by_splits(Range block, std::span<OpenRow> rows) const;
 
   const Scene& scene_;
   const OctalRules& rules_;
   const Hints& hints_;
   Guide* const guide_;
-  Heap task_heaps_;
+  const Heap task_heaps_;
+  const bool on_planes_;
+  const Terms terms_;
 
-  // Every move that does not split, or that leaves a rare part. Their places count from the scene's first heap.
-  std::vector<MoveOf<Short>> terms_;
-  std::optional<Heap> terms_reach_;  // how far back they lead, if all lead into the window
-
-  // The moves that are marked one by one. A split stands for those with the same parts and the smaller removals too,
-  // which heaps `shifts_` before it have. They cover the first `marked_terms_`.
-  std::vector<MoveOf<Short>> marked_;
-  std::vector<Heap> shifts_{0};
-  Heap marked_terms_ = 0;
-
+  std::vector<MoveOf<Short>> marked_splits_;
   std::vector<SplitStencil> stencils_;
   ValuePlanes planes_{};
-  std::vector<std::vector<std::int32_t>> pivots_;
+  std::vector<PivotOffsets> pivots_;
 };
 
 }  // namespace grundy

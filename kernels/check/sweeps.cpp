@@ -46,8 +46,8 @@ Value largest_value(std::span<const Value> values) {
 
 void widen_values(const Short* values, Heap count, Value* copies) { std::copy_n(values, count, copies); }
 
-void copy_as_bytes(const Short* HWY_RESTRICT values, Heap count, std::uint8_t* HWY_RESTRICT copies) {
-  for (Heap i = 0; i < count; ++i) copies[i] = static_cast<std::uint8_t>(values[i]);
+void cut_to_bytes(const Short* HWY_RESTRICT values, Heap count, Short kept_bits, std::uint8_t* HWY_RESTRICT bytes) {
+  for (Heap i = 0; i < count; ++i) bytes[i] = byte_of(values[i], kept_bits);
 }
 
 Heap count_rare_heaps(const Classes& classes, Heap first, std::span<const Short> values) {
@@ -106,8 +106,7 @@ void find_own_values(Moves moves, const Short* own, Range places, std::vector<He
       moves.size(), [=](Heap i) { return moves[i]; }, own, places, found);
 }
 
-void find_own_bytes(std::span<const MoveOf<std::uint8_t>> moves, const std::uint8_t* own, Range places,
-                    std::vector<Heap>& found) {
+void find_own_bytes(ByteMoves moves, const std::uint8_t* own, Range places, std::vector<Heap>& found) {
   find_own(
       moves.size(), [=](Heap i) { return moves[i]; }, own, places, found);
 }
@@ -183,42 +182,45 @@ void mark_moves(Moves moves, std::span<const Heap> shifts, Heap place, std::span
 }
 
 // For one vector of heaps, in the first `count` slots, which are at most kSlots.
-template <int kSlots>
-HWY_INLINE void strike_some(Moves moves, Heap place, WantedSlot* slots, Heap at, std::size_t count) {
+template <int kSlots, class Lane>
+HWY_INLINE void strike_some(std::span<const MoveOf<Lane>> moves, Heap place, WantedSlot<Lane>* slots, Heap at,
+                            std::size_t count) {
   if constexpr (kSlots > 1) {
     if (count < kSlots) return strike_some<kSlots - 1>(moves, place, slots, at, count);
   }
-  const TagOf<Short> tag;
-  hn::Vec<TagOf<Short>> wanted[kSlots];
-  hn::Vec<TagOf<Short>> least[kSlots];
+  const TagOf<Lane> tag;
+  hn::Vec<TagOf<Lane>> wanted[kSlots];
+  hn::Vec<TagOf<Lane>> least[kSlots];
   for_each_of<kSlots>([&](int i) HWY_ATTR {
     wanted[i] = hn::Load(tag, slots[i].values.data() + at);
     least[i] = hn::Set(tag, 1);
   });
 #pragma GCC unroll 2
-  for (const MoveOf<Short>& move : moves) {
+  for (const MoveOf<Lane>& move : moves) {
     const auto options = hn::Xor(hn::LoadU(tag, move.others + place + at), hn::Set(tag, move.value));
     for_each_of<kSlots>([&](int i) HWY_ATTR { least[i] = hn::Min(least[i], hn::Xor(options, wanted[i])); });
   }
   for_each_of<kSlots>([&](int i) HWY_ATTR {
-    const auto left = hn::IfThenElse(hn::Eq(least[i], hn::Zero(tag)), hn::Set(tag, kNothingWanted), wanted[i]);
+    const auto left =
+        hn::IfThenElse(hn::Eq(least[i], hn::Zero(tag)), hn::Set(tag, WantedSlot<Lane>::kNothing), wanted[i]);
     hn::Store(left, tag, slots[i].values.data() + at);
   });
 }
 
-bool strike_wanted(Moves moves, Heap place, std::span<WantedSlot> slots) {
+template <class Lane>
+HWY_INLINE bool strike(std::span<const MoveOf<Lane>> moves, Heap place, std::span<WantedSlot<Lane>> slots) {
   constexpr int kSlots = 7;
-  const TagOf<Short> tag;
-  const auto nothing = hn::Set(tag, kNothingWanted);
+  const TagOf<Lane> tag;
+  const auto nothing = hn::Set(tag, WantedSlot<Lane>::kNothing);
   auto least = nothing;
-  for (Heap at = 0; at < kRowHeaps; at += kLanesOf<Short>) {
+  for (Heap at = 0; at < kRowHeaps; at += kLanesOf<Lane>) {
     const auto load = [&](std::size_t slot) HWY_ATTR { return hn::Load(tag, slots[slot].values.data() + at); };
     std::size_t count = 0;
     while (count < slots.size() && !hn::AllTrue(tag, hn::Eq(load(count), nothing))) ++count;
     for (std::size_t slot = 0; slot < count; slot += kSlots) {
       strike_some<kSlots>(moves, place, &slots[slot], at, count - slot);
     }
-    // An insertion sort takes kNothingWanted to the last slots.
+    // An insertion sort takes kNothing to the last slots.
     for (std::size_t end = 1; end < count; ++end) {
       auto moving = load(end);
       for (std::size_t slot = end; slot > 0; --slot) {
@@ -231,6 +233,12 @@ bool strike_wanted(Moves moves, Heap place, std::span<WantedSlot> slots) {
     least = hn::Min(least, load(0));
   }
   return !hn::AllTrue(tag, hn::Eq(least, nothing));
+}
+
+bool strike_values(Moves moves, Heap place, std::span<WantedSlot<Short>> slots) { return strike(moves, place, slots); }
+
+bool strike_bytes(ByteMoves moves, Heap place, std::span<WantedSlot<std::uint8_t>> slots) {
+  return strike(moves, place, slots);
 }
 
 void stamp_stencils(std::span<const SplitStencil> stencils, const Short* own, OpenRow* rows, Short count) {
@@ -259,90 +267,111 @@ void stamp_stencils(std::span<const SplitStencil> stencils, const Short* own, Op
   }
 }
 
-void draw_planes(const Short* own, Heap count, const ValuePlanes& planes) {
+using UnitWords = std::array<std::uint64_t, ValuePlanes::kUnit / 64>;
+
+// Sets a bit for each of a unit's bytes that equals `byte`.
+HWY_INLINE void mark_equal(const std::uint8_t* bytes, std::uint8_t byte, UnitWords& words) {
   constexpr Heap kLanes = kLanesOf<std::uint8_t>;
   const TagOf<std::uint8_t> tag;
+  for (std::uint64_t& word : words) {
+    std::uint64_t all = 0;
+    for (Heap lane = 0; lane < 64; lane += kLanes, bytes += kLanes) {
+      std::uint64_t bits = 0;
+      hn::StoreMaskBits(tag, hn::Eq(hn::Load(tag, bytes), hn::Set(tag, byte)), reinterpret_cast<std::uint8_t*>(&bits));
+      all |= bits << lane;
+    }
+    word = all;
+  }
+}
+
+void draw_planes(const Short* own, Heap count, const ValuePlanes& planes) {
   for (Heap first = -planes.depth; first < planes.length; first += ValuePlanes::kUnit) {
     // A value is cut into its low four bits and the rest. Past `count`, the rest is one that no plane has.
-    alignas(64) std::uint8_t low[8][ValuePlanes::kUnit];
-    alignas(64) std::uint8_t high[8][ValuePlanes::kUnit];
-    for (int bit = 0; bit < 8; ++bit) {
-      const Heap start = first + bit * planes.length;
-      const Heap known = std::clamp<Heap>(count - start, 0, ValuePlanes::kUnit);
-      for (Heap i = 0; i < known; ++i) {
-        low[bit][i] = own[start + i] % 16;
-        high[bit][i] = own[start + i] / 16;
-      }
-      std::fill(low[bit] + known, low[bit] + ValuePlanes::kUnit, 0);
-      std::fill(high[bit] + known, high[bit] + ValuePlanes::kUnit, 255);
+    alignas(64) std::uint8_t low[ValuePlanes::kUnit];
+    alignas(64) std::uint8_t high[ValuePlanes::kUnit];
+    const Heap known = std::clamp<Heap>(count - first, 0, ValuePlanes::kUnit);
+    for (Heap i = 0; i < known; ++i) {
+      low[i] = own[first + i] % 16;
+      high[i] = own[first + i] / 16;
     }
-    const auto heaps_with = [&](const auto& halves, Heap at, Value half) HWY_ATTR {
-      auto bits = hn::Zero(tag);
-      for_each_of<8>([&](int bit) HWY_ATTR {
-        const auto equal = hn::Eq(hn::Load(tag, halves[bit] + at), hn::Set(tag, half));
-        bits = hn::Or(bits, hn::IfThenElseZero(equal, hn::Set(tag, 1 << bit)));
-      });
-      return bits;
-    };
-    alignas(64) std::uint8_t with_low[16][ValuePlanes::kUnit];
-    for (Value half = 0; half < 16; ++half) {
-      for (Heap at = 0; at < ValuePlanes::kUnit; at += kLanes)
-        hn::Store(heaps_with(low, at, half), tag, with_low[half] + at);
-    }
-    for (Value value = 0; value < planes.count; value += 16) {
-      for (Heap at = 0; at < ValuePlanes::kUnit; at += kLanes) {
-        const auto with_high = heaps_with(high, at, value / 16);
-        for_each_of<16>([&](int half) HWY_ATTR {
-          std::uint8_t* const bytes = planes.origin + (value + half) * planes.stride + first + at;
-          hn::StoreU(hn::And(with_high, hn::Load(tag, with_low[half] + at)), tag, bytes);
-        });
-      }
+    std::fill(low + known, std::end(low), 0);
+    std::fill(high + known, std::end(high), 255);
+    alignas(64) UnitWords with_low[16];
+    alignas(64) UnitWords with_high;
+    for (int half = 0; half < 16; ++half) mark_equal(low, half, with_low[half]);
+    for (Value value = 0; value < planes.count; ++value) {
+      if (value % 16 == 0) mark_equal(high, value / 16, with_high);
+      auto* HWY_RESTRICT const words =
+          reinterpret_cast<std::uint64_t*>(planes.origin + value * planes.stride + first / 8);
+      for (std::size_t i = 0; i < with_high.size(); ++i) words[i] = with_high[i] & with_low[value % 16][i];
     }
   }
 }
 
-void sift_by_pivots(const ValuePlanes& planes, std::span<const std::vector<std::int32_t>> pivots,
-                    std::span<std::vector<BlockOption>> lacking_by_block) {
+HWY_INLINE bool any_bit(const UnitWords& words) {
+  std::uint64_t any = 0;
+  for (const std::uint64_t word : words) any |= word;
+  return any != 0;
+}
+
+// Sets `served` to the union of the bits at these offsets.
+HWY_INLINE void join_planes(const std::uint8_t* bytes, std::span<const std::int32_t> offsets, std::uint64_t* served) {
   constexpr Heap kLanes = kLanesOf<std::uint8_t>;
-  constexpr int kVectors = std::min<Heap>(8, ValuePlanes::kUnit / kLanes);
+  constexpr int kVectors = std::min<Heap>(8, sizeof(UnitWords) / kLanes);
   const TagOf<std::uint8_t> tag;
-  using Bits = std::array<hn::Vec<TagOf<std::uint8_t>>, kVectors>;
-  const auto none = [&](const Bits& bits) HWY_ATTR {
-    auto any = hn::Zero(tag);
-    for_each_of<kVectors>([&](int i) HWY_ATTR { any = hn::Or(any, bits[i]); });
-    return hn::AllTrue(tag, hn::Eq(any, hn::Zero(tag)));
-  };
-  for (Heap at = 0; at < planes.length; at += kVectors * kLanes) {
-    const std::uint8_t* const bytes = planes.origin + at;
-    Bits above;  // the heaps whose own values are larger
-    above.fill(hn::Zero(tag));
-    for (Value value = planes.count; value-- > 0;) {
-      Bits open = above;
-      const std::vector<std::int32_t>& offsets = pivots[value];
-      bool closed = none(open);
-      for (std::size_t lot = 0; !closed && lot < offsets.size(); lot += kPivotLot) {
-        for_each_of<kPivotLot>([&](int pivot) HWY_ATTR {
-          const std::uint8_t* const served = bytes + offsets[lot + pivot];
-          for_each_of<kVectors>([&](int i)
-                                    HWY_ATTR { open[i] = hn::AndNot(hn::LoadU(tag, served + i * kLanes), open[i]); });
-        });
-        closed = none(open);
-      }
-      for_each_of<kVectors>([&](int i) HWY_ATTR {
-        above[i] = hn::Or(above[i], hn::LoadU(tag, bytes + value * planes.stride + i * kLanes));
-      });
-      if (closed) continue;
-      alignas(64) std::uint64_t words[(kVectors * kLanes + 7) / 8] = {};
+  for (std::size_t at = 0; at < sizeof(UnitWords); at += kVectors * kLanes) {
+    hn::Vec<TagOf<std::uint8_t>> bits[kVectors];
+    for_each_of<kVectors>([&](int i) HWY_ATTR { bits[i] = hn::Zero(tag); });
+    for (const std::int32_t offset : offsets) {
       for_each_of<kVectors>(
-          [&](int i) HWY_ATTR { hn::Store(open[i], tag, reinterpret_cast<std::uint8_t*>(words) + i * kLanes); });
-      for (Heap first = at; std::uint64_t word : words) {
+          [&](int i) HWY_ATTR { bits[i] = hn::Or(bits[i], hn::LoadU(tag, bytes + offset + at + i * kLanes)); });
+    }
+    for_each_of<kVectors>(
+        [&](int i) HWY_ATTR { hn::Store(bits[i], tag, reinterpret_cast<std::uint8_t*>(served) + at + i * kLanes); });
+  }
+}
+
+// Closes what one value's pivots give a unit.
+HWY_INLINE void apply_pivots(const std::uint8_t* bytes, const PivotOffsets& pivots, UnitWords& open) {
+  // The bits that a shift would bring in from the unit before are taken to be clear, which can only leave more open.
+  alignas(64) std::uint64_t served[8][8 + sizeof(UnitWords) / 8];
+  for (int shift = 1; shift < 8; ++shift) {
+    served[shift][7] = 0;
+    if (!pivots[shift].empty()) join_planes(bytes, pivots[shift], served[shift] + 8);
+  }
+  for (int shift = 1; shift < 8; ++shift) {
+    if (pivots[shift].empty()) continue;
+    for (std::size_t i = 0; i < open.size(); ++i)
+      open[i] &= ~(served[shift][8 + i] << shift | served[shift][7 + i] >> (64 - shift));
+  }
+  constexpr std::size_t kPivotLot = 32;
+  for (std::span rest(pivots[0]); !rest.empty() && any_bit(open);) {
+    const std::span lot = rest.first(std::min(rest.size(), kPivotLot));
+    join_planes(bytes, lot, served[0]);
+    for (std::size_t i = 0; i < open.size(); ++i) open[i] &= ~served[0][i];
+    rest = rest.subspan(lot.size());
+  }
+}
+
+void sift_by_pivots(const ValuePlanes& planes, std::span<const PivotOffsets> pivots,
+                    std::span<std::vector<BlockOption>> lacking_by_block) {
+  for (Heap first = 0; first < planes.length; first += ValuePlanes::kUnit) {
+    const std::uint8_t* const bytes = planes.origin + first / 8;
+    alignas(64) UnitWords above{};  // the heaps whose own values are larger
+    for (Value value = planes.count; value-- > 0;) {
+      alignas(64) UnitWords open = above;
+      const auto* const own = reinterpret_cast<const std::uint64_t*>(bytes + value * planes.stride);
+      for (std::size_t i = 0; i < above.size(); ++i) above[i] |= own[i];
+      if (!any_bit(open)) continue;
+      apply_pivots(bytes, pivots[value], open);
+      if (!any_bit(open)) continue;
+      for (Heap start = first; std::uint64_t word : open) {
         for (; word != 0; word &= word - 1) {
-          const int bit = std::countr_zero(word);
-          const std::size_t place = first + bit / 8 + bit % 8 * planes.length;
+          const std::size_t place = start + std::countr_zero(word);
           lacking_by_block[place / kRowHeaps].push_back(
               {static_cast<Short>(place % kRowHeaps), static_cast<Short>(value)});
         }
-        first += 8;
+        start += 64;
       }
     }
   }
@@ -361,14 +390,13 @@ namespace grundy {
 GRUNDY_SWEEP(Short, narrow_values, (const Value* values, Heap count, Short* copies), values, count, copies)
 GRUNDY_SWEEP(Value, largest_value, (std::span<const Value> values), values)
 GRUNDY_SWEEP(void, widen_values, (const Short* values, Heap count, Value* copies), values, count, copies)
-GRUNDY_SWEEP(void, copy_as_bytes, (const Short* values, Heap count, std::uint8_t* copies), values, count, copies)
+GRUNDY_SWEEP(void, cut_to_bytes, (const Short* values, Heap count, Short kept_bits, std::uint8_t* bytes), values, count,
+             kept_bits, bytes)
 GRUNDY_SWEEP(Heap, count_rare_heaps, (const Classes& classes, Heap first, std::span<const Short> values), classes,
              first, values)
 GRUNDY_SWEEP(void, find_own_values, (Moves moves, const Short* own, Range places, std::vector<Heap>& found), moves, own,
              places, found)
-GRUNDY_SWEEP(void, find_own_bytes,
-             (std::span<const MoveOf<std::uint8_t>> moves, const std::uint8_t* own, Range places,
-              std::vector<Heap>& found),
+GRUNDY_SWEEP(void, find_own_bytes, (ByteMoves moves, const std::uint8_t* own, Range places, std::vector<Heap>& found),
              moves, own, places, found)
 GRUNDY_SWEEP(void, find_own_by_splits,
              (const Short* small, Heap count, const Short* large, const Short* own, Range places,
@@ -380,13 +408,20 @@ GRUNDY_SWEEP(Heap, count_open, (std::span<const OpenRow> rows), rows)
 GRUNDY_SWEEP(void, mark_moves,
              (Moves moves, std::span<const Heap> shifts, Heap place, std::span<const Short> values, OpenRow* rows),
              moves, shifts, place, values, rows)
-GRUNDY_SWEEP(bool, strike_wanted, (Moves moves, Heap place, std::span<WantedSlot> slots), moves, place, slots)
+HWY_EXPORT(strike_values);
+HWY_EXPORT(strike_bytes);
+bool strike_wanted(Moves moves, Heap place, std::span<WantedSlot<Short>> slots) {
+  return HWY_DYNAMIC_DISPATCH(strike_values)(moves, place, slots);
+}
+bool strike_wanted(ByteMoves moves, Heap place, std::span<WantedSlot<std::uint8_t>> slots) {
+  return HWY_DYNAMIC_DISPATCH(strike_bytes)(moves, place, slots);
+}
 GRUNDY_SWEEP(void, stamp_stencils,
              (std::span<const SplitStencil> stencils, const Short* own, OpenRow* rows, Short count), stencils, own,
              rows, count)
 GRUNDY_SWEEP(void, draw_planes, (const Short* own, Heap count, const ValuePlanes& planes), own, count, planes)
 GRUNDY_SWEEP(void, sift_by_pivots,
-             (const ValuePlanes& planes, std::span<const std::vector<std::int32_t>> pivots,
+             (const ValuePlanes& planes, std::span<const PivotOffsets> pivots,
               std::span<std::vector<BlockOption>> lacking),
              planes, pivots, lacking)
 

@@ -27,20 +27,23 @@ struct MoveOf {
   Lane value;
 };
 using Moves = std::span<const MoveOf<Short>>;
+using ByteMoves = std::span<const MoveOf<std::uint8_t>>;
 
 // Copies values, with kNoHeap for any that is too large. Returns the largest copy.
 Short narrow_values(const Value* values, Heap count, Short* copies);
 Value largest_value(std::span<const Value> values);
 void widen_values(const Short* values, Heap count, Value* copies);
-void copy_as_bytes(const Short* values, Heap count, std::uint8_t* copies);
+
+// A value without the bit just above `kept_bits`, which are its lowest ones, cut to a byte. That commutes with xor.
+inline std::uint8_t byte_of(Short value, Short kept_bits) { return (value & kept_bits) | (value >> 1 & ~kept_bits); }
+void cut_to_bytes(const Short* values, Heap count, Short kept_bits, std::uint8_t* bytes);
 
 // How many of the heaps from `first` on, whose values these are, are rare.
 Heap count_rare_heaps(const Classes& classes, Heap first, std::span<const Short> values);
 
 // Appends each i among `places` for which some move gives own[i].
 void find_own_values(Moves moves, const Short* own, Range places, std::vector<Heap>& found);
-void find_own_bytes(std::span<const MoveOf<std::uint8_t>> moves, const std::uint8_t* own, Range places,
-                    std::vector<Heap>& found);
+void find_own_bytes(ByteMoves moves, const std::uint8_t* own, Range places, std::vector<Heap>& found);
 
 // The same for `count` moves, of which the k-th has the value small[k], and its others at large - k.
 void find_own_by_splits(const Short* small, Heap count, const Short* large, const Short* own, Range places,
@@ -72,15 +75,18 @@ Heap count_open(std::span<const OpenRow> rows);
 inline constexpr Heap kMostShift = 64;
 void mark_moves(Moves moves, std::span<const Heap> shifts, Heap place, std::span<const Short> values, OpenRow* rows);
 
-// A slot holds one wanted value for each heap of a block, or kNothingWanted.
-inline constexpr Short kNothingWanted = 0xffff;
+// A slot holds one wanted value for each heap of a block.
+template <class Lane>
 struct alignas(64) WantedSlot {
-  std::array<Short, kRowHeaps> values;
+  static constexpr Lane kNothing = static_cast<Lane>(-1);
+
+  std::array<Lane, kRowHeaps> values;
 };
 
 // Strikes out the values that the moves give. Each heap's other values end up in its first slots. Returns whether any
 // are left.
-bool strike_wanted(Moves moves, Heap place, std::span<WantedSlot> slots);
+bool strike_wanted(Moves moves, Heap place, std::span<WantedSlot<Short>> slots);
+bool strike_wanted(ByteMoves moves, Heap place, std::span<WantedSlot<std::uint8_t>> slots);
 
 // Bit i of gaps[s] is clear if heap m + distance + s + i, whatever m is, has a split into m and a part of this value.
 // There are eight shifted copies, so that a load of bytes can start at any bit.
@@ -94,14 +100,13 @@ struct alignas(64) SplitStencil {
 inline constexpr Short kSpareOpenRows = 32;
 void stamp_stencils(std::span<const SplitStencil> stencils, const Short* own, OpenRow* rows, Short count);
 
-// A plane has a bit for each heap that has one value. Its byte p stands for the heaps p + j * length, for j below 8, so
-// that a move is a plain offset in bytes. `depth` more bytes come before byte 0, for the heaps that moves lead to.
+// A plane has a bit for each heap that has one value: for `length` heaps from its origin on, and `depth` before it.
 struct ValuePlanes {
-  static constexpr Heap kUnit = 256;  // `depth` and `length` are multiples of this
+  static constexpr Heap kUnit = 2048;  // both are multiples of this
   static constexpr Value kMost = 1024;
 
-  std::uint8_t* origin;  // byte 0 of the plane of value 0
-  Heap stride;
+  std::uint8_t* origin;  // of the plane of value 0
+  Heap stride;           // in bytes
   Heap depth;
   Heap length;
   Value count;  // a multiple of 16
@@ -115,10 +120,12 @@ struct BlockOption {
   Short value;
 };
 
-// Appends each value below a heap's own that none of that value's pivots gives it. A pivot is the offset from the
-// origin of the bytes that show which heaps it serves. They come in lots of kPivotLot.
-inline constexpr std::size_t kPivotLot = 8;
-void sift_by_pivots(const ValuePlanes& planes, std::span<const std::vector<std::int32_t>> pivots,
+// The moves that are tried for one value. A move that goes back 8q + r heaps is in list r, as the offset from the
+// origin of q bytes earlier in the plane that it needs.
+using PivotOffsets = std::array<std::vector<std::int32_t>, 8>;
+
+// Appends each value below a heap's own that none of that value's pivots is seen to give it.
+void sift_by_pivots(const ValuePlanes& planes, std::span<const PivotOffsets> pivots,
                     std::span<std::vector<BlockOption>> lacking_by_block);
 
 }  // namespace grundy

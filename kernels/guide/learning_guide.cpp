@@ -11,12 +11,14 @@
 namespace grundy {
 namespace {
 
+constexpr Heap kMarksPerValue = 12;
 constexpr Heap kLongTask = 1024;  // its heaps share the lines that their terms read
 
-// Planes pay while values are few enough to be frequent, and most rare heaps lie within the reach of a plane.
+// Planes pay while values are few enough to be frequent, and most rare heaps are near enough for their planes to stay
+// in the cache.
 bool suits_planes(const Scene& scene) {
-  return scene.classes && can_propose(mask_of(scene)) && scene.largest < 512 && scene.heaps.first >= kDeepestPivot &&
-         (scene.rare.empty() || scene.rare[scene.rare.size() / 2].heap < kDeepestPivot / 2);
+  return scene.classes && can_propose(mask_of(scene)) && scene.largest < 512 && scene.heaps.first >= 1 << 15 &&
+         (scene.rare.empty() || scene.rare[scene.rare.size() / 2].heap < 1 << 14);
 }
 
 class LearningGuide : public Guide {
@@ -33,7 +35,7 @@ class LearningGuide : public Guide {
   }
 
   std::vector<SplitHint> search(const Scene& scene, Heap first, std::span<const OpenRow> rows) override {
-    return search_splits(scene, first, rows, searches_);
+    return splits_.search(scene, first, rows);
   }
 
  private:
@@ -54,17 +56,16 @@ class LearningGuide : public Guide {
     hints.pivots.clear();
     hints.stencils.clear();
     hints.task_heaps = scene.heaps.size() >= 16 * kLongTask * threads_ ? kLongTask : kRowHeaps;
-    const bool too_short = first < std::max(cost::kHeapsBeforeStencils,
-                                            scene.classes ? 0 : cost::kHeapsPerValueForStencils * scene.largest);
-    if (!scene.classes) {
-      hints.marked_parts =
-          too_short ? cost::kMarksPerValue * scene.largest / std::ssize(scene.rules.leave_two) + 64 : 0;
-    }
-    const Heap visible = std::min(scene.depth, first / 3) - scene.rules.last_digit - 1;
-    if (too_short || visible < 4 * kStencilHeaps) return;
-
+    hints.marked_parts.clear();
     const Mask mask = mask_of(scene);
-    const PartClass parts = can_propose(mask) ? PartClass{DenseIndex(mask), true} : PartClass::all();
+    const Heap visible = std::min(scene.depth, first / 3) - scene.rules.last_digit - 1;
+    if (!can_propose(mask) || visible < 4 * kStencilHeaps) {
+      // Without a sparse space, stencils gain nothing over marks in the right places.
+      const Heap count = kMarksPerValue * scene.largest / std::ssize(scene.rules.leave_two);
+      hints.marked_parts = splits_.best_parts(count, std::min(scene.depth, first / 2));
+      return;
+    }
+    const PartClass parts{DenseIndex(mask), true};
     if (pool_ && !pool_->stale(scene.heaps.end) && pool_->depth() <= visible) {
       pool_->note_size(history_of(scene), scene.heaps.end);
     } else {
@@ -72,15 +73,10 @@ class LearningGuide : public Guide {
     }
     for (const Stencil& stencil : pool_->stencils()) {
       for (int parity = 0; parity < (mask.phase ? 2 : 1); ++parity) {
-        const DenseIndex& dense = parts.dense;
-        hints.stencils.push_back({stencil.distance, parts.common ? dense.common_value(parity, stencil.index)
-                                                                 : dense.rare_value(parity, stencil.index)});
+        hints.stencils.push_back({stencil.distance, parts.dense.common_value(parity, stencil.index)});
       }
     }
-    // Without a sparse space many options stay open, however many stencils are laid.
-    hints.open_per_stencil = scene.classes ? cost::kStencil / cost::kSearchedHeap : 0;
-    if (!scene.classes)
-      hints.stencils.resize(std::min(std::ssize(hints.stencils), cost::kStencilsPerValue * scene.largest));
+    hints.open_per_stencil = cost::kStencil / cost::kSearchedHeap;
   }
 
   const int threads_;
@@ -88,7 +84,7 @@ class LearningGuide : public Guide {
   Heap pivots_at_ = 0;
   Heap pivot_depth_ = 0;
   std::optional<StencilPool> pool_;
-  SearchPool searches_;
+  SplitFinder splits_;
 };
 
 }  // namespace

@@ -78,19 +78,22 @@ void add_set_cover(const Scene& scene, const DenseIndex& dense, const Pivots& ch
 void add_common_parts(const Scene& scene, Heap depth, std::size_t count, std::span<const double> shares,
                       PivotLists& pivots) {
   constexpr std::size_t kPartsOfAValue = 8;
-  const std::vector<Heap>& removals = scene.rules.leave_two;
-  std::vector<std::vector<Heap>> parts(shares.size());  // by value
-  for (Heap part = 1; part <= depth; ++part) parts[*scene.held.at(part)].push_back(part);
+  // At a distance that is a multiple of 8, a move needs no shift of bits.
+  std::vector<std::vector<MoveHint>> parts(shares.size());  // by value
+  for (Heap distance = 8; distance <= depth; distance += 8) {
+    for (const Heap removed : scene.rules.leave_two) {
+      if (removed < distance) parts[*scene.held.at(distance - removed)].push_back({distance - removed, removed});
+    }
+  }
   const std::vector<Value> frequent = by_falling_share(shares);
   for (Value option = 0; option < pivots.size(); ++option) {
     if (scene.needs_rare_part(0, option) && scene.needs_rare_part(1, option)) continue;
     const std::size_t end = pivots[option].size() + count;
     for (const Value other : frequent) {
       if (shares[other] < kShareForCommonPart || pivots[option].size() >= end) break;
-      const std::vector<Heap>& some = parts[option ^ other];
+      const std::vector<MoveHint>& some = parts[option ^ other];
       const std::size_t taken = std::min(some.size(), kPartsOfAValue);
-      for (std::size_t i = 0; i < taken; ++i)
-        pivots[option].push_back({some[i * some.size() / taken], removals[i % removals.size()]});
+      for (std::size_t i = 0; i < taken; ++i) pivots[option].push_back(some[i * some.size() / taken]);
     }
   }
 }
@@ -109,8 +112,8 @@ void choose_pivot_hints(const Scene& scene, Heap depth, int threads, Hints& hint
   hints.pivots.assign(scene.largest, {});
   add_terms(scene, depth, shares, hints.pivots);
   add_set_cover(scene, dense, chosen, hints.pivots);
-  add_common_parts(scene, depth, chosen.depth > 0 ? 64 : 256, shares, hints.pivots);
-  hints.task_heaps = 8 * std::max<Heap>(depth, 4096);
+  add_common_parts(scene, depth, chosen.depth > 0 ? 32 : 256, shares, hints.pivots);
+  hints.task_heaps = std::clamp<Heap>(4 * depth, 1 << 15, 1 << 18);
 }
 
 }  // namespace grundy

@@ -6,8 +6,18 @@
 
 namespace grundy {
 
-// As Guide::search.
-std::vector<SplitHint> search_splits(const Scene& scene, Heap first, std::span<const OpenRow> rows,
-                                     SearchPool& searches);
+class SplitFinder {
+ public:
+  // As Guide::search.
+  std::vector<SplitHint> search(const Scene& scene, Heap first, std::span<const OpenRow> rows);
+
+  // So many smaller parts up to `deepest`, from the runs of parts where it has found the most, or else evenly spread.
+  std::vector<Heap> best_parts(Heap count, Heap deepest);
+
+ private:
+  SearchPool searches_;
+  std::mutex mutex_;
+  std::vector<float> finds_;  // by run
+};
 
 }  // namespace grundy

@@ -72,7 +72,7 @@ void TermLearner::learn(const Scene& scene, Hints& hints) {
                     [&](Value option) { count -= option < open.size() ? std::exchange(open[option], 0) : 0; });
     }
   }
-  hints.marked_parts = parts / kTrials;
+  hints.marked_rare = parts / kTrials;
 }
 
 }  // namespace grundy

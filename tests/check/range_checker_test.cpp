@@ -19,7 +19,8 @@ class HostileGuide : public Guide {
   void advise(const Scene& scene, Hints& hints) override {
     hints = {};
     hints.task_heaps = number(scene);
-    hints.marked_parts = number(scene);
+    hints.marked_rare = number(scene);
+    for (int i = 0; i < 100; ++i) hints.marked_parts.push_back(number(scene));
     hints.open_per_stencil = random_() % 3 == 0 ? std::numeric_limits<double>::quiet_NaN() : -1;
     hints.scores.resize(random_() % (2 * scene.rare.size() + 1));
     for (std::int64_t& score : hints.scores) score = number(scene);
