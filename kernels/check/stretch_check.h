@@ -44,7 +44,7 @@ class StretchCheck {
   Guide* const guide_;
   const Heap task_heaps_;
   const bool on_planes_;
-  const Terms terms_;
+  const StretchTerms terms_;
 
   std::vector<MoveOf<Short>> marked_splits_;
   std::vector<SplitStencil> stencils_;

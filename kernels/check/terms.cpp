@@ -36,8 +36,8 @@ std::vector<Heap> shifts_of_removals(const OctalRules& rules) {
   return shifts;
 }
 
-Terms::Terms(const Scene& scene, std::span<const std::int64_t> scores, Heap marked, FarHeaps& far,
-             const FarHeaps::Opener& open)
+StretchTerms::StretchTerms(const Scene& scene, std::span<const std::int64_t> scores, Heap marked, FarHeaps& far,
+                           const FarHeaps::Opener& open)
     : scene_(scene), shifts_(shifts_of_removals(scene.rules)) {
   const auto [first, end] = scene.heaps;
   const std::vector<Term> terms = list(scores, marked);
@@ -56,7 +56,7 @@ Terms::Terms(const Scene& scene, std::span<const std::int64_t> scores, Heap mark
 }
 
 // In the order of the scores. A move is left out only if no heap of the stretch has it.
-std::vector<Terms::Term> Terms::list(std::span<const std::int64_t> scores, Heap marked) {
+std::vector<StretchTerms::Term> StretchTerms::list(std::span<const std::int64_t> scores, Heap marked) {
   const OctalRules& rules = scene_.rules;
   std::vector<std::size_t> order(scene_.rare.size());
   std::iota(order.begin(), order.end(), 0);
@@ -90,7 +90,8 @@ std::vector<Terms::Term> Terms::list(std::span<const std::int64_t> scores, Heap 
   return terms;
 }
 
-void Terms::copy_as_bytes(std::span<const Term> terms, const std::array<Ranges, 2>& sources, const FarHeaps& far) {
+void StretchTerms::copy_as_bytes(std::span<const Term> terms, const std::array<Ranges, 2>& sources,
+                                 const FarHeaps& far) {
   const std::optional<Short> kept_bits = bits_to_keep(scene_, sources);
   if (!kept_bits) return;
   kept_bits_ = *kept_bits;
@@ -114,28 +115,29 @@ void Terms::copy_as_bytes(std::span<const Term> terms, const std::array<Ranges, 
   }
 }
 
-bool Terms::give(Heap heap, Short option) const {
+bool StretchTerms::give(Heap heap, Short option) const {
   const Heap place = heap - scene_.heaps.first;
   return std::ranges::any_of(moves_, [&](const auto& move) { return (move.others[place] ^ move.value) == option; });
 }
 
-void Terms::find_own(Range heaps, std::vector<Heap>& found) const {
+void StretchTerms::find_own(Range heaps, std::vector<Heap>& found) const {
   const Heap first = scene_.heaps.first;
   const Range places{heaps.first - first, heaps.end - first};
   bytes_.empty() ? find_own_values(moves_, scene_.held.at(first), places, found)
                  : find_own_bytes(byte_moves_, bytes_.data(), places, found);
 }
 
-void Terms::mark(Heap first, std::span<const Short> values, OpenRow* rows) const {
+void StretchTerms::mark(Heap first, std::span<const Short> values, OpenRow* rows) const {
   mark_moves(marked_, shifts_, first - scene_.heaps.first, values, rows);
 }
 
-void Terms::strike(Heap first, std::vector<BlockOption>& lacking) const {
+void StretchTerms::strike(Heap first, std::vector<BlockOption>& lacking) const {
   bytes_.empty() ? strike_with<Short>(moves_, first, lacking) : strike_with<std::uint8_t>(byte_moves_, first, lacking);
 }
 
 template <class Lane>
-void Terms::strike_with(std::span<const MoveOf<Lane>> moves, Heap first, std::vector<BlockOption>& lacking) const {
+void StretchTerms::strike_with(std::span<const MoveOf<Lane>> moves, Heap first,
+                               std::vector<BlockOption>& lacking) const {
   constexpr Lane kNothing = WantedSlot<Lane>::kNothing;
   const auto wanted = [&](BlockOption option) -> Lane {
     if (!scene_.needs_rare_part(first + option.place, option.value)) return kNothing;

@@ -6,12 +6,12 @@
 
 namespace grundy {
 
-class Terms {
+class StretchTerms {
  public:
   // `far` gets what the window lacks. It and the scene must outlive this. The splits of the `marked` best parts are
   // for `mark`, and `strike` leaves them out.
-  Terms(const Scene& scene, std::span<const std::int64_t> scores, Heap marked, FarHeaps& far,
-        const FarHeaps::Opener& open);
+  StretchTerms(const Scene& scene, std::span<const std::int64_t> scores, Heap marked, FarHeaps& far,
+               const FarHeaps::Opener& open);
 
   // Tries every term.
   bool give(Heap heap, Short option) const;

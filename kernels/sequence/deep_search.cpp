@@ -10,6 +10,7 @@ namespace grundy {
 namespace {
 
 constexpr Heap kLongestPiece = Heap{1} << 30;  // about a minute of recomputing, after which the run can be saved
+constexpr Heap kLongestStoredPiece = Heap{1} << 22;
 
 }  // namespace
 
@@ -72,7 +73,7 @@ class DeepSearch::Reader : private Archive {
 
 DeepSearch::DeepSearch(const Game& game, const SequenceState& state, Archive& archive, const Settings& settings,
                        Heap room)
-    : rules_(as_octal(game).value()), heap_(state.size), settings_(settings) {
+    : rules_(as_octal(game).value()), heap_(state.size), archive_(archive), settings_(settings) {
   // Half of a pair's room at least is left after its replays. That goes in thirds to its two pieces and its marks.
   const Heap replays = 2 * Replay::most_held(state);
   const Heap pairs = std::clamp<Heap>(room / (2 * replays), 1, (crew_size(settings) + 1) / 2);
@@ -100,8 +101,16 @@ bool DeepSearch::stopped() {
 // One for each pair of readers, which goes on from its last piece wherever that can be.
 std::vector<Range> DeepSearch::next_pieces(const Ranges& parts) const {
   const std::size_t pairs = readers_.size() / 2;
-  const auto band_end = static_cast<Heap>(2 * std::bit_floor(static_cast<std::uint64_t>(parts.front().first)));
-  std::vector<Range> regions = intersection(parts, {{0, band_end}});
+  const Heap first = parts.front().first;
+  const auto band_end = static_cast<Heap>(2 * std::bit_floor(static_cast<std::uint64_t>(first)));
+
+  // The splits whose parts are both stored come before any that must be recomputed. Long pieces would save them
+  // nothing.
+  const Ranges stored = archive_.stored();
+  const Heap stored_end = std::min(stored.front().end, stored.back().size() - rules_.leave_two.back());
+  const Heap piece = first < stored_end ? std::min(piece_, kLongestStoredPiece) : piece_;
+  std::vector<Range> regions =
+      intersection(parts, {{0, first < stored_end ? std::min(band_end, stored_end) : band_end}});
   while (regions.size() < pairs) {
     const auto longest = std::ranges::max_element(regions, {}, &Range::size);
     if (longest->size() < 2) break;
@@ -110,7 +119,7 @@ std::vector<Range> DeepSearch::next_pieces(const Ranges& parts) const {
     regions.insert(longest + 1, later);
   }
   regions.resize(std::min(regions.size(), pairs));
-  for (Range& region : regions) region.end = std::min(region.end, region.first + piece_);
+  for (Range& region : regions) region.end = std::min(region.end, region.first + piece);
   return regions;
 }
 

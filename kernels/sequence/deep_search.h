@@ -31,6 +31,7 @@ class DeepSearch {
 
   const OctalRules rules_;
   const Heap heap_;
+  Archive& archive_;
   const Settings& settings_;
   Heap piece_ = 0;
   std::mutex archive_mutex_;

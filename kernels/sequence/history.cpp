@@ -45,6 +45,21 @@ void History::forget(Heap prefix_end, Heap window_first) {
   if (before > 3 * held()) reallocate(2 * held() + Proposer::kMostOverrun);
 }
 
+void History::recall(const History& more) {
+  const Range heaps{more.view_.window_first, more.size_};
+  assert(heaps.first == view_.prefix_end || heaps.end == view_.window_first);
+  reserve(size_ + heaps.size());
+  ShortValue* const place = view_.data + view_.prefix_end;
+  std::memmove(place + heaps.size(), place, bytes_for(size_ + Proposer::kMostOverrun - view_.window_first));
+  std::copy_n(more.view_.data, heaps.size(), place);
+  if (heaps.first == view_.prefix_end) {
+    view_.prefix_end = heaps.end;
+  } else {
+    view_.window_first = heaps.first;
+  }
+  if (whole()) view_.prefix_end = view_.window_first = 0;
+}
+
 void History::copy(Heap first, std::span<Value> values) const {
   assert(view_.shows(first, first + std::ssize(values)) && first + std::ssize(values) <= size_);
   std::copy_n(view_.at(first), values.size(), values.begin());

@@ -44,6 +44,10 @@ class History {
   // size() move along. Views become stale.
   void forget(Heap prefix_end, Heap window_first);
 
+  // Takes back forgotten heaps, which `more` holds. They must follow the prefix, or end where the window starts. Views
+  // become stale.
+  void recall(const History& more);
+
   void copy(Heap first, std::span<Value> values) const;
 
  private:

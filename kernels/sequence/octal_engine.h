@@ -47,6 +47,7 @@ class OctalEngine : public Engine {
   Heap scan_block(Heap end, JobQueue& side_jobs);
   void propose(Heap end, JobQueue& side_jobs);
   void propose_and_witness(Heap end, JobQueue& side_jobs);
+  void note_deep_witness(Heap part);
   void find_late_heaps();
   Heap slide_echoes(Heap end);
   void reload(Heap length);
@@ -72,6 +73,8 @@ class OctalEngine : public Engine {
   std::optional<RareList> rare_;  // if the game has a sparse space
   Heap since_ = 0;                // as in SparseSpace
   Heap deepest_witness_ = 0;
+  Heap frequent_depth_ = 0;  // see note_deep_witness
+  Heap reading_paid_at_ = 0;
   KernelCounts counts_;
   SpotCheck scan_check_{"the scan", settings_.thresholds};
   SpotCheck proposal_check_{"the proposals", settings_.thresholds};

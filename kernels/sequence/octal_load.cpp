@@ -66,15 +66,18 @@ Load OctalEngine::load_at(Heap heap, int threads, Course course) const {
   const Heap reach = history_needed(rules_, std::min(last_rare, kLongestNeed));
   const bool late = sparse && rare_->has_late() && last_rare == rare_->last();
   HistoryNeed need{late ? history_needed(rules_, rare_->last_early()) : reach, deepest_witness_};
-  if (late && !spills()) need.window = reach;
+  if (late) need.deepest = std::min(need.deepest, settings_.thresholds.late_from);
+  if (late && !spills()) need.window = SequenceState::with_margin(reach);
   const Heap held = policy_.most_held(need, heap);
   const auto spare_bytes = static_cast<double>(
       policy_.spare_bytes({.least = need.least, .window = need.window}, std::min(heap, kLongestNeed)));
   load.bytes = static_cast<double>(held) * sizeof(ShortValue) + (table_bytes <= spare_bytes ? table_bytes : 0);
   if (settings_.memory_bytes > 0 && held <= policy_.capacity())
     load.bytes = std::min<double>(load.bytes, settings_.memory_bytes);
-  load.heaps_to_resume =
-      static_cast<double>(held == heap ? heap : std::min(heap, 2 * std::max(reach, policy_.length(need))));
+  load.heaps_to_resume = static_cast<double>(
+      held == heap
+          ? heap
+          : std::min(heap, 2 * std::max(late ? SequenceState::with_margin(reach) : reach, policy_.length(need))));
   return load;
 }
 

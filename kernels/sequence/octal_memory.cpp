@@ -8,10 +8,22 @@ HistoryNeed OctalEngine::need(Heap size) const {
                    deepest_witness_ + rules_.last_digit + 1};
   if (!rare_->has_late()) return need;
   need.least = std::max(need.least, kNearestLate);
+  need.deepest = std::min(need.deepest, std::max(settings_.thresholds.late_from, frequent_depth_));
   // A replay starts from a prefix as long as a waypoint, which need not be in memory if it is stored.
-  if (archive_.first_unstored(0) < std::min(reach(), keep_from_)) need.prefix = reach();
-  need.window = spills() ? size - archive_.first_unstored(std::max<Heap>(size - reach(), 0)) : reach();
+  const Heap length = SequenceState::with_margin(reach());
+  if (archive_.first_unstored(0) < std::min(length, keep_from_)) need.prefix = length;
+  need.window = spills() ? size - archive_.first_unstored(std::max<Heap>(size - length, 0)) : length;
   return need;
+}
+
+// A run with late rare heaps has its deep witnesses at hand on disk, and they come in bursts. So the memory grows for
+// them only once reading them has cost too much, which is an eighth of their depth in heaps.
+void OctalEngine::note_deep_witness(Heap part) {
+  constexpr Heap kLongestBurst = 64;
+  deepest_witness_ = std::max(deepest_witness_, part);
+  reading_paid_at_ = std::max(reading_paid_at_, history_.size()) + part / 8;
+  if (reading_paid_at_ - history_.size() > kLongestBurst * (part / 8))
+    frequent_depth_ = std::max(frequent_depth_, part);
 }
 
 void OctalEngine::find_late_heaps() {
@@ -34,15 +46,21 @@ Heap OctalEngine::slide_echoes(Heap end) {
   return end;
 }
 
-// Brings a prefix and a window of this length back into memory, and at least what it holds now.
+// Lengthens the prefix and the window to this. The prefix comes in pieces, so that little is in memory twice.
 void OctalEngine::reload(Heap length) {
+  if (history_.whole()) return;
   const Heap size = history_.size();
-  const Heap prefix_end = std::clamp(length, history_.prefix_end(), size);
-  const Heap window_first = std::clamp(size - length, prefix_end, std::max(history_.window_first(), prefix_end));
+  const Range forgotten{history_.prefix_end(), history_.window_first()};
+  const Heap prefix_end = std::clamp(length, forgotten.first, forgotten.end);
+  const Range for_window{std::clamp(size - length, prefix_end, forgotten.end), forgotten.end};
+  const Heap piece = (prefix_end - forgotten.first) / 16 + 1;
   if (prover_ && prover_->bytes() > 0) drop_prover();  // their tables may no longer fit
-  policy_.require(History::bytes_for(history_.held() + prefix_end + size - window_first), size);
+  policy_.require(History::bytes_for(prefix_end + size - for_window.first + std::max(piece, for_window.size())), size);
   Replay replay(game_, state(), archive_, settings_);
-  history_ = History(replay, prefix_end, window_first, size);
+  for (Heap first = forgotten.first; first < prefix_end; first += piece) {
+    history_.recall(History(replay, 0, first, std::min(first + piece, prefix_end)));
+  }
+  if (for_window.size() > 0) history_.recall(History(replay, 0, for_window.first, for_window.end));
 }
 
 // After a rare heap that was proved without the whole history. That comes back into memory, unless it is too long for

@@ -50,7 +50,7 @@ void OctalEngine::search_beyond_memory() {
     deep_search_ = std::make_unique<DeepSearch>(game_, state(), archive_, settings_, room);
   }
   DeepProgress progress = deep_;
-  if (!progress.parts.empty()) deepest_witness_ = std::max(deepest_witness_, deep_search_->step(progress));
+  if (const Heap part = progress.parts.empty() ? 0 : deep_search_->step(progress); part > 0) note_deep_witness(part);
   if (!progress.lacking.empty() && !progress.parts.empty()) {
     deep_ = std::move(progress);
     return settings_.report({"splits"}, heap / 2 - total_size(deep_.parts), heap / 2);
@@ -59,8 +59,9 @@ void OctalEngine::search_beyond_memory() {
   if (progress.lacking.empty() && !history_.whole()) {
     // Later witnesses may well be as deep, so the memory takes them in if it can.
     const Heap length = policy_.length(need());
-    const Heap growth = std::max(length, history_.prefix_end()) + std::max(length, history_.window_length());
-    if (length > history_.view().depth(heap) && history_.held() + growth <= policy_.capacity()) reload(length);
+    const Heap growth =
+        std::max<Heap>(length - history_.prefix_end(), 0) + std::max<Heap>(length - history_.window_length(), 0);
+    if (growth > 0 && history_.held() + 2 * growth <= policy_.capacity()) reload(length);
   }
   const Value proposal = next_proposal();
   accept_settled_heap(progress.lacking.empty() ? proposal : progress.lacking.front(), SpotCheck::Clock::now());

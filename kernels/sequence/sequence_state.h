@@ -45,7 +45,7 @@ struct SequenceState {
   std::optional<SparseSpace> space;
 
   // Memory holds heaps 0..prefix_end-1 and window_first..size-1. They meet while the history is whole.
-  // A checkpoint stores both, and each to the length of a waypoint at least.
+  // A checkpoint stores both, and each to stored_length() at least.
   Heap prefix_end = 0;
   Heap window_first = 0;
 
@@ -63,6 +63,12 @@ struct SequenceState {
   // The newest heap is rare, and was proved so without the whole history. Nothing can follow it until all earlier heaps
   // are at hand again. Meanwhile they are recomputed from the waypoints that the run had before.
   bool woken() const { return space && waypoint_length > 0 && waypoint_length <= space->last_rare; }
+
+  // How long the stored prefix and window must be. After a late rare heap, witnesses too lie among the heaps around it.
+  Heap stored_length() const {
+    return space && !space->late.empty() && !woken() ? with_margin(waypoint_length) : waypoint_length;
+  }
+  static Heap with_margin(Heap length) { return length + length / 4; }
 
   bool whole() const { return window_first <= prefix_end; }
 

@@ -44,7 +44,7 @@ std::optional<std::string> disk_shortage(const Path& folder, Heap to, ValueSourc
 std::optional<std::string> disk_shortage_at_waking(const Path& folder, Heap to, ValueSource& values,
                                                    const SequenceState& state, const Ranges& stored) {
   const std::optional<std::uint64_t> free = free_bytes(folder);
-  const Heap heaps = std::min(to + 1, 2 * state.size) - total_size(stored);
+  const Heap heaps = std::min(to + 1, 2 * SequenceState::with_margin(state.size)) - total_size(stored);
   const double needed = stored_bytes_a_heap(values, state.window()) * static_cast<double>(heaps);
   if (!free || needed <= static_cast<double>(*free)) return std::nullopt;
   return fmt::format(

@@ -21,7 +21,7 @@ double stored_bytes_a_heap(ValueSource& values, Range window);
 // For a run whose last heaps, `window`, are in `values`.
 std::optional<std::string> disk_shortage(const Path& folder, Heap to, ValueSource& values, Range window);
 
-// For a woken run, which has `stored` so far. Going on to heap `to` takes every heap up to the rare one, and a window
+// For a woken run, which has `stored` so far. Going on to heap `to` takes a prefix past the rare heap, and a window
 // as long.
 std::optional<std::string> disk_shortage_at_waking(const Path& folder, Heap to, ValueSource& values,
                                                    const SequenceState& state, const Ranges& stored);

@@ -317,8 +317,8 @@ void Runner::prepare_store(Sequence& sequence) {
   storing_ = true;
   // A replay needs the prefix stored, and the engine lets go of what late rare heaps need only once that is.
   if (!state.whole() || (state.space && !state.space->late.empty())) {
-    const Heap prefix_end = std::max(state.whole() ? 0 : state.prefix_end, state.waypoint_length);
-    const Heap window_first = state.spills ? state.size - state.waypoint_length : state.size;
+    const Heap prefix_end = std::max(state.whole() ? 0 : state.prefix_end, state.stored_length());
+    const Heap window_first = state.spills ? state.size - state.stored_length() : state.size;
     store_.fill(intersection(joined({{0, prefix_end}, {window_first, state.size}}), {{0, sequence.delivered()}}),
                 sequence);
   }

@@ -29,10 +29,10 @@ std::string rare_text(const RunSummary& summary, const std::optional<RareHeaps>&
 
 std::string late_text(const SequenceState& state) {
   const std::vector<RareHeap>& late = state.space.value().late;
-  const std::string last = fmt::format("heap {}, with the value {}", with_commas(late.back().heap), late.back().value);
-  if (late.size() == 1) return last + ", is rare";
-  return fmt::format("{} rare heaps, from {} to {}", with_commas(std::ssize(late)), with_commas(late.front().heap),
-                     last);
+  const std::string others =
+      fmt::format(", the last of {} from heap {} on", with_commas(std::ssize(late)), with_commas(late.front().heap));
+  return fmt::format("heap {} is rare, with the value {}{}", with_commas(late.back().heap), late.back().value,
+                     late.size() > 1 ? others : "");
 }
 
 std::string stopped_text(const RunSummary& summary) {

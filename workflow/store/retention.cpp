@@ -16,9 +16,9 @@ Ranges needed_to_resume(const SequenceState& state) {
 
 SequenceState state_to_store(SequenceState state) {
   if (state.whole()) return state;
-  state.prefix_end = std::max(state.prefix_end, state.waypoint_length);
+  state.prefix_end = std::max(state.prefix_end, state.stored_length());
   state.window_first =
-      std::min(std::max(state.window_first, state.size - state.prefix_end), state.size - state.waypoint_length);
+      std::min(std::max(state.window_first, state.size - state.prefix_end), state.size - state.stored_length());
   if (state.whole()) state.prefix_end = state.window_first = state.size;
   return state;
 }

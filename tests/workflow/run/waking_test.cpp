@@ -32,7 +32,7 @@ class Waking : public testing::Test {
 };
 
 TEST_F(Waking, TheHeapIsAnnouncedAndCommittedAndTheRunGoesOn) {
-  RunRequest request = capped(600'000);
+  RunRequest request = capped(640'000);
   std::vector<std::string> said;
   request.notice = [&](const std::string& line) { said.push_back(line); };
   const RunSummary summary = extend_run(game, folder, request);
