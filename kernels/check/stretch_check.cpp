@@ -67,8 +67,8 @@ void StretchCheck::place_pivots() {
   planes_.count = pivots_.size();
   planes_.depth = rounded_up(planes_.depth, ValuePlanes::kUnit);
   planes_.length = rounded_up(std::min(task_heaps_, scene_.heaps.size()), ValuePlanes::kUnit);
-  planes_.stride =
-      (planes_.depth + planes_.length) / 8 + 64;  // an odd number of lines, so that planes share no cache sets
+  // It is an odd number of lines, so that the planes share no cache sets.
+  planes_.stride = (planes_.depth + planes_.length) / 8 + 64;
 
   for (Value value = 0; value < hinted.size(); ++value) {
     for (const MoveHint move : hinted[value]) {

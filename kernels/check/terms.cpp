@@ -8,18 +8,13 @@ namespace {
 
 // Which low bits of a value stay in place when it is cut to a byte. The bit above them is dropped. Nothing if that
 // could make two of the options equal.
-std::optional<Short> bits_to_keep(const Scene& scene, const std::array<Ranges, 2>& sources) {
-  const auto rare_from = [&](Heap heap) { return std::ranges::lower_bound(scene.rare, heap, {}, &RarePart::heap); };
-  bool all_common = true;
-  for (const Ranges& ranges : sources) {
-    for (const Range& heaps : ranges) {
-      if (heaps.first < 1) return std::nullopt;
-      all_common &= rare_from(heaps.first) == rare_from(heaps.end);
-    }
-  }
+std::optional<Short> bits_to_keep(const Scene& scene, const Ranges& sources) {
   if (scene.largest < 256) return 255;
 
-  // The other parts are all common, so the options are. Two common values never differ in one bit of the mask alone.
+  // If the other parts are all common, so are the options. Two common values never differ in one bit of the mask alone.
+  const auto rare_from = [&](Heap heap) { return std::ranges::lower_bound(scene.rare, heap, {}, &RarePart::heap); };
+  const bool all_common =
+      std::ranges::all_of(sources, [&](Range heaps) { return rare_from(heaps.first) == rare_from(heaps.end); });
   const Classes classes = scene.classes.value_or(Classes{});
   if (scene.largest >= 512 || !all_common || classes.phase || classes.mask % 512 == 0) return std::nullopt;
   return (1 << std::countr_zero(classes.mask)) - 1;
@@ -41,18 +36,19 @@ StretchTerms::StretchTerms(const Scene& scene, std::span<const std::int64_t> sco
     : scene_(scene), shifts_(shifts_of_removals(scene.rules)) {
   const auto [first, end] = scene.heaps;
   const std::vector<Term> terms = list(scores, marked);
-  std::array<Ranges, 2> sources;  // within the window, and not
+  std::vector<Range> in_window;
+  std::vector<Range> outside;
+  const auto is_outside = [&](Heap distance) { return scene.heaps.first - distance < scene.held.oldest(); };
   for (const Term& term : terms)
-    sources[first - term.distance < scene.held.oldest() ? 1 : 0].push_back(
-        {first - term.distance, end - term.distance});
-  for (Ranges& ranges : sources) ranges = joined(std::move(ranges));
-  far.hold(sources[1], scene.held, open);
+    (is_outside(term.distance) ? outside : in_window).push_back({first - term.distance, end - term.distance});
+  far.hold(joined(outside), scene.held, open);
   for (const auto [distance, value] : terms) {
-    moves_.push_back(
-        {first - distance < scene.held.oldest() ? far.at(first - distance) : scene.held.at(first - distance), value});
+    moves_.push_back({is_outside(distance) ? far.at(first - distance) : scene.held.at(first - distance), value});
   }
   for (const Heap place : marked_places_) marked_.push_back(moves_[place]);
-  copy_as_bytes(terms, sources, far);
+
+  // The scene says nothing of how large the values outside the window are.
+  if (outside.empty()) copy_as_bytes(terms, joined(std::move(in_window)));
 }
 
 // In the order of the scores. A move is left out only if no heap of the stretch has it.
@@ -90,28 +86,23 @@ std::vector<StretchTerms::Term> StretchTerms::list(std::span<const std::int64_t>
   return terms;
 }
 
-void StretchTerms::copy_as_bytes(std::span<const Term> terms, const std::array<Ranges, 2>& sources,
-                                 const FarHeaps& far) {
+void StretchTerms::copy_as_bytes(std::span<const Term> terms, const Ranges& sources) {
   const std::optional<Short> kept_bits = bits_to_keep(scene_, sources);
   if (!kept_bits) return;
   kept_bits_ = *kept_bits;
-  const Range own = scene_.heaps;
-  bytes_.resize(own.size() + total_size(sources[0]) + total_size(sources[1]) + kOverread);
-  cut_to_bytes(scene_.held.at(own.first), own.size(), kept_bits_, bytes_.data());
-  std::array<std::vector<const std::uint8_t*>, 2> copies;
-  std::uint8_t* next = bytes_.data() + own.size();
-  for (const int outside : {0, 1}) {
-    for (const Range& heaps : sources[outside]) {
-      cut_to_bytes(outside == 1 ? far.at(heaps.first) : scene_.held.at(heaps.first), heaps.size(), kept_bits_, next);
-      copies[outside].push_back(std::exchange(next, next + heaps.size()));
-    }
-  }
+  bytes_.resize(scene_.heaps.size() + total_size(sources) + kOverread);
+  std::uint8_t* next = bytes_.data();
+  const auto copy = [&](Range heaps) {
+    cut_to_bytes(scene_.held.at(heaps.first), heaps.size(), kept_bits_, next);
+    return std::exchange(next, next + heaps.size());
+  };
+  copy(scene_.heaps);
+  std::vector<const std::uint8_t*> copies;
+  for (const Range& heaps : sources) copies.push_back(copy(heaps));
   for (const auto [distance, value] : terms) {
-    const Heap source = own.first - distance;
-    const int outside = source < scene_.held.oldest() ? 1 : 0;
-    const auto range = std::ranges::upper_bound(sources[outside], source, {}, &Range::end);
-    byte_moves_.push_back(
-        {copies[outside][range - sources[outside].begin()] + (source - range->first), byte_of(value, kept_bits_)});
+    const Heap source = scene_.heaps.first - distance;
+    const auto range = std::ranges::upper_bound(sources, source, {}, &Range::end);
+    byte_moves_.push_back({copies[range - sources.begin()] + (source - range->first), byte_of(value, kept_bits_)});
   }
 }
 

@@ -32,7 +32,7 @@ class StretchTerms {
   };
 
   std::vector<Term> list(std::span<const std::int64_t> scores, Heap marked);
-  void copy_as_bytes(std::span<const Term> terms, const std::array<Ranges, 2>& sources, const FarHeaps& far);
+  void copy_as_bytes(std::span<const Term> terms, const Ranges& sources);
   template <class Lane>
   void strike_with(std::span<const MoveOf<Lane>> moves, Heap first, std::vector<BlockOption>& lacking) const;
 

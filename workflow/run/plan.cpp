@@ -73,6 +73,67 @@ FileCounts files_of(Keep keep, SequenceState state, Heap size, double seconds, d
   return counts;
 }
 
+// Carries what a probe has measured on to heap `end`.
+struct Estimate {
+  const Plan& plan;
+  const Settings& settings;
+  const SequenceState& state;
+  Heap end;
+  Load now;
+  double earlier_seconds;
+  double probe_seconds;
+  double memory_bytes;
+  double present_bytes;
+  double stored;  // heaps
+  double bytes_a_heap;
+  CheckPace check;
+
+  // The pace was measured on the threads of this machine. With a sparse space, it grows as the engine's work does.
+  double check_seconds(Range heaps, const Need& need) const {
+    const double growth =
+        check.power == 0 && state.space && end > state.size ? std::sqrt(need.load.cycles / now.cycles) : 1;
+    return check.seconds_for(heaps) * growth * crew_size(settings) / settings.threads;
+  }
+
+  double disk_bytes(bool all, const Need& need) const {
+    const double heaps =
+        all ? static_cast<double>(end - plan.first) : std::max(stored_heaps(state, end, need.load) - stored, 0.0);
+    return std::max(present_bytes, kIndexBytes) + kIndexBytesAValue * need.load.different_values + bytes_a_heap * heaps;
+  }
+
+  Resources resources(const Need& need) const {
+    const bool all = plan.keep == Keep::kAll;
+    Resources total{probe_seconds + need.seconds + kCheckpointSeconds,
+                    memory_bytes + kCheckpointMemoryBytes + std::max(need.load.bytes - now.bytes, 0.0) +
+                        (need.load.different_values - now.different_values) * kBytesAValue,
+                    disk_bytes(all, need), disk_bytes(!all, need)};
+    if (plan.verifies) {
+      // The check takes the threads that the game cannot use.
+      const double busy = std::min(1.0, static_cast<double>(need.load.useful_threads) / settings.threads);
+      total.seconds = std::max(total.seconds, busy * total.seconds + check_seconds({plan.first, end}, need));
+      total.memory_bytes += need.load.bytes;
+    }
+    total.files = files_of(plan.keep, state, end, earlier_seconds + total.seconds, total.disk_bytes,
+                           bytes_a_heap * need.load.heaps_to_resume);
+    return total;
+  }
+
+  double verify_seconds(const Need& need) const {
+    const auto heaps = static_cast<double>(end);
+    const double recomputed = plan.keep == Keep::kAll ? 0 : 1 - stored_heaps(state, end, need.load) / heaps;
+    return check_seconds({0, end}, need) + kSecondsToReadAHeap * heaps / std::min(settings.threads, 2) +
+           kRecomputingShare * recomputed * (earlier_seconds + probe_seconds + need.seconds);
+  }
+
+  LateRareHeap late_rare_heap() const {
+    const Heap heap = end / 2;
+    const double share = static_cast<double>(heap) / static_cast<double>(end - plan.first);
+    const double seconds = plan.keep == Keep::kAll ? kSecondsToReadAHeap * static_cast<double>(heap)
+                                                   : kLateHeapRuns * share * plan.resources.seconds;
+    return {heap, seconds, std::max(plan.resources.disk_bytes, bytes_a_heap * static_cast<double>(end))};
+  }
+};
+
 Plan probe(RunSummary run, const SearchState& searched, Archive* archive, double present_bytes,
            const PlanRequest& request) {
   Plan plan;
@@ -113,59 +174,29 @@ Plan probe(RunSummary run, const SearchState& searched, Archive* archive, double
   const Forecast forecast =
       measured ? forecaster.forecast(end, settings.threads)
                : forecaster.forecast_by_total(run.provenance.seconds + probe_seconds, end, settings.threads);
-  const SequenceState state = sequence.state();
-  const Load now = sequence.load_at(state.size, settings.threads, Course::kUnchanged);
-  const double each = stored_bytes_a_heap(sequence, state.window());
-  const double stored = archive != nullptr ? static_cast<double>(total_size(archive->stored())) : 0;
-  const auto memory_now = static_cast<double>(peak_memory_bytes());
+  const auto memory_bytes = static_cast<double>(peak_memory_bytes());
+  loaded.reset();
   sequence.flush();
-  const CheckPace pace = measure_check(run.game, run.statistics, state, sequence, state.size, request.settings);
-
-  // The pace was measured on the threads of this machine. Where it has no power of its own, it grows as the engine's
-  // work.
-  const auto check_seconds_for = [&](Range heaps, const Need& need) {
-    const double growth =
-        pace.power == 0 && state.space && end > state.size ? std::sqrt(need.load.cycles / now.cycles) : 1;
-    return pace.seconds_for(heaps) * growth * crew_size(settings) / settings.threads;
-  };
-  const auto resources_for = [&](const Need& need) {
-    const auto disk_bytes = [&](bool all) {
-      const double heaps =
-          all ? static_cast<double>(end - plan.first) : std::max(stored_heaps(state, end, need.load) - stored, 0.0);
-      return std::max(present_bytes, kIndexBytes) + kIndexBytesAValue * need.load.different_values + each * heaps;
-    };
-    const double new_values = need.load.different_values - now.different_values;
-    double seconds = probe_seconds + need.seconds + kCheckpointSeconds;
-    if (plan.verifies) {
-      // The check takes the threads that the game cannot use.
-      const double busy = std::min(1.0, static_cast<double>(need.load.useful_threads) / settings.threads);
-      seconds = std::max(seconds, busy * seconds + check_seconds_for({plan.first, end}, need));
-    }
-    const bool all = plan.keep == Keep::kAll;
-    return Resources{seconds,
-                     memory_now + (plan.verifies ? need.load.bytes : 0) + kCheckpointMemoryBytes +
-                         std::max(need.load.bytes - now.bytes, 0.0) + new_values * kBytesAValue,
-                     disk_bytes(all), disk_bytes(!all),
-                     files_of(plan.keep, state, end, run.provenance.seconds + seconds, disk_bytes(all),
-                              each * need.load.heaps_to_resume)};
-  };
-  plan.resources = resources_for(forecast.calming);
-  const double recomputed =
-      plan.keep == Keep::kAll ? 0 : 1 - stored_heaps(state, end, forecast.calming.load) / static_cast<double>(end);
-  plan.verify_seconds =
-      check_seconds_for({0, end}, forecast.calming) +
-      kSecondsToReadAHeap * static_cast<double>(end) / std::min(settings.threads, 2) +
-      kRecomputingShare * recomputed * (run.provenance.seconds + probe_seconds + forecast.calming.seconds);
+  const SequenceState state = sequence.state();
+  const Estimate estimate{
+      .plan = plan,
+      .settings = request.settings,
+      .state = state,
+      .end = end,
+      .now = sequence.load_at(state.size, settings.threads, Course::kUnchanged),
+      .earlier_seconds = run.provenance.seconds,
+      .probe_seconds = probe_seconds,
+      .memory_bytes = memory_bytes,
+      .present_bytes = present_bytes,
+      .stored = archive != nullptr ? static_cast<double>(total_size(archive->stored())) : 0,
+      .bytes_a_heap = stored_bytes_a_heap(sequence, state.window()),
+      .check = measure_check(run.game, run.statistics, state, sequence, state.size, request.settings)};
+  plan.resources = estimate.resources(forecast.calming);
+  plan.verify_seconds = estimate.verify_seconds(forecast.calming);
   if (state.space && end > state.size) plan.last_rare = state.space->last_rare;
   plan.useful_threads = forecast.calming.load.useful_threads;
-  if (!forecast.settled && end > sequence.size()) plan.unchanged = resources_for(forecast.unchanged);
-  if (plan.last_rare && end / 4 > state.size) {
-    const Heap heap = end / 2;
-    const double share = static_cast<double>(heap) / static_cast<double>(end - plan.first);
-    const double seconds = plan.keep == Keep::kAll ? kSecondsToReadAHeap * static_cast<double>(heap)
-                                                   : kLateHeapRuns * share * plan.resources.seconds;
-    plan.late = {heap, seconds, std::max(plan.resources.disk_bytes, each * static_cast<double>(end))};
-  }
+  if (!forecast.settled && end > state.size) plan.unchanged = estimate.resources(forecast.unchanged);
+  if (plan.last_rare && end / 4 > state.size) plan.late = estimate.late_rare_heap();
   return plan;
 }
 
@@ -176,8 +207,8 @@ Plan plan_new_run(const Game& game, const PlanRequest& request) {
 }
 
 Plan plan_extension(RunReader& run, const PlanRequest& request) {
-  Plan plan = probe(run.summary(), run.index().period_search.value_or(SearchState{}), &run,
-                    folder_bytes(run.folder()), request);
+  Plan plan = probe(run.summary(), run.index().period_search.value_or(SearchState{}), &run, folder_bytes(run.folder()),
+                    request);
   const Ranges all{{0, run.statistics().size}};
   if (plan.verify_seconds == 0) plan.verify_seconds = check_seconds(run, all);
   const Ranges lacking = difference(all, ledger_standing(run).passed);

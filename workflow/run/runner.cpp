@@ -4,8 +4,6 @@
 #include <chrono>
 #include <thread>
 
-#include <fmt/format.h>
-
 #include "kernels/period/advance.h"
 #include "kernels/period/periodic_source.h"
 #include "kernels/support/messages.h"
@@ -14,6 +12,7 @@
 #include "workflow/run/disk_check.h"
 #include "workflow/run/run_status.h"
 #include "workflow/run/spare_memory.h"
+#include "workflow/run/wording.h"
 #include "workflow/store/run_folder.h"
 #include "workflow/store/value_store.h"
 #include "workflow/system/host.h"
@@ -34,20 +33,12 @@ constexpr double kCheckSecondsAtStop = 20;             // past these, the heaps 
 constexpr std::int64_t kSegmentsAfterFailedTidy = 16;  // before the next try
 constexpr double kLockSeconds = 0.2;                   // between two looks at the lock file
 
-constexpr std::size_t kMostAnnounced = 32;    // late rare heaps; the log has the others
 constexpr Heap kRefillHeaps = Heap{1} << 24;  // between two chances to save or stop
 
 // A run with a time limit may well stop before the disk is full.
 void report_shortage(const RunRequest& options, const std::optional<std::string>& shortage) {
   if (shortage && !options.max_seconds) throw Error(*shortage);
   if (shortage) options.notice(*shortage);
-}
-
-std::string unchanged_keep_text(Keep kept) {
-  return fmt::format(
-      "the run has no heap left to compute, so it stays at {}; {}", setting_text("keep " + name_of(kept)),
-      kept == Keep::kAll ? "nothing was deleted, and grundy publish writes a copy that is thinned to waypoints"
-                         : "nothing more was stored, and grundy export writes any range of its values");
 }
 
 // A proof or a deep search may read stored values for hours. `watch` hears of each read on the thread that made this,
@@ -105,7 +96,6 @@ class Runner {
   void extend_or_explain();
   void extend();
   void prepare_store(Sequence& sequence);
-  void announce_late_heaps(const SequenceState& state);
   void refill(Sequence& sequence, const PeriodSearch& search);
   Stopped compute(Sequence& sequence, PeriodSearch& search);
   void require_memory_for_statistics() const;
@@ -124,7 +114,6 @@ class Runner {
   bool verifies_;
   Heap first_new_;
   Heap committed_;
-  Heap announced_ = first_new_;  // the late rare heaps below this one
   double earlier_seconds_;
   double last_batch_ = 0;
   double last_checkpoint_ = 0;
@@ -158,8 +147,8 @@ RunSummary Runner::run() {
 }
 
 void Runner::go_on() {
-  if (committed_ > 0 && std::exchange(summary_.verifies, verifies_) != verifies_) folder_.commit();
-  summary_.verifies = verifies_;
+  const bool changed = std::exchange(summary_.verifies, verifies_) != verifies_;
+  if (changed && committed_ > 0 && index_.period_search) folder_.commit();
   if (committed_ > 0 && verifies_ && !check_earlier_heaps()) return;
   if (has_period() || (committed_ > options_.to && (!searching() || index_.searched_size == committed_))) {
     if (keep_ != summary_.keep) options_.notice(unchanged_keep_text(summary_.keep));
@@ -195,16 +184,20 @@ bool Runner::check_earlier_heaps() {
   return !verdict.stopped;
 }
 
-void Runner::extend_or_explain() try { extend(); } catch (const FileError& error) {
-  if (committed_ == 0) throw;
-  throw FileError(error.what() + what_stands() + ", and the same command resumes it" +
-                  (keep_ == Keep::kAll ? ", in less space with " + setting_text("keep waypoints") : ""));
-} catch (const WrongValue& error) {
-  const std::string advice = committed_ > 0 && !verifies_ ? ", and needs grundy verify --full" : "";
-  throw WrongValue(error.what() + what_stands() + advice, error.heap());
-} catch (const std::bad_alloc&) {
-  spare_.release();
-  throw MemoryError(out_of_memory_text() + what_stands(), 0);
+void Runner::extend_or_explain() {
+  try {
+    extend();
+  } catch (const FileError& error) {
+    if (committed_ == 0) throw;
+    throw FileError(error.what() + what_stands() + ", and the same command resumes it" +
+                    (keep_ == Keep::kAll ? ", in less space with " + setting_text("keep waypoints") : ""));
+  } catch (const WrongValue& error) {
+    const std::string advice = committed_ > 0 && !verifies_ ? ", and needs grundy verify --full" : "";
+    throw WrongValue(error.what() + what_stands() + advice, error.heap());
+  } catch (const std::bad_alloc&) {
+    spare_.release();
+    throw MemoryError(out_of_memory_text() + what_stands(), 0);
+  }
 }
 
 std::string Runner::what_stands() const {
@@ -315,24 +308,9 @@ void Runner::prepare_store(Sequence& sequence) {
   const SequenceState state = sequence.state();
   store_.plan(state);
   storing_ = true;
-  // A replay needs the prefix stored, and the engine lets go of what late rare heaps need only once that is.
-  if (!state.whole() || (state.space && !state.space->late.empty())) {
-    const Heap prefix_end = std::max(state.whole() ? 0 : state.prefix_end, state.stored_length());
-    const Heap window_first = state.spills ? state.size - state.stored_length() : state.size;
-    store_.fill(intersection(joined({{0, prefix_end}, {window_first, state.size}}), {{0, sequence.delivered()}}),
-                sequence);
-  }
+  store_.fill(intersection(needed_between_checkpoints(state), {{0, sequence.delivered()}}), sequence);
   storing_ = false;
   spare_.hold();
-}
-
-void Runner::announce_late_heaps(const SequenceState& state) {
-  const Heap from = std::exchange(announced_, state.size);
-  if (!state.space || state.space->late.size() > kMostAnnounced) return;
-  for (const RareHeap& rare : state.space->late) {
-    if (rare.heap >= from)
-      options_.notice(fmt::format("heap {} is rare, with the value {}", with_commas(rare.heap), rare.value));
-  }
 }
 
 // A woken run stores every heap so far before it goes on. That may take as long as the run has, so it saves on the way.
@@ -356,6 +334,7 @@ void Runner::refill(Sequence& sequence, const PeriodSearch& search) {
 Stopped Runner::compute(Sequence& sequence, PeriodSearch& search) {
   const Heap end = options_.to + 1;
   bool advanced = false;
+  Heap announced = sequence.size();
   Stopped stopped = Stopped::kNot;
   Forecaster forecaster(sequence, options_.settings);
   const auto after_batch = [&] {
@@ -363,7 +342,7 @@ Stopped Runner::compute(Sequence& sequence, PeriodSearch& search) {
     advanced = true;
     last_batch_ = seconds();
     status_.proved = sequence.size() - 1;
-    announce_late_heaps(sequence.state());
+    announce_late_heaps(sequence.state(), std::exchange(announced, sequence.size()), options_.notice);
     if (forecaster.note_batch()) report_forecast(forecaster.forecast(end));
     if (options_.progress) options_.progress(sequence.size());
     watch_lock();

@@ -27,12 +27,14 @@ std::string rare_text(const RunSummary& summary, const std::optional<RareHeaps>&
   return rare->count == 0 ? "0" : with_commas(rare->count) + ", the last at " + with_commas(rare->last);
 }
 
-std::string late_text(const SequenceState& state) {
-  const std::vector<RareHeap>& late = state.space.value().late;
+std::string rare_heap_text(RareHeap rare) {
+  return fmt::format("heap {} is rare, with the value {}", with_commas(rare.heap), rare.value);
+}
+
+std::string late_text(const std::vector<RareHeap>& late) {
   const std::string others =
       fmt::format(", the last of {} from heap {} on", with_commas(std::ssize(late)), with_commas(late.front().heap));
-  return fmt::format("heap {} is rare, with the value {}{}", with_commas(late.back().heap), late.back().value,
-                     late.size() > 1 ? others : "");
+  return rare_heap_text(late.back()) + (late.size() > 1 ? others : "");
 }
 
 std::string stopped_text(const RunSummary& summary) {
@@ -87,6 +89,21 @@ std::string estimate_text(double calming, std::optional<double> unchanged, std::
                      text(calming), text(*unchanged));
 }
 
+void announce_late_heaps(const SequenceState& state, Heap from, const Notice& notice) {
+  constexpr std::size_t kMostAnnounced = 32;
+  if (!state.space || state.space->late.size() > kMostAnnounced) return;
+  for (const RareHeap& rare : state.space->late) {
+    if (rare.heap >= from) notice(rare_heap_text(rare));
+  }
+}
+
+std::string unchanged_keep_text(Keep kept) {
+  return fmt::format(
+      "the run has no heap left to compute, so it stays at {}; {}", setting_text("keep " + name_of(kept)),
+      kept == Keep::kAll ? "nothing was deleted, and grundy publish writes a copy that is thinned to waypoints"
+                         : "nothing more was stored, and grundy export writes any range of its values");
+}
+
 Facts summary_facts(const RunSummary& summary, const std::optional<RunWriter>& writer) {
   Facts facts;
   const auto add = [&](const char* label, const std::string& value) { facts.emplace_back(label, value); };
@@ -101,7 +118,7 @@ Facts summary_facts(const RunSummary& summary, const std::optional<RunWriter>& w
   add("maximum", with_commas(statistics.max_value()) + ", first at heap " + with_commas(statistics.max_heap()));
   const auto rare = statistics.rare(summary.game);
   add("rare heaps", rare_text(summary, rare));
-  if (const auto& space = summary.state.space; space && !space->late.empty()) add("late", late_text(summary.state));
+  if (const auto& space = summary.state.space; space && !space->late.empty()) add("late", late_text(space->late));
   if (!summary.state.deep.lacking.empty()) {
     add("next heap",
         "may be rare: " + with_commas(total_size(summary.state.deep.parts)) + " of its splits are yet to be tried");

@@ -26,4 +26,10 @@ using Facts = std::vector<std::pair<std::string, std::string>>;
 
 Facts summary_facts(const RunSummary& summary, const std::optional<RunWriter>& writer);
 
+// Tells of each late rare heap from this heap on, unless the run has so many that the log must do.
+void announce_late_heaps(const SequenceState& state, Heap from, const Notice& notice);
+
+// For a finished run that was asked to keep something else.
+std::string unchanged_keep_text(Keep kept);
+
 }  // namespace grundy

@@ -14,6 +14,13 @@ Ranges needed_to_resume(const SequenceState& state) {
   return joined({{0, std::min(state.prefix_end, state.size)}, {state.window_first, state.size}});
 }
 
+Ranges needed_between_checkpoints(const SequenceState& state) {
+  if (state.whole() && (!state.space || state.space->late.empty())) return {};
+  const Heap length = state.stored_length();
+  return joined({{0, std::max(state.whole() ? 0 : state.prefix_end, length)},
+                 {state.spills ? state.size - length : state.size, state.size}});
+}
+
 SequenceState state_to_store(SequenceState state) {
   if (state.whole()) return state;
   state.prefix_end = std::max(state.prefix_end, state.stored_length());

@@ -12,6 +12,10 @@ namespace grundy {
 // The heaps without which a sequence cannot be resumed: its prefix and its window.
 Ranges needed_to_resume(const SequenceState& state);
 
+// What must be stored even between checkpoints. A replay needs the prefix, and the engine lets go of what late rare
+// heaps need only once that is stored.
+Ranges needed_between_checkpoints(const SequenceState& state);
+
 // The state as a checkpoint holds it. The engine lets its window grow between trims, but a split needs both parts, so
 // a window that is longer than the prefix is not worth storing. Neither is shorter than a waypoint, though in memory
 // they may be.
