@@ -29,7 +29,6 @@ std::optional<bool> Given::verify() const {
 
 std::int64_t Given::samples() const {
   const std::optional<Heap> samples = count("--sample");
-  if (samples && has("--full")) throw InputError("--sample and --full exclude each other; --full checks every heap");
   if (samples && (*samples < 1 || *samples > kMaxSamples)) {
     throw InputError("--sample takes 1 to " + with_commas(kMaxSamples) + " heaps; --full checks every heap");
   }

@@ -15,6 +15,9 @@ PublishRequest publish_request(const Given& given, const Team& team) {
   request.to = given.count("--to");
   if (given.has("--format")) request.format = choose_format(Table::kValues, given["--format"], {});
   request.samples = given.samples();
+  if (request.samples > 0 && given.has("--full")) {
+    throw InputError("--sample and --full exclude each other here; --sample asks for less than every heap");
+  }
   request.settings = given.settings(team);
   return request;
 }

@@ -209,7 +209,7 @@ void StretchCheck::check_on_rows(Range block, std::vector<Doubt>& doubts) const 
 void StretchCheck::close_by_terms(Range block, std::span<OpenRow> rows) const {
   // Two equal rare parts give 0, and the rules may forbid that split. So such a game gets no 0 from the marks.
   std::vector<Short> values;
-  for (Short value = rules_.unequal ? 1 : 0; value < rows.size(); ++value) {
+  for (Short value = rules_.unequal ? 1 : 0; value < static_cast<Short>(rows.size()); ++value) {
     if (scene_.needs_rare_part(0, value) || scene_.needs_rare_part(1, value)) values.push_back(value);
   }
   terms_.mark(block.first, values, rows.data());

@@ -243,8 +243,6 @@ def verify(folder: str | PathLike[str], *, full: bool = False, again: bool = Fal
     request.samples = 0 if sample is None else heap_of(sample, "sample", 1)
     if again and not full:
         raise InputError("again needs full=True")
-    if request.samples and full:
-        raise InputError("sample and full exclude each other; full checks every heap")
     if request.samples > _core.max_samples:
         raise InputError(f"sample takes 1 to {_core.max_samples:,} heaps; full checks every heap")
     verdict: dict[str, Any] = json.loads(_core.verify(request, threads_of(threads)))

@@ -131,8 +131,7 @@ def test_verify_gives_the_programs_verdict(program):
     assert verdict == program("verify", "run", "--full", "--again") and verdict["heaps_checked"] == 3001
     assert [grundy.verify(run, full=True, again=again)["heaps_checked"] for again in (False, True)] == [0, 3001]
     assert grundy.verify(shutil.copytree(FORMAT_1 / "survey-data-set", "data"), full=True)["heaps_checked"] == 393
-    for keywords, cause in (({"again": True}, "needs full"), ({"sample": 1, "full": True}, "exclude"),
-                            ({"sample": 10**8}, "1 to"),
+    for keywords, cause in (({"again": True}, "needs full"), ({"sample": 10**8}, "1 to"),
                             ({"sample": 1, "start": 9, "to": 8}, "^start is larger than to")):
         with pytest.raises(grundy.InputError, match=cause):
             grundy.verify(run, **keywords)

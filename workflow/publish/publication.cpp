@@ -60,6 +60,7 @@ class Publisher {
     check.folder = request_.folder;
     check.settings = request_.settings;
     check.notice = request_.notice;
+    check.tells_earlier = false;
     check.full = request_.samples == 0;
     set_.verify_options = "--full";
     if (!check.full) {

@@ -111,7 +111,7 @@ void Recorder::conclude(SummaryCheck* summary, Verdict& verdict) {
     fail("the values checked contradict the run's histograms, records or earlier signatures", std::nullopt);
   } else if (whole && summary != nullptr && !failure_) {
     try {
-      verdict.checked.push_back(summary->conclude());
+      verdict.checked.insert(verdict.checked.begin() + basis_.summary_line, summary->conclude());
     } catch (const Refuted& error) {
       distrust(error.what());
     }
@@ -119,7 +119,7 @@ void Recorder::conclude(SummaryCheck* summary, Verdict& verdict) {
   save();
   const Heap left = heaps_left();
   verdict.heaps_checked = passed_;
-  verdict.checked_earlier = earlier_ > 0;
+  verdict.checked_earlier = request_.tells_earlier && earlier_ > 0;
   verdict.resumable = request_.keeps_ledger && !repeating_ && !warned_;
   if (failure_) {
     const bool first = !wrong_heap_ || ledger_.gaps({0, failed_stretch_}).empty();
@@ -130,13 +130,14 @@ void Recorder::conclude(SummaryCheck* summary, Verdict& verdict) {
     verdict.checked.push_back(with_commas(basis_.heaps.size() - left) + " of " + heaps_text(basis_.heaps) +
                               " follow from the heaps below them");
   } else {
-    describe(whole, verdict.checked);
+    describe(whole, verdict);
   }
 }
 
-void Recorder::describe(bool whole, std::vector<std::string>& lines) const {
+void Recorder::describe(bool whole, Verdict& verdict) const {
+  std::vector<std::string>& lines = verdict.checked;
   lines.push_back("each of " + heaps_text(basis_.heaps) + " follows from the heaps below it" +
-                  (earlier_ > 0 ? " (" + with_commas(earlier_) + " were checked earlier)" : ""));
+                  (verdict.checked_earlier ? " (" + with_commas(earlier_) + " were checked earlier)" : ""));
   if (whole) {
     lines.push_back("the pieces join, and make the signature " + signature_text(ledger_.signature) +
                     (basis_.counts ? " and the run's histograms and records" : ""));

@@ -15,8 +15,9 @@ struct FullCheckBasis {
   Range heaps;
   std::optional<std::uint32_t> stored_signature;  // unless only some heaps are read
   std::optional<WindowHypotheses> hypotheses;
-  bool counts = false;  // the statistics are yet to be checked, since not all values are stored
-  bool sound = true;    // if not, the check only looks for the wrong heap, and neither trusts nor writes the ledger
+  std::ptrdiff_t summary_line = 0;  // where in the verdict it belongs, if the summary is checked along the way
+  bool counts = false;              // the statistics are yet to be checked, since not all values are stored
+  bool sound = true;  // if not, the check only looks for the wrong heap, and neither trusts nor writes the ledger
 };
 
 // What a rank tells the leader of one stretch of heaps.
@@ -47,7 +48,7 @@ class Recorder {
   using Clock = std::chrono::steady_clock;
 
   Heap heaps_left() const;
-  void describe(bool whole, std::vector<std::string>& lines) const;
+  void describe(bool whole, Verdict& verdict) const;
   void take_over_earlier();
   void count_again(Ledger::Entry& entry);
   void take_over(const Ledger& saved, Range being_checked);

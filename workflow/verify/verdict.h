@@ -24,9 +24,10 @@ struct VerifyRequest {
 
   std::int64_t samples = 0;
   bool full = false;
-  bool again = false;        // a full check of these heaps takes nothing from the ledger
-  bool keeps_ledger = true;  // if not, a full check neither trusts nor writes one
-  bool skips_rest = false;   // a full check of only some heaps leaves out all that would read the others
+  bool again = false;         // a full check of these heaps takes nothing from the ledger
+  bool keeps_ledger = true;   // if not, a full check neither trusts nor writes one
+  bool skips_rest = false;    // a full check of only some heaps leaves out all that would read the others
+  bool tells_earlier = true;  // if not, the verdict's lines are the same whatever the ledger already had
   Heap from = 0;
   std::optional<Heap> to;
   Settings settings;  // only the leader should show progress

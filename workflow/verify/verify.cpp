@@ -60,6 +60,19 @@ std::optional<WindowHypotheses> check_proof(RunReader& run, std::vector<std::str
   return hypotheses;
 }
 
+// A sample reads every heap below its own. Beside a full check it keeps to the stored prefix, so that no heap is
+// recomputed twice.
+void draw_sample(const VerifyRequest& request, RunReader& run, Range heaps, Verdict& verdict) {
+  if (request.samples == 0) return;
+  if (request.full) heaps = overlap(heaps, run.stored().front());
+  if (heaps.size() > 0) {
+    attempt(verdict, [&] { verdict.checked.push_back(check_sample(run, heaps, request.samples)); });
+  } else {
+    verdict.not_checked.push_back("a sample, which beside " + setting_text("full") +
+                                  " takes only heaps below which all values are stored");
+  }
+}
+
 // All that the leader does alone. False if no full check can follow. If that is to read every value in order, it gets
 // `summary` to feed, which saves reading them twice.
 bool check_alone(const VerifyRequest& request, int ranks, std::unique_ptr<RunReader>& opened, FullCheckBasis& basis,
@@ -81,6 +94,7 @@ bool check_alone(const VerifyRequest& request, int ranks, std::unique_ptr<RunRea
     basis.sound = attempt(verdict, [&] {
       if (const std::optional<Proof> proof = certificate_in(run)) basis.hypotheses = hypotheses_of(run.game(), *proof);
     });
+    draw_sample(request, run, basis.heaps, verdict);
     return true;
   }
 
@@ -99,6 +113,7 @@ bool check_alone(const VerifyRequest& request, int ranks, std::unique_ptr<RunRea
         request.full && all_heaps && ranks == 1 && run.stores_all() && (request.again || standing.passed.empty());
     if (run.has_files() && reads_all) {
       summary.emplace(run.statistics());
+      basis.summary_line = std::ssize(lines);
     } else if (run.has_files()) {
       SummaryCheck check(run.statistics());
       basis.stored_signature = check.read(run);
@@ -107,9 +122,7 @@ bool check_alone(const VerifyRequest& request, int ranks, std::unique_ptr<RunRea
     basis.hypotheses = check_proof(run, lines);
   });
   if (verdict.stopped) return false;
-  if (request.samples > 0) {
-    attempt(verdict, [&] { lines.push_back(check_sample(run, basis.heaps, request.samples)); });
-  }
+  draw_sample(request, run, basis.heaps, verdict);
   return request.full;
 }
 

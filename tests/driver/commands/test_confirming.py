@@ -68,7 +68,8 @@ def test_every_array_that_export_writes(grundy, run, tmp_path, name):
     assert compare(grundy, "run", name)["shared"] == 70_001
     assert compare(grundy, "other", name, code=1)["first_difference"] == 519
     grundy("export", "run", "values", "--from", 500, "-o", "later-" + name)
-    assert compare(grundy, "run", "later-" + name, *([] if name.endswith("h5") else ["--from", 500]))["first_heap"] == 500
+    start = [] if name.endswith("h5") else ["--from", 500]
+    assert compare(grundy, "run", "later-" + name, *start)["first_heap"] == 500
     (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:1001])
     assert name in grundy("compare", "run", name, code=2).stderr
 

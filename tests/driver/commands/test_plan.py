@@ -85,7 +85,8 @@ def test_jobs_without_hope_are_told_so(binary, tmp_path):
         assert planned["unchanged"]["memory_bytes"] >= 2**62 / 2 and planned["useful_threads"] > 1
         said = jobs["text"].stdout.read()
         assert "\nshape       may still change: no sparse space" in said
-        assert " if the game calms down soon, and " in said and "years if rare heaps keep coming" in said and " allows " in said
+        for words in (" if the game calms down soon, and ", "years if rare heaps keep coming", " allows "):
+            assert words in said
     finally:
         for job in jobs.values():
             job.kill()

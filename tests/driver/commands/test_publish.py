@@ -43,7 +43,8 @@ def test_a_data_set_describes_itself(grundy, tmp_path):
             assert content.decode().split("\n")[0].split(",") == [field["name"] for field in entry["schema"]["fields"]]
 
     readme = (data / "README.md").read_text()
-    for fact in (summary["signature"], "G(n + 12) = G(n) for all n >= 71", "verify run --full", "all that were computed"):
+    for fact in (summary["signature"], "G(n + 12) = G(n) for all n >= 71", "verify run --full",
+                 "all that were computed"):
         assert fact in readme
     assert str(tmp_path) not in readme
 

@@ -60,7 +60,7 @@ def test_a_check_starts_afresh_only_once(tmp_path, restarts, said):
 
 def test_a_resume_that_makes_no_progress_says_so_and_is_not_requeued(binary, grundy, submit, tmp_path):
     # Resuming this game takes as long as computing it did.
-    endless = ("0.[F]", "--to", "1e7")
+    endless = ("0.[9]", "--to", "1e7")
     grundy("run", *endless, "--out", "my run", "--threads", 1, "--max-time", "4s", code=75)
     said = grundy("run", *endless, "--out", "my run", "--threads", 1, "--max-time", "0s", code=1).stderr
     assert "made no progress" in said and "saved" not in said

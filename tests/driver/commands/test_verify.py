@@ -201,8 +201,19 @@ def test_a_period_answers_for_the_largest_heaps(grundy):
         assert grundy(*command, "--from", "2^62-11", "--to", "2^62").stdout == early
 
 
+def test_a_sample_beside_a_full_check_keeps_to_heaps_that_need_no_recomputing(grundy):
+    last = 2**21
+    run(grundy, "0.167", last, "--keep", "waypoints")
+    lines = "\n".join(verify(grundy, "--sample", 3, "--full")["checked"])
+    prefix = int(lines.split("3 of heaps 0..")[1].split(", chosen at random")[0].replace(",", ""))
+    assert prefix < last and f"each of heaps 0..{last:,} follows" in lines
+    assert "3 of heaps 5..90, chosen" in verify(grundy, "--sample", 3, "--full", "--from", 5, "--to", 90)["checked"][0]
+    late = verify(grundy, "--sample", 3, "--full", "--from", prefix + 1)
+    assert late["ok"] and "at random" not in "".join(late["checked"]) and "a sample" in late["not_checked"][-1]
+
+
 @pytest.mark.parametrize("options", [
-    ["--sample", "0"], ["--sample", "1e9"], ["--sample", "3", "--full"], ["--full", "--to", "101"],
+    ["--sample", "0"], ["--sample", "1e9"], ["--full", "--to", "101"],
     ["--full", "--from", "101"], ["--full", "--from", "9", "--to", "8"], ["--max-time", "3"],
 ])
 def test_bad_usage_is_one_line(grundy, options):
