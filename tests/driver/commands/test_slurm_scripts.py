@@ -64,7 +64,7 @@ def test_a_resume_that_makes_no_progress_says_so_and_is_not_requeued(binary, gru
     grundy("run", *endless, "--out", "my run", "--threads", 1, "--max-time", "4s", code=75)
     said = grundy("run", *endless, "--out", "my run", "--threads", 1, "--max-time", "0s", code=1).stderr
     assert "made no progress" in said and "saved" not in said
-    with submit(*endless) as job:
+    with submit(*endless, "--no-verify") as job:
         wait_until((tmp_path / "my run/lock").exists, job)
         job.send_signal(signal.SIGUSR1)
     assert job.returncode == 1 and not (tmp_path / "requests").exists()

@@ -203,7 +203,7 @@ def test_a_period_answers_for_the_largest_heaps(grundy):
 
 def test_a_sample_beside_a_full_check_keeps_to_heaps_that_need_no_recomputing(grundy):
     last = 2**21
-    run(grundy, "0.167", last, "--keep", "waypoints")
+    run(grundy, "0.167", last, "--keep", "waypoints", "--memory", "1M")
     lines = "\n".join(verify(grundy, "--sample", 3, "--full")["checked"])
     prefix = int(lines.split("3 of heaps 0..")[1].split(", chosen at random")[0].replace(",", ""))
     assert prefix < last and f"each of heaps 0..{last:,} follows" in lines
