@@ -5,13 +5,13 @@ find_package(ICU 60 REQUIRED COMPONENTS uc)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(grundy_runs STATIC ${sources})
-# Every unit compiles the templates of fmt and of the JSON library again, so there are only three, of about one size.
-group_by_folder(grundy_runs "system|store|run" "text|cluster|verify|survey|top")
+# Every unit compiles the templates of fmt and of the JSON library again, so there are only four.
+group_by_folder(grundy_runs "system|store|run" "cluster|verify" "text|survey|top")
 target_compile_definitions(grundy_runs PUBLIC $<BUILD_INTERFACE:GRUNDY_VERSION="${PROJECT_VERSION}">)
 target_link_libraries(grundy_runs PUBLIC grundy_kernels $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-# The public header leads only to the store, so an installed library needs HDF5 and none of the others. For that, its
-# source must share an object with no other.
-set_source_files_properties(run.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The public header leads only to the first two units, so an installed library needs HDF5 and none of the others. For
+# that, its source must share an object with no other, and neither may the one that leads to MPI.
+set_source_files_properties(run.cpp cluster/launch.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(grundy_runs PRIVATE HDF5::HDF5 "$<BUILD_INTERFACE:OpenSSL::Crypto;ICU::uc>")
 set_target_properties(grundy_runs PROPERTIES EXPORT_NAME runs)
 add_library(grundy::runs ALIAS grundy_runs)
