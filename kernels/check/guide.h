@@ -2,6 +2,8 @@
 // then finds for itself whether that move is legal and what it gives. So hints decide the time, and never the verdict.
 #pragma once
 
+#include <algorithm>
+
 #include "kernels/check/held_heaps.h"
 
 namespace grundy {
@@ -10,6 +12,12 @@ struct RarePart {
   Heap heap = 0;
   Short value = 0;
 };
+
+// Those of the ascending parts that lie among these heaps.
+inline std::span<const RarePart> parts_among(std::span<const RarePart> parts, Range heaps) {
+  const auto from = [&](Heap heap) { return std::ranges::lower_bound(parts, heap, {}, &RarePart::heap); };
+  return {from(heaps.first), from(heaps.end)};
+}
 
 // What the checker knows of some heaps that it is about to check.
 struct Scene {

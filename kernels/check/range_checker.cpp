@@ -177,7 +177,7 @@ void RangeChecker::check_stretch(Range heaps, const Meanwhile& meanwhile) {
       held_.whole() ? kMaxHeap : std::min(held_.prefix_end() - 1, heaps.first - held_.oldest() - rules.last_digit);
   if (const auto& claim = options_.hypotheses; claim && claim->period.contains(heaps.first))
     depth = std::min(depth, claim->depth);
-  const std::span rare(rare_.begin(), std::ranges::lower_bound(rare_, heaps.end, {}, &RarePart::heap));
+  const std::span rare = parts_among(rare_, {0, heaps.end});
   Short largest = held_.largest();
   for (const RarePart& part : rare) largest = std::max(largest, part.value);
 

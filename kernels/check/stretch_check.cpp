@@ -152,8 +152,7 @@ void StretchCheck::check_own_values(Range heaps, std::vector<Doubt>& doubts) con
   for (const Heap place : found) doubts.push_back({first + place, true});
 
   // Any split may give a rare value.
-  const auto rare_from = [&](Heap heap) { return std::ranges::lower_bound(scene_.rare, heap, {}, &RarePart::heap); };
-  for (const auto [heap, value] : std::span(rare_from(heaps.first), rare_from(heaps.end))) {
+  for (const auto [heap, value] : parts_among(scene_.rare, heaps)) {
     if (!held.whole() || has_option(heap, value, heap)) doubts.push_back({heap, true});
   }
   for (Heap heap = heaps.first; heap < heaps.end && (rules_.leave_none_from || heap <= rules_.last_digit); ++heap) {

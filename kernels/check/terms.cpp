@@ -12,9 +12,8 @@ std::optional<Short> bits_to_keep(const Scene& scene, const Ranges& sources) {
   if (scene.largest < 256) return 255;
 
   // If the other parts are all common, so are the options. Two common values never differ in one bit of the mask alone.
-  const auto rare_from = [&](Heap heap) { return std::ranges::lower_bound(scene.rare, heap, {}, &RarePart::heap); };
   const bool all_common =
-      std::ranges::all_of(sources, [&](Range heaps) { return rare_from(heaps.first) == rare_from(heaps.end); });
+      std::ranges::all_of(sources, [&](Range heaps) { return parts_among(scene.rare, heaps).empty(); });
   const Classes classes = scene.classes.value_or(Classes{});
   if (scene.largest >= 512 || !all_common || classes.phase || classes.mask % 512 == 0) return std::nullopt;
   return (1 << std::countr_zero(classes.mask)) - 1;

@@ -27,7 +27,7 @@ void OctalEngine::note_deep_witness(Heap part) {
 }
 
 void OctalEngine::find_late_heaps() {
-  const Heap early = rare_->count_below(rare_->late_from);
+  const Heap early = rare_->early_count();
   rare_->late_from = policy_.late_from(*rare_);
   if (rare_->early_count() != early) drop_prover();
 }

@@ -8,6 +8,7 @@
 #include "workflow/publish/other_readings.h"
 #include "workflow/publish/published_values.h"
 #include "workflow/publish/run_comparison.h"
+#include "workflow/publish/scattered_reads.h"
 #include "workflow/store/values_file.h"
 #include "workflow/text/read_listing.h"
 
@@ -17,32 +18,24 @@ namespace {
 // Listed values are sorted in batches of this many, since a run is quick to read only upwards.
 constexpr std::size_t kBatchValues = std::size_t{1} << 20;
 
-// Listed heaps this close are read in one go.
-constexpr Heap kWidestGap = 1024;
-
 // Of a table other than the values, which is held whole.
 constexpr std::size_t kMostRows = std::size_t{1} << 24;
 
 std::optional<Difference> first_difference(RunReader& run, std::vector<Entry>& batch) {
   if (!std::ranges::is_sorted(batch, {}, &Entry::key)) std::ranges::stable_sort(batch, {}, &Entry::key);
-  std::vector<Value> values;
-  for (auto listed = batch.begin(); listed != batch.end();) {
-    const Heap first = listed->key;
-    auto end = listed + 1;
-    while (end != batch.end() && end->key - end[-1].key <= kWidestGap && end->key - first < kComparedAtOnce) ++end;
-    values.resize(end[-1].key - first + 1);
-    run.read(first, values);
-    for (; listed != end; ++listed) {
-      const Value value = values[listed->key - first];
-      if (value == listed->number) continue;
-      return Difference{.at = listed->key,
-                        .number = value,
-                        .other = listed->number,
-                        .line = listed->line,
-                        .could_be_text = listed->could_be_text};
-    }
-  }
-  return std::nullopt;
+  std::optional<Difference> difference;
+  const auto heaps = std::views::transform(batch, &Entry::key);
+  visit_scattered(run, heaps, [&](std::ptrdiff_t place, Value value) {
+    const Entry& listed = batch[place];
+    if (value == listed.number) return true;
+    difference = Difference{.at = listed.key,
+                            .number = value,
+                            .other = listed.number,
+                            .line = listed.line,
+                            .could_be_text = listed.could_be_text};
+    return false;
+  });
+  return difference;
 }
 
 // Compares values by their heaps, in any order and in flat memory.

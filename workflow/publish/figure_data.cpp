@@ -172,8 +172,7 @@ std::string figure_data(RunReader& run, Bounds bounds, bool linear) {
   }
   const std::optional<RareHeaps> rare = summary.statistics.rare(run.game());
   const std::optional<Proof> plain = if_plain(summary.proof);
-  Heap stored = 0;
-  for (const Range& range : run.stored()) stored += range.size();
+  const Heap stored = total_size(run.stored());
   FigureData data(run);
   const Json json = {{"summary", Json::parse(summary_json(summary))},
                      {"facts", summary_facts(summary, writer_of(run.folder()))},

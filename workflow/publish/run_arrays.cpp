@@ -4,6 +4,7 @@
 
 #include "kernels/support/messages.h"
 #include "workflow/publish/run_search.h"
+#include "workflow/publish/scattered_reads.h"
 
 namespace grundy {
 namespace {
@@ -63,18 +64,10 @@ PackedArray array_of_counts(RunReader& run, Range heaps) {
 }
 
 void read_scattered(RunReader& run, std::span<const Heap> heaps, std::span<Value> values) {
-  constexpr Heap kMostSkipped = 256;
-  std::vector<Value> piece;
-  for (std::size_t done = 0, end = 0; done < heaps.size();) {
-    run.settings().poll();
-    const Heap first = heaps[done];
-    do {
-      ++end;
-    } while (end < heaps.size() && heaps[end] - heaps[end - 1] <= kMostSkipped && heaps[end] - first < kChunkHeaps);
-    piece.resize(heaps[end - 1] + 1 - first);
-    run.read(first, piece);
-    for (; done < end; ++done) values[done] = piece.at(heaps[done] - first);
-  }
+  visit_scattered(run, heaps, [&](std::ptrdiff_t place, Value value) {
+    values[place] = value;
+    return true;
+  });
 }
 
 }  // namespace grundy

@@ -32,7 +32,7 @@ PackedArray array_of_rows(RunReader& run, Table table, Range heaps);       // a 
 PackedArray array_of_positions(RunReader& run, Value value, Range heaps);  // a Heap for each
 PackedArray array_of_counts(RunReader& run, Range heaps);                  // 64 bits for each value
 
-// Fills `values` with those of the heaps, which must not descend. Heaps that lie close together are read together.
+// Fills `values` with those of the heaps, which must not descend.
 void read_scattered(RunReader& run, std::span<const Heap> heaps, std::span<Value> values);
 
 }  // namespace grundy

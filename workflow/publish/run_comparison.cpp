@@ -13,6 +13,7 @@ namespace {
 
 using Signatures = std::map<Heap, std::uint32_t>;  // by the end of their heaps
 
+constexpr Heap kComparedAtOnce = Heap{1} << 18;
 constexpr std::size_t kMostSummaryBytes = std::size_t{1} << 28;
 
 // Of the heaps between two ends that it has.

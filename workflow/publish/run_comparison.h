@@ -7,8 +7,6 @@
 
 namespace grundy {
 
-inline constexpr Heap kComparedAtOnce = Heap{1} << 18;
-
 // Trying shifts reads a heap many times, which must not mean recomputing it.
 bool is_at_hand(const RunReader& run, Heap heap);
 

@@ -57,11 +57,7 @@ Recorder::Recorder(const VerifyRequest& request, RunReader& run, const FullCheck
   earlier_ = basis.heaps.size() - heaps_left();
 }
 
-Heap Recorder::heaps_left() const {
-  Heap total = 0;
-  for (const Range& gap : ledger_.gaps(basis_.heaps)) total += gap.size();
-  return total;
-}
+Heap Recorder::heaps_left() const { return total_size(ledger_.gaps(basis_.heaps)); }
 
 std::vector<Range> Recorder::pieces(int ranks) const {
   const Heap longest = heaps_left() / (ranks == 1 ? 1 : ranks * kPiecesPerRank) + 1;
