@@ -49,15 +49,14 @@ ExitCode report(const Given& given, const Verdict& verdict) {
     tell("stopped early; this check keeps no record, so it would start again");
     return kFailed;
   }
-  const bool advanced = verdict.heaps_checked > 0;
   // After a batch system's warning, exit code 75 would requeue a job that can never advance.
-  if (full && !advanced && time_limit_signalled()) {
+  if (full && !verdict.advanced && time_limit_signalled()) {
     return report_no_progress("nothing is wrong so far, but no new heap was checked", true);
   }
   const std::string command = given.has("--again") ? "the same command without --again" : "the same command";
-  tell(!full      ? "stopped early"
-       : advanced ? "stopped early; " + command + " resumes the check"
-                  : "stopped early, and made no progress; " + command + " needs more time to resume the check");
+  tell(!full              ? "stopped early"
+       : verdict.advanced ? "stopped early; " + command + " resumes the check"
+                          : "stopped early, and made no progress; " + command + " needs more time to resume the check");
   return kStoppedEarly;
 }
 

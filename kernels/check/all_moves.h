@@ -24,6 +24,8 @@ class OptionSet {
   void add(Value option) { seen_[std::min(option, cap_)] = 1; }
   void add(const OptionSet& other);  // of the same cap
 
+  bool has(Value option) const { return seen_[option] != 0; }  // below the cap
+
   // The lowest value that is no option, or the cap if every value below it is one.
   Value mex();
   bool full() { return mex() == cap_; }
@@ -33,6 +35,11 @@ class OptionSet {
   Value mex_ = 0;
   std::vector<std::uint32_t> seen_;
 };
+
+// The largest smaller part among the splits of a heap by one removal.
+inline Heap largest_part(const OctalRules& rules, Heap heap, Heap removed) {
+  return heap - removed < rules.smallest_split ? 0 : (heap - removed - (rules.unequal ? 1 : 0)) / 2;
+}
 
 // The most splits that are read at once, which takes 4 bytes each.
 inline constexpr Heap kLongestSplitRange = Heap{1} << 24;

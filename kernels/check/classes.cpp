@@ -10,6 +10,11 @@ namespace {
 // Tallies are indexed by the low bits of a value, and count the heaps that the mask's higher bits leave rare or common.
 using Tallies = std::vector<std::array<std::uint64_t, 2>>;
 
+struct CountedClasses {
+  Classes classes;
+  std::uint64_t rare = 0;
+};
+
 // Finds the best mask by recursion. It tries the highest undecided bit both ways, folding the tallies in half.
 void search(const Tallies& tallies, const Classes& decided, CountedClasses& best) {
   const std::size_t half = tallies.size() / 2;
@@ -32,7 +37,15 @@ bool Classes::suit(const OctalRules& rules) const {
   return !phase || std::ranges::all_of(rules.leave_two, [&](Heap removed) { return removed % 2 == *phase; });
 }
 
-CountedClasses choose_classes(const OctalRules& rules, std::span<const ParityCounts> counts) {
+std::uint64_t count_rare(const Classes& classes, std::span<const ParityCounts> counts) {
+  std::uint64_t count = 0;
+  for (Value value = 0; value < counts.size(); ++value) {
+    for (const int parity : {0, 1}) count += classes.is_rare(parity, value) ? counts[value][parity] : 0;
+  }
+  return count;
+}
+
+Classes choose_classes(const OctalRules& rules, std::span<const ParityCounts> counts) {
   CountedClasses best{{}, std::numeric_limits<std::uint64_t>::max()};
   for (const Classes& unmasked : {Classes{0, std::nullopt}, Classes{0, 0}, Classes{0, 1}}) {
     if (!unmasked.suit(rules)) continue;
@@ -42,7 +55,7 @@ CountedClasses choose_classes(const OctalRules& rules, std::span<const ParityCou
     }
     search(tallies, unmasked, best);
   }
-  return best;
+  return best.classes;
 }
 
 }  // namespace grundy

@@ -28,12 +28,10 @@ struct Classes {
   friend bool operator==(const Classes&, const Classes&) = default;
 };
 
-struct CountedClasses {
-  Classes classes;
-  std::uint64_t rare = 0;
-};
+// `counts` is indexed by value.
+std::uint64_t count_rare(const Classes& classes, std::span<const ParityCounts> counts);
 
-// Classes that suit the game and leave few heaps rare. `counts` is indexed by value.
-CountedClasses choose_classes(const OctalRules& rules, std::span<const ParityCounts> counts);
+// Classes that suit the game and leave few heaps rare.
+Classes choose_classes(const OctalRules& rules, std::span<const ParityCounts> counts);
 
 }  // namespace grundy

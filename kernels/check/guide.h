@@ -72,6 +72,9 @@ class Guide {
   // It may change the hints that it gave last.
   virtual void advise(const Scene& scene, Hints& hints) = 0;
 
+  // After the heaps of the last scene: how many options its pivots left to be searched for.
+  virtual void note_searches(Heap /*heaps*/, Heap /*searches*/) {}
+
   // Splits that may close what is open in the block from `first` on. Any thread may call it.
   virtual std::vector<SplitHint> search(const Scene& scene, Heap first, std::span<const OpenRow> rows) = 0;
 };

@@ -49,18 +49,23 @@ RangeChecker::RangeChecker(const Game& game, ValueSource& values, Heap end, cons
     classes_ = claim->classes;
     depth_ = std::max(depth_, claim->depth);
   } else if (splits && counted_ > 0) {
-    const CountedClasses best = choose_classes(*octal_, outline.counts);
-    if (static_cast<Heap>(best.rare) <= counted_ / options_.rare_share) classes_ = best.classes;
+    const Classes best = options_.classes && options_.classes->suit(*octal_) ? *options_.classes
+                                                                             : choose_classes(*octal_, outline.counts);
+    if (static_cast<Heap>(count_rare(best, outline.counts)) <= counted_ / options_.rare_share) classes_ = best;
   }
   if (classes_) find_rare_heaps(outline, std::min(end, counted_));
 }
 
+bool RangeChecker::assume(const std::optional<WindowHypotheses>& claim) {
+  options_.hypotheses.reset();
+  if (claim && claim->classes == classes_ && claim->depth < prefix_length() && plain_.empty())
+    options_.hypotheses = claim;
+  return options_.hypotheses.has_value();
+}
+
 void RangeChecker::find_rare_heaps(const Outline& outline, Heap end) {
   const Classes classes = classes_.value_or(Classes{});
-  std::uint64_t count = 0;
-  for (Value value = 0; value < outline.counts.size(); ++value) {
-    for (const int parity : {0, 1}) count += classes.is_rare(parity, value) ? outline.counts[value][parity] : 0;
-  }
+  const std::uint64_t count = count_rare(classes, outline.counts);
   const std::size_t unlisted = classes.is_rare(0, 0) ? 1 : 0;  // heap 0, which is never a part
   for (const Heap heap : outline.late_rare) note_rare_heaps(overlap({heap, heap + 1}, {1, counted_}));
   for (Heap first = 0; first < end && rare_.size() + unlisted < count; first += kSeam) {
@@ -166,7 +171,7 @@ void RangeChecker::check_by_sweeps(Range heaps, const Meanwhile& meanwhile) {
   if (!unexpected) return;
   decide({*unexpected, true});
   const bool denied = options_.hypotheses && options_.hypotheses->concerned().contains(*unexpected);
-  throw Refuted(denied ? fmt::format("the certificate is wrong: heap {} is rare", *unexpected)
+  throw Refuted(denied ? fmt::format("the window's hypotheses fail: heap {} is rare", *unexpected)
                        : fmt::format("heap {} is a rare heap that the run's histogram does not count", *unexpected),
                 unexpected);
 }
@@ -187,6 +192,7 @@ void RangeChecker::check_stretch(Range heaps, const Meanwhile& meanwhile) {
   std::vector<std::vector<Doubt>> doubts(check.tasks());
   share(
       check.tasks(), [&](Heap task, const StopTest& /*stop*/) { doubts[task] = check.run(task); }, meanwhile);
+  if (options_.guide) options_.guide->note_searches(heaps.size(), check.searches());
   for (std::vector<Doubt>& some : doubts) {
     // Of a heap's doubts, the last is the gravest.
     std::ranges::sort(some);
@@ -266,18 +272,22 @@ Value RangeChecker::value_of(Heap heap, ValueSource& values, Value stated, const
 // Throws Refuted if the heap is wrong, or has a witness that is deeper than the hypotheses allow.
 void RangeChecker::decide(Doubt doubt) {
   const Heap heap = doubt.heap;
-  ValueSource& values = !plain_.empty() || (held_.whole() && heap < held_.first_too_large()) ? held() : values_;
+  const bool is_short = plain_.empty() && heap < held_.first_too_large();
+  ValueSource& values = !plain_.empty() || (is_short && held_.whole()) ? held() : values_;
   const Value stated = value_at(values, heap);
-  // If its own value is no option, the search can end once every smaller one is.
-  const Value right = value_of(heap, values, doubt.own_value ? stated : stated - 1, options_.stop);
-  if (right != stated) throw wrong_value(heap, stated, right);
+  if (!is_short || held_.whole() ||
+      !options_.deep.passes(octal_.value(), values, doubt, options_.threads, options_.stop)) {
+    // If its own value is no option, the search can end once every smaller one is.
+    const Value right = value_of(heap, values, doubt.own_value ? stated : stated - 1, options_.stop);
+    if (right != stated) throw wrong_value(heap, stated, right);
+  }
   if (!options_.hypotheses || !options_.hypotheses->period.contains(heap)) return;
   OptionSet options(stated);
   std::vector<Value> room;
   add_moves(octal_.value(), values, heap, {0, std::min(options_.hypotheses->depth, heap / 2) + 1}, options, room,
             options_.stop);
   if (options.full()) return;
-  throw Refuted(fmt::format("the certificate is wrong: heap {} has no witness within the window", heap), heap);
+  throw Refuted(fmt::format("the window's hypotheses fail: heap {} has no witness within it", heap), heap);
 }
 
 }  // namespace grundy

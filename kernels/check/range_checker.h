@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
+#include "kernels/check/deep_check.h"
 #include "kernels/check/findings.h"
-#include "kernels/check/stretch_check.h"
 
 namespace grundy {
 
@@ -46,6 +46,10 @@ class RangeChecker {
     std::uint64_t memory_bytes = 0;  // a cap on the prefix and the window, as far as the game allows; 0 for none
     std::shared_ptr<Guide> guide = {};
     FarHeaps::Opener open = {};  // by default, the values are read through the one source
+    DeepCheck deep = {};
+
+    // To use instead of its own choice, which knows only the values that are counted so far.
+    std::optional<Classes> classes = {};
 
     // Tests change these.
     Heap least_depth = Heap{1} << 16;  // deeper witnesses than expected are streamed
@@ -68,6 +72,10 @@ class RangeChecker {
   CheckedRange check(Range heaps) { return check(heaps, {}); }
 
   bool is_sparse() const { return classes_.has_value(); }
+
+  // Checks the next ranges against these hypotheses in the place of any others, unless that would take other classes or
+  // more memory. Returns whether it does.
+  bool assume(const std::optional<WindowHypotheses>& claim);
 
   // Gives the values of the range that is being checked, or has just been.
   ValueSource& held() { return plain_.empty() ? static_cast<ValueSource&>(held_) : plain_source_; }

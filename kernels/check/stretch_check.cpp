@@ -11,11 +11,6 @@ constexpr Heap kMostPivotDistance = Heap{1} << 17;
 
 Heap rounded_up(Heap number, Heap unit) { return (number + unit - 1) / unit * unit; }
 
-// The largest smaller part among the splits of a heap by one removal.
-Heap largest_part(const OctalRules& rules, Heap heap, Heap removed) {
-  return heap - removed < rules.smallest_split ? 0 : (heap - removed - (rules.unequal ? 1 : 0)) / 2;
-}
-
 bool is_taken_whole(const OctalRules& rules, Heap heap) {
   return heap >= rules.leave_none_from.value_or(heap + 1) || std::ranges::binary_search(rules.leave_none, heap);
 }
@@ -173,13 +168,16 @@ void StretchCheck::check_on_planes(Range heaps, std::vector<Doubt>& doubts) cons
   lacking.resize(planes.length / kRowHeaps);
   for (std::vector<BlockOption>& some : lacking) some.clear();
   sift_by_pivots(planes, pivots_, lacking);
+  Heap searches = 0;
   for (Heap first = heaps.first; std::vector<BlockOption> & some : lacking) {
     if (!some.empty()) terms_.strike(first, some);
+    searches += std::ssize(some);
     for (const auto [place, value] : some) {
       if (!has_option(first + place, value, scene_.depth)) doubts.push_back({first + place, false});
     }
     first += kRowHeaps;
   }
+  searches_ += searches;
 }
 
 void StretchCheck::check_on_rows(Range block, std::vector<Doubt>& doubts) const {

@@ -3,6 +3,8 @@
 // check then decides. docs/verifying.md has the argument.
 #pragma once
 
+#include <atomic>
+
 #include "kernels/check/terms.h"
 
 namespace grundy {
@@ -25,6 +27,9 @@ class StretchCheck {
 
   // Any thread may run a task.
   std::vector<Doubt> run(Heap task) const;
+
+  // How many options the planes have left to be searched for.
+  Heap searches() const { return searches_; }
 
  private:
   bool is_legal(MoveHint move, Heap heap) const;
@@ -50,6 +55,7 @@ class StretchCheck {
   std::vector<SplitStencil> stencils_;
   ValuePlanes planes_{};
   std::vector<PivotOffsets> pivots_;
+  mutable std::atomic<Heap> searches_ = 0;
 };
 
 }  // namespace grundy

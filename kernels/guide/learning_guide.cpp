@@ -7,6 +7,7 @@
 #include "kernels/mex/cost_model.h"
 #include "kernels/mex/propose/proposer.h"
 #include "kernels/mex/stencils/stencil_pool.h"
+#include "kernels/mex/witness/pivots.h"
 
 namespace grundy {
 namespace {
@@ -34,6 +35,10 @@ class LearningGuide : public Guide {
     suits_planes(scene) ? advise_planes(scene, hints) : advise_rows(scene, hints);
   }
 
+  void note_searches(Heap heaps, Heap searches) override {
+    if (heaps >= kLongTask) needless_.note(heaps, searches);
+  }
+
   std::vector<SplitHint> search(const Scene& scene, Heap first, std::span<const OpenRow> rows) override {
     return splits_.search(scene, first, rows);
   }
@@ -42,11 +47,10 @@ class LearningGuide : public Guide {
   void advise_planes(const Scene& scene, Hints& hints) {
     const Heap end = scene.heaps.end;
     const Heap depth = std::min(scene.depth, kDeepestPivot);
-    // A rare heap changes the spread of the values after it.
-    const bool woke =
-        !scene.rare.empty() && scene.rare.back().heap > pivots_at_ && end > scene.rare.back().heap + end / 16;
-    if (!hints.pivots.empty() && end >= pivots_at_ && end < 4 * pivots_at_ && depth == pivot_depth_ && !woke) return;
-    choose_pivot_hints(scene, depth, threads_, hints);
+    const bool outgrown = end < pivots_at_ || end >= 4 * pivots_at_ || depth < pivot_depth_ || depth > 2 * pivot_depth_;
+    if (!hints.pivots.empty() && !outgrown && needless_.count <= price_) return;
+    price_ = price_of_pivots(choose_pivot_hints(scene, depth, threads_, hints));
+    needless_ = {};
     pivots_at_ = end;
     pivot_depth_ = depth;
   }
@@ -83,6 +87,8 @@ class LearningGuide : public Guide {
   TermLearner terms_;
   Heap pivots_at_ = 0;
   Heap pivot_depth_ = 0;
+  Heap price_ = 0;
+  NeedlessSearches needless_;
   std::optional<StencilPool> pool_;
   SplitFinder splits_;
 };

@@ -100,7 +100,7 @@ void add_common_parts(const Scene& scene, Heap depth, std::size_t count, std::sp
 
 }  // namespace
 
-void choose_pivot_hints(const Scene& scene, Heap depth, int threads, Hints& hints) {
+Heap choose_pivot_hints(const Scene& scene, Heap depth, int threads, Hints& hints) {
   const DenseIndex dense(mask_of(scene));
   depth = std::min(depth, scene.heaps.first / 2);
   const Heap sample = std::clamp(scene.heaps.end / 8, kTileHeaps, kCoveredHeaps);
@@ -114,6 +114,7 @@ void choose_pivot_hints(const Scene& scene, Heap depth, int threads, Hints& hint
   add_set_cover(scene, dense, chosen, hints.pivots);
   add_common_parts(scene, depth, chosen.depth > 0 ? 32 : 256, shares, hints.pivots);
   hints.task_heaps = std::clamp<Heap>(4 * depth, 1 << 15, 1 << 18);
+  return chosen.cycles;
 }
 
 }  // namespace grundy

@@ -1,167 +1,36 @@
 #include "kernels/sequence/deep_search.h"
 
-#include <map>
+#include <utility>
 
 #include "kernels/mex/space/split_search.h"
-#include "kernels/sequence/history.h"
 #include "kernels/support/crew.h"
 
 namespace grundy {
-namespace {
 
-constexpr Heap kLongestPiece = Heap{1} << 30;  // about a minute of recomputing, after which the run can be saved
-constexpr Heap kLongestStoredPiece = Heap{1} << 22;
-
-}  // namespace
-
-// Reads pieces in either direction. Going down, each piece would be recomputed from the same distant waypoint. So on
-// its first way through a stretch the reader keeps waypoints of its own, one before each later piece if there is room.
-class DeepSearch::Reader : private Archive {
- public:
-  Reader(const Game& game, const SequenceState& state, Archive& archive, std::mutex& mutex, const Settings& settings,
-         Heap most_marks)
-      : archive_(archive),
-        mutex_(mutex),
-        mark_length_(state.waypoint_length),
-        most_marks_(most_marks),
-        replay_(game, state, *this, settings) {}
-
-  History read_up(Range heaps) { return {replay_, 0, heaps.first, heaps.end}; }
-
-  // The next piece is expected to start `piece` heaps earlier.
-  History read_down(Range heaps, Heap piece) {
-    std::erase_if(marks_, [&](const auto& mark) { return mark.first > heaps.first; });
-    Heap gap = heaps.first;
-    for (const Range& range : stored()) {
-      if (range.first <= heaps.first && range.size() >= mark_length_) gap = heaps.first - range.end;
-    }
-    const Heap room = most_marks_ - std::ssize(marks_);
-    const Heap step = piece * (std::max(gap / (room + 1), mark_length_) / piece + 1);
-    for (Heap back = std::min(room, (gap - mark_length_) / step); back > 0; --back) {
-      const Heap end = heaps.first - back * step;
-      marks_.emplace(end, read_up({end - mark_length_, end}));
-    }
-    return read_up(heaps);
-  }
-
- private:
-  Ranges stored() const override {
-    const std::lock_guard lock(mutex_);
-    std::vector<Range> ranges = archive_.stored();
-    for (const auto& [end, mark] : marks_) ranges.push_back({end - mark_length_, end});
-    return joined(std::move(ranges));
-  }
-
-  void read(Heap first, std::span<Value> values) override {
-    const Range heaps{first, first + std::ssize(values)};
-    const auto part_for = [&](Range part) { return values.subspan(part.first - first, part.size()); };
-    for (const auto& [end, mark] : marks_) {
-      const Range part = overlap(heaps, {end - mark_length_, end});
-      if (part.size() > 0) mark.copy(part.first, part_for(part));
-    }
-    const std::lock_guard lock(mutex_);
-    for (const Range& part : intersection(archive_.stored(), {heaps})) archive_.read(part.first, part_for(part));
-  }
-
-  Archive& archive_;
-  std::mutex& mutex_;
-  const Heap mark_length_;
-  const Heap most_marks_;
-  std::map<Heap, History> marks_;  // by their ends
-  Replay replay_;
-};
-
-DeepSearch::DeepSearch(const Game& game, const SequenceState& state, Archive& archive, const Settings& settings,
-                       Heap room)
-    : rules_(as_octal(game).value()), heap_(state.size), archive_(archive), settings_(settings) {
-  // Half of a pair's room at least is left after its replays. That goes in thirds to its two pieces and its marks.
-  const Heap replays = 2 * Replay::most_held(state);
-  const Heap pairs = std::clamp<Heap>(room / (2 * replays), 1, (crew_size(settings) + 1) / 2);
-  const Heap left = std::max(room / pairs - replays, room / pairs / 2);
-  piece_ = std::clamp<Heap>(left / 3, 1, kLongestPiece);
-
-  Settings alone = settings;
-  alone.threads = 1;
-  alone.progress = {};
-  alone.interrupted = [this] { return stopped(); };
-  for (Heap i = 0; i < 2 * pairs; ++i) {
-    const Heap most_marks = (left - 2 * piece_) / state.waypoint_length;
-    readers_.push_back(std::make_unique<Reader>(game, state, archive, archive_mutex_, alone, most_marks));
-  }
-}
-
-DeepSearch::~DeepSearch() = default;
-
-// Only the calling thread may ask the settings. It tells the others by throwing.
-bool DeepSearch::stopped() {
-  if (std::this_thread::get_id() == caller_) settings_.poll();
-  return halted_;
-}
-
-// One for each pair of readers, which goes on from its last piece wherever that can be.
-std::vector<Range> DeepSearch::next_pieces(const Ranges& parts) const {
-  const std::size_t pairs = readers_.size() / 2;
-  const Heap first = parts.front().first;
-  const auto band_end = static_cast<Heap>(2 * std::bit_floor(static_cast<std::uint64_t>(first)));
-
-  // The splits whose parts are both stored come before any that must be recomputed. Long pieces would save them
-  // nothing.
-  const Ranges stored = archive_.stored();
-  const Heap stored_end = std::min(stored.front().end, stored.back().size() - rules_.leave_two.back());
-  const Heap piece = first < stored_end ? std::min(piece_, kLongestStoredPiece) : piece_;
-  std::vector<Range> regions =
-      intersection(parts, {{0, first < stored_end ? std::min(band_end, stored_end) : band_end}});
-  while (regions.size() < pairs) {
-    const auto longest = std::ranges::max_element(regions, {}, &Range::size);
-    if (longest->size() < 2) break;
-    const Range later{longest->first + longest->size() / 2, longest->end};
-    longest->end = later.first;
-    regions.insert(longest + 1, later);
-  }
-  regions.resize(std::min(regions.size(), pairs));
-  for (Range& region : regions) region.end = std::min(region.end, region.first + piece);
-  return regions;
-}
-
-Heap DeepSearch::step(DeepProgress& progress) {
-  const std::vector<Range> pieces = next_pieces(progress.parts);
-  std::vector<History> read(2 * pieces.size());
-  caller_ = std::this_thread::get_id();
-  halted_ = false;
-  parallel_for(crew_size(settings_), std::ssize(read), [&](std::int64_t i) {
-    const Range small = pieces[i / 2];
-    const Range large{std::max<Heap>(heap_ - rules_.leave_two.back() - small.end, 0), heap_ - small.first + 1};
-    try {
-      read[i] = i % 2 == 0 ? readers_[i]->read_up(small) : readers_[i]->read_down(large, piece_);
-    } catch (...) {
-      if (!halted_.exchange(true)) throw;
-    }
-  });
-
+Heap search_deeper(const OctalRules& rules, Heap heap, SplitSource& splits, int threads, DeepProgress& progress) {
+  const std::vector<SplitPiece> pieces = splits.read(progress.parts);
   const Heap lacking = std::ssize(progress.lacking);
   std::vector<Heap> witnesses(pieces.size() * lacking, kMaxHeap);
-  parallel_for(crew_size(settings_), std::ssize(witnesses), [&](std::int64_t i) {
-    const auto [from, to] = pieces[i / lacking];
-    for (const Heap removed : rules_.leave_two) {
-      const Heap rest = heap_ - removed;
-      const Heap count = std::min(to, last_part(rules_, rest) + 1) - from;
+  parallel_for(threads, std::ssize(witnesses), [&](std::int64_t i) {
+    const auto [parts, small, large] = pieces[i / lacking];
+    for (const Heap removed : rules.leave_two) {
+      const Heap count = std::min(parts.end, last_part(rules, heap - removed) + 1) - parts.first;
       if (count <= 0) continue;
       const Heap found =
-          find_split(read[i / lacking * 2].view().at(from), read[i / lacking * 2 + 1].view().at(rest - from), count,
-                     static_cast<ShortValue>(progress.lacking[i % lacking]));
-      if (found < count) witnesses[i] = std::min(witnesses[i], from + found);
+          find_split(small, large - removed, count, static_cast<ShortValue>(progress.lacking[i % lacking]));
+      if (found < count) witnesses[i] = std::min(witnesses[i], parts.first + found);
     }
   });
 
-  DeepProgress next{{}, difference(progress.parts, joined(pieces))};
+  for (const SplitPiece& piece : pieces) progress.parts = difference(progress.parts, {piece.parts});
+  const std::vector<Value> sought = std::exchange(progress.lacking, {});
   Heap deepest = 0;
   for (Heap value = 0; value < lacking; ++value) {
     Heap part = kMaxHeap;
     for (Heap i = value; i < std::ssize(witnesses); i += lacking) part = std::min(part, witnesses[i]);
-    if (part == kMaxHeap) next.lacking.push_back(progress.lacking[value]);
+    if (part == kMaxHeap) progress.lacking.push_back(sought[value]);
     if (part < kMaxHeap) deepest = std::max(deepest, part);
   }
-  progress = std::move(next);
   return deepest;
 }
 

@@ -4,10 +4,10 @@
 #pragma once
 
 #include "kernels/mex/scan/block_scanner.h"
-#include "kernels/sequence/deep_search.h"
 #include "kernels/sequence/history_policy.h"
 #include "kernels/sequence/prover.h"
 #include "kernels/sequence/resident_archive.h"
+#include "kernels/sequence/split_reader.h"
 #include "kernels/sequence/spot_check.h"
 
 namespace grundy {
@@ -86,7 +86,7 @@ class OctalEngine : public Engine {
   bool next_heap_failed_ = false;  // the next heap's proposal lacked a witness
   std::optional<Value> lacking_;   // the value that lacked it, if every split was tried
   DeepProgress deep_;
-  std::unique_ptr<DeepSearch> deep_search_;
+  std::unique_ptr<SplitReader> deep_splits_;
   std::optional<Heap> woken_;  // the length of a waypoint before the newest heap, if the state is woken
   bool scanning_ = false;
   std::optional<Cost> proving_;  // the cost that the last prover reported

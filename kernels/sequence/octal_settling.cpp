@@ -3,6 +3,7 @@
 #include <boost/dynamic_bitset.hpp>
 
 #include "kernels/mex/space/split_search.h"
+#include "kernels/sequence/deep_search.h"
 #include "kernels/sequence/octal_engine.h"
 
 namespace grundy {
@@ -44,18 +45,21 @@ std::optional<Value> OctalEngine::search_in_memory() {
 
 void OctalEngine::search_beyond_memory() {
   const Heap heap = history_.size();
-  if (!deep_search_) {
+  if (!deep_splits_) {
     policy_.trim(history_, need(), keep_from_);
     const Heap room = std::max(policy_.capacity() - history_.held(), policy_.capacity() / 8);
-    deep_search_ = std::make_unique<DeepSearch>(game_, state(), archive_, settings_, room);
+    deep_splits_ = std::make_unique<SplitReader>(game_, state(), heap, archive_, settings_, room);
   }
   DeepProgress progress = deep_;
-  if (const Heap part = progress.parts.empty() ? 0 : deep_search_->step(progress); part > 0) note_deep_witness(part);
+  if (!progress.parts.empty()) {
+    const Heap part = search_deeper(rules_, heap, *deep_splits_, crew_size(settings_), progress);
+    if (part > 0) note_deep_witness(part);
+  }
   if (!progress.lacking.empty() && !progress.parts.empty()) {
     deep_ = std::move(progress);
     return settings_.report({"splits"}, heap / 2 - total_size(deep_.parts), heap / 2);
   }
-  deep_search_.reset();
+  deep_splits_.reset();
   if (progress.lacking.empty() && !history_.whole()) {
     // Later witnesses may well be as deep, so the memory takes them in if it can.
     const Heap length = policy_.length(need());

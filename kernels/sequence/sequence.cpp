@@ -63,8 +63,14 @@ void Sequence::read(Heap first, std::span<Value> values) {
   if (first >= 0 && end <= now.size && (now.whole() || first >= now.window_first || end <= now.prefix_end)) {
     return engine_->copy(first, values);
   }
+  past().replay.read(first, values);
+}
+
+Archive& Sequence::at_hand() { return past().archive; }
+
+Sequence::Past& Sequence::past() {
   if (!past_) past_ = std::make_unique<Past>(game_, *engine_, archive_, settings_);
-  past_->replay.read(first, values);
+  return *past_;
 }
 
 void Sequence::deliver(Heap end, const std::function<void(JobQueue&)>& meanwhile) {

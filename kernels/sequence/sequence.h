@@ -52,9 +52,13 @@ class Sequence : public ValueSource {
   // Any proved range. Fast within the prefix and the window; elsewhere read from the archive or recomputed.
   void read(Heap first, std::span<Value> values) override;
 
+  // What it has in memory or stored, until the next advance.
+  Archive& at_hand();
+
  private:
   struct Past;
 
+  Past& past();
   void deliver(Heap end, const std::function<void(JobQueue&)>& meanwhile);
 
   Game game_;

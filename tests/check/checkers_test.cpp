@@ -23,7 +23,9 @@ TEST(Classes, AreAsGoodAsTheEngines) {
   for (const char* code : {"grundy", "0.106", "0.104", "0.167", "0.06"}) {
     const Computed run(code, 5000);
     const OctalRules rules = as_octal(run.game).value_or(OctalRules{});
-    EXPECT_EQ(choose_classes(rules, run.counts).rare, best_mask(run.counts, allowed_phase(rules)).rare_count) << code;
+    EXPECT_EQ(count_rare(choose_classes(rules, run.counts), run.counts),
+              best_mask(run.counts, allowed_phase(rules)).rare_count)
+        << code;
   }
 }
 

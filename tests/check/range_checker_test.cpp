@@ -176,7 +176,7 @@ TEST(RangeChecker, ReadsTheOtherPartsOfLateRareHeapsApart) {
 
 TEST(RangeChecker, RefusesARareHeapThatTheHistogramOmits) {
   Computed run("0.454", 3000);
-  const Classes classes = choose_classes(as_octal(run.game).value_or(OctalRules{}), run.counts).classes;
+  const Classes classes = choose_classes(as_octal(run.game).value_or(OctalRules{}), run.counts);
   // The scan for rare heaps ends with the piece that completes the count, so a count of none ends it at once.
   for (Heap heap = 0; heap < 3000; ++heap) {
     if (classes.is_rare(heap, run.values.held[heap])) --run.counts[run.values.held[heap]][heap % 2];
@@ -205,7 +205,7 @@ TEST(RangeChecker, PiecesJoinInAnyOrder) {
 
 TEST(RangeChecker, RefutesFalseWindowHypothesesWhateverTheHints) {
   Computed run("0.454", 12'000);
-  const Classes classes = choose_classes(as_octal(run.game).value_or(OctalRules{}), run.counts).classes;
+  const Classes classes = choose_classes(as_octal(run.game).value_or(OctalRules{}), run.counts);
   for (const Guiding guiding : {Guiding::kNone, Guiding::kLearning, Guiding::kHostile}) {
     const auto failure = [&](Heap depth) {
       RangeChecker::Options options = small_options(guiding, 32);
@@ -216,6 +216,19 @@ TEST(RangeChecker, RefutesFalseWindowHypothesesWhateverTheHints) {
     EXPECT_EQ(failure(123), 124);     // its last rare heap
     EXPECT_GE(failure(124), 10'100);  // too shallow
   }
+}
+
+TEST(RangeChecker, AssumesOnlyHypothesesOfItsClassesAndDepth) {
+  Computed run("0.454", 12'000);
+  const Classes best = choose_classes(as_octal(run.game).value_or(OctalRules{}), run.counts);
+  const Classes wider{best.mask | 1 << 20, best.phase};
+  RangeChecker checker(run.game, run.values, 12'000, {run.counts}, {.classes = wider, .least_depth = 5000});
+  EXPECT_FALSE(checker.assume(WindowHypotheses{best, 5000, {10'100, kMaxHeap}}));
+  EXPECT_FALSE(checker.assume(WindowHypotheses{wider, 5001, {10'100, kMaxHeap}}));
+  ASSERT_TRUE(checker.assume(WindowHypotheses{wider, 124, {10'100, kMaxHeap}}));
+  EXPECT_THROW(checker.check({10'100, 12'000}), Refuted);
+  EXPECT_FALSE(checker.assume(std::nullopt));
+  EXPECT_EQ(checker.check({10'100, 12'000}).heaps.end, 12'000);
 }
 
 TEST(RangeChecker, Stops) {

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "kernels/sequence/deep_search.h"
+#include "kernels/sequence/split_reader.h"
 #include "tests/mex/reference.h"
 #include "tests/sequence/recording.h"
 
@@ -110,8 +111,8 @@ TEST(DeepSearch, StrikesOutExactlyTheValuesThatSplitsGive) {
     std::vector<Value> expected = progress.lacking;
     std::erase_if(expected, [&](Value value) { return given[value]; });
     const Settings settings = eager(Rung::kPlanes, 3);
-    DeepSearch search(Game::parse(code), run.state, stored, settings, room);
-    while (!progress.parts.empty()) search.step(progress);
+    SplitReader splits(Game::parse(code), run.state, heap, stored, settings, room);
+    while (!progress.parts.empty()) search_deeper(rules, heap, splits, settings.threads, progress);
     EXPECT_EQ(progress.lacking, expected) << code;
   }
 }
@@ -123,9 +124,9 @@ TEST(DeepSearch, SharesItsPiecesAmongManyThreads) {
   Recording stored;
   stored.values = std::move(before.values);
   const Settings settings = eager(Rung::kPlanes, 6);
-  DeepSearch search(Game::parse("0.366"), before.state, stored, settings, Heap{1} << 30);
+  SplitReader splits(Game::parse("0.366"), before.state, kHeap, stored, settings, Heap{1} << 30);
   DeepProgress progress{{0, run.values[kHeap]}, {{1, kHeap / 2}}};
-  while (!progress.parts.empty()) search.step(progress);
+  while (!progress.parts.empty()) search_deeper(rules_of("0.366"), kHeap, splits, settings.threads, progress);
   EXPECT_EQ(progress.lacking, std::vector{run.values[kHeap]});
 }
 

@@ -1,8 +1,6 @@
 #include "workflow/run/runner.h"
 
 #include <algorithm>
-#include <chrono>
-#include <thread>
 
 #include "kernels/period/advance.h"
 #include "kernels/period/periodic_source.h"
@@ -10,7 +8,7 @@
 #include "kernels/support/simd_target.h"
 #include "workflow/run/checkpoint_log.h"
 #include "workflow/run/disk_check.h"
-#include "workflow/run/run_status.h"
+#include "workflow/run/run_watch.h"
 #include "workflow/run/spare_memory.h"
 #include "workflow/run/wording.h"
 #include "workflow/store/run_folder.h"
@@ -22,16 +20,12 @@
 namespace grundy {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 // The first checkpoint comes early, while it is cheap, so that readers find a run.
 constexpr double kFirstCheckpointSeconds = 0.2;
 constexpr Heap kFirstCheckpointHeaps = Heap{1} << 22;
 
 constexpr double kTidySecondsAtStop = 1;
-constexpr double kCheckSecondsAtStop = 20;             // past these, the heaps since the last checkpoint are given up
 constexpr std::int64_t kSegmentsAfterFailedTidy = 16;  // before the next try
-constexpr double kLockSeconds = 0.2;                   // between two looks at the lock file
 
 constexpr Heap kRefillHeaps = Heap{1} << 24;  // between two chances to save or stop
 
@@ -41,31 +35,13 @@ void report_shortage(const RunRequest& options, const std::optional<std::string>
   if (shortage) options.notice(*shortage);
 }
 
-// A proof or a deep search may read stored values for hours. `watch` hears of each read on the thread that made this,
-// and may throw.
-class WatchedArchive : public Archive {
- public:
-  WatchedArchive(Archive& base, std::function<void(Heap)> watch) : base_(base), watch_(std::move(watch)) {}
-
-  Ranges stored() const override { return base_.stored(); }
-  void read(Heap first, std::span<Value> values) override {
-    if (std::this_thread::get_id() == thread_) watch_(first);
-    base_.read(first, values);
-  }
-
- private:
-  Archive& base_;
-  std::function<void(Heap)> watch_;
-  std::thread::id thread_ = std::this_thread::get_id();
-};
-
 class Runner {
  public:
-  Runner(const Game& game, const Path& path, const RunRequest& options, Clock::time_point start)
+  Runner(const Game& game, const Path& path, const RunRequest& options, RunWatch::Clock::time_point start)
       : path_(path),
         options_(options),
-        start_(start),
         folder_(path, game, options.notice),
+        watch_(options, folder_, start),
         index_(folder_.index()),
         summary_(index_.summary),
         keep_(options.keep.value_or(summary_.keep)),
@@ -73,23 +49,16 @@ class Runner {
         first_new_(summary_.statistics.size),
         committed_(first_new_),
         earlier_seconds_(summary_.provenance.seconds),
-        status_{options.to, first_new_ - 1, std::nullopt},
         statistics_(summary_.statistics),
         store_(path, index_.layout, folder_.reader(), keep_, options.settings.threads) {}
 
   RunSummary run();
 
  private:
-  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
   bool searching() const { return options_.find_period && !summary_.proof; }
   bool has_period() const { return options_.find_period && summary_.proof; }
 
-  Stopped early_stop() const;
-  Stopped cause_of_interruption() const { return early_stop() == Stopped::kTime ? Stopped::kTime : Stopped::kSignal; }
   std::string what_stands() const;
-  void watch_lock();
-  bool check_is_overdue();
-  void watch_reading(Heap heap, bool may_stop);
   void report_forecast(Forecast forecast);
   bool check_earlier_heaps();
   void go_on();
@@ -106,8 +75,8 @@ class Runner {
 
   const Path& path_;
   const RunRequest& options_;
-  Clock::time_point start_;
   RunFolder folder_;
+  RunWatch watch_;
   Index& index_;
   RunSummary& summary_;
   Keep keep_;
@@ -115,24 +84,15 @@ class Runner {
   Heap first_new_;
   Heap committed_;
   double earlier_seconds_;
-  double last_batch_ = 0;
   double last_checkpoint_ = 0;
-  double lock_confirmed_ = 0;
   std::int64_t next_tidy_ = 0;  // a segment's number
   bool storing_ = false;        // an exception meanwhile leaves the store unfit to be committed
-  RunStatus status_;
   std::optional<CheckpointLog> log_;
   std::optional<RunCheck> check_;
-  std::optional<double> stop_seen_;  // when the check first heard of a stop
   SpareMemory spare_;
   StatisticsSink statistics_;
   ValueStore store_;
 };
-
-Stopped Runner::early_stop() const {
-  if (options_.settings.interrupted && options_.settings.interrupted()) return Stopped::kSignal;
-  return options_.max_seconds && seconds() >= *options_.max_seconds ? Stopped::kTime : Stopped::kNot;
-}
 
 RunSummary Runner::run() {
   try {
@@ -158,7 +118,8 @@ void Runner::go_on() {
   if (!index_.period_search) throw Error("the saved period search is malformed");
   const auto standing = [&] {
     const Heap refilled = summary_.state.woken() ? total_size(index_.layout.stored()) : 0;
-    return std::tuple(committed_, index_.period_search, summary_.state.deep, refilled);
+    return std::tuple(committed_, index_.period_search, summary_.state.deep, refilled,
+                      check_ && check_->saved_splits());
   };
   const auto earlier = standing();
   const Headway by_checking = summary_.headway;
@@ -170,17 +131,12 @@ void Runner::go_on() {
 // False if that was stopped.
 bool Runner::check_earlier_heaps() {
   Settings settings = options_.settings;
-  settings.interrupted = [&] {
-    watch_lock();
-    return early_stop() != Stopped::kNot;
-  };
+  settings.interrupted = [&] { return watch_.poll(); };
   const Verdict verdict = catch_up(path_, index_, settings, options_.notice);
   if (verdict.failure)
     throw WrongValue("the check fails: " + *verdict.failure + "; nothing was added", verdict.wrong_heap);
-  summary_.headway = verdict.heaps_checked > 0 ? Headway::kMade
-                     : verdict.stopped         ? Headway::kStalled
-                                               : Headway::kNotNeeded;
-  if (verdict.stopped) summary_.stopped = cause_of_interruption();
+  summary_.headway = verdict.advanced ? Headway::kMade : verdict.stopped ? Headway::kStalled : Headway::kNotNeeded;
+  if (verdict.stopped) summary_.stopped = watch_.cause_of_interruption();
   return !verdict.stopped;
 }
 
@@ -205,38 +161,17 @@ std::string Runner::what_stands() const {
                          : "; the checkpoint at heap " + with_commas(committed_ - 1) + " stands";
 }
 
-void Runner::watch_lock() {
-  if (seconds() < lock_confirmed_ + kLockSeconds) return;
-  folder_.require_sole_writer();
-  lock_confirmed_ = seconds();
-  folder_.show_life(status_json(status_));
-}
-
-// A stop saves only what has been checked, so it waits for the check of the last batch.
-bool Runner::check_is_overdue() {
-  watch_lock();
-  if (!stop_seen_ && early_stop() != Stopped::kNot) stop_seen_ = seconds();
-  return committed_ > 0 && stop_seen_ && seconds() > *stop_seen_ + kCheckSecondsAtStop;
-}
-
 void Runner::report_forecast(Forecast forecast) {
   for (Load* load : {&forecast.calming.load, &forecast.unchanged.load}) {
     load->bytes = std::max(load->bytes, load->different_values * kBytesAValue);
   }
-  status_.pace = pace_of(forecast);
+  watch_.note_pace(pace_of(forecast));
   if (options_.forecast) options_.forecast(forecast);
-}
-
-void Runner::watch_reading(Heap heap, bool may_stop) {
-  watch_lock();
-  if (may_stop && early_stop() != Stopped::kNot) throw Interrupted();
-  // Echoes are read for every batch, which is no stage of its own.
-  if (seconds() > last_batch_ + 1) options_.settings.report({"read", true}, heap, summary_.statistics.size);
 }
 
 void Runner::extend() {
   CheckpointLog& log = log_.emplace(path_, summary_, options_.to);
-  folder_.show_life(status_json(status_));
+  watch_.show_life();
   if (committed_ > 0) {
     if (keep_ == Keep::kAll) {
       report_shortage(options_, disk_shortage(path_, options_.to, folder_.reader(), summary_.state.window()));
@@ -248,28 +183,26 @@ void Runner::extend() {
   // A checkpoint needs a heap, so a new run cannot be stopped before it has one.
   bool may_stop = committed_ > 0;
   Settings settings = options_.settings;
-  settings.interrupted = [&] {
-    watch_lock();
-    return may_stop && early_stop() != Stopped::kNot;
-  };
+  settings.interrupted = [&] { return watch_.poll() && may_stop; };
   // The checker holds its own copy of the values.
   if (verifies_) settings.memory_bytes -= settings.memory_bytes / 2;
   PeriodSearch search(summary_.game, index_.period_search.value());
-  WatchedArchive archive(folder_.reader(),
-                         [&](Heap heap) { watch_reading(heap, may_stop && summary_.statistics.size > first_new_); });
+  WatchedArchive archive(folder_.reader(), [&](Heap heap) {
+    watch_.note_reading(heap, may_stop && summary_.statistics.size > first_new_);
+  });
   std::optional<Sequence> sequence;
   try {
     sequence.emplace(summary_.game, settings, &archive, summary_.state);
   } catch (const Interrupted&) {
-    summary_.stopped = cause_of_interruption();
+    summary_.stopped = watch_.cause_of_interruption();
     return;
   }
   sequence->add_sink(spare_);
   sequence->add_sink(statistics_);
   sequence->add_sink(store_);
   if (verifies_) {
-    settings.interrupted = [&] { return check_is_overdue(); };
-    sequence->set_gate(check_.emplace(path_, index_, keep_, *sequence, settings));
+    settings.interrupted = [&] { return watch_.poll_patiently() && committed_ > 0; };
+    sequence->set_gate(check_.emplace(path_, index_, keep_, *sequence, settings, options_.notice));
   }
   if (options_.progress) options_.progress(committed_);
   sequence->advance(1);
@@ -283,7 +216,7 @@ void Runner::extend() {
   try {
     stopped = compute(*sequence, search);
   } catch (const Interrupted&) {
-    stopped = cause_of_interruption();
+    stopped = watch_.cause_of_interruption();
   } catch (const MemoryError& error) {
     save_and_fail(search, error.what(), error.needed_bytes());
   } catch (const std::bad_alloc&) {
@@ -298,7 +231,7 @@ void Runner::extend() {
     may_stop = true;
   } catch (const Interrupted&) {
     summary_ = parse_index(path_ / kIndexFile, read_index_file(path_)).summary;
-    summary_.stopped = cause_of_interruption();
+    summary_.stopped = watch_.cause_of_interruption();
     return;
   }
   checkpoint(*sequence, search, stopped);
@@ -325,7 +258,7 @@ void Runner::refill(Sequence& sequence, const PeriodSearch& search) {
       storing_ = true;
       store_.fill({overlap(rest, {0, rest.first + kRefillHeaps})}, sequence);
       storing_ = false;
-      if (early_stop() != Stopped::kNot) throw Interrupted();
+      if (watch_.early_stop() != Stopped::kNot) throw Interrupted();
       if (checkpoint_due(committed_)) checkpoint(sequence, search, Stopped::kNot);
     }
   }
@@ -340,25 +273,24 @@ Stopped Runner::compute(Sequence& sequence, PeriodSearch& search) {
   const auto after_batch = [&] {
     spare_.release();
     advanced = true;
-    last_batch_ = seconds();
-    status_.proved = sequence.size() - 1;
+    watch_.note_batch(sequence.size());
     announce_late_heaps(sequence.state(), std::exchange(announced, sequence.size()), options_.notice);
     if (forecaster.note_batch()) report_forecast(forecaster.forecast(end));
     if (options_.progress) options_.progress(sequence.size());
-    watch_lock();
+    watch_.poll();
     prepare_store(sequence);
   };
   const auto may_go_on = [&] {
     // However short its time, a call makes some progress.
     if (advanced) {
-      if (stopped = early_stop(); stopped != Stopped::kNot) return false;
+      if (stopped = watch_.early_stop(); stopped != Stopped::kNot) return false;
       if (checkpoint_due(sequence.size())) checkpoint(sequence, search, Stopped::kNot);
     }
     if (sequence.state().woken()) refill(sequence, search);
     require_memory_for_statistics();
     return true;
   };
-  last_checkpoint_ = seconds();
+  last_checkpoint_ = watch_.seconds();
   prepare_store(sequence);
   advance_and_search(sequence, searching() ? &search : nullptr, end, after_batch, may_go_on);
   if (searching() && sequence.size() >= end) {
@@ -387,14 +319,14 @@ void Runner::take_proof(Sequence& sequence, const PeriodSearch& search) {
   // The proof is already kept, so an interruption here loses only the count of exceptions.
   sequence.flush();
   if (difference({{0, proof->preperiod + proof->period}}, index_.layout.stored()).empty()) {
-    WatchedArchive stored(folder_.reader(), [&](Heap heap) { watch_reading(heap, true); });
+    WatchedArchive stored(folder_.reader(), [&](Heap heap) { watch_.note_reading(heap, true); });
     proof->exceptions = PeriodicSource(stored, *proof).count_exceptions();
     summary_.proof = proof;
   }
 }
 
 bool Runner::checkpoint_due(Heap size) const {
-  const double waited = seconds() - last_checkpoint_;
+  const double waited = watch_.seconds() - last_checkpoint_;
   if (waited >= options_.checkpoint_seconds || store_.unsealed_bytes() >= options_.segment_bytes) return true;
   return committed_ == 0 && size < options_.to / 4 &&
          (waited >= kFirstCheckpointSeconds || size >= kFirstCheckpointHeaps);
@@ -423,17 +355,21 @@ void Runner::checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped 
   summary_.apparent = stopped == Stopped::kNot || if_plain(summary_.proof)
                           ? std::nullopt
                           : apparent_period(sequence, overlap(state.window(), sequence.state().window()));
-  summary_.provenance = {
-      GRUNDY_VERSION,    processor_name(), simd_target(), options_.settings.threads, earlier_seconds_ + seconds(),
-      std::time(nullptr)};
+  summary_.provenance = {GRUNDY_VERSION,
+                         processor_name(),
+                         simd_target(),
+                         options_.settings.threads,
+                         earlier_seconds_ + watch_.seconds(),
+                         std::time(nullptr)};
   index_.period_search = summary_.proof ? SearchState{} : search.save();
   folder_.commit();
   committed_ = state.size;
-  if (check_) check_->record(options_.notice);
-  if (log_ && summary_.provenance.seconds >= options_.logged_from_seconds) log_->add(summary_, sequence, seconds());
-  if (stopped == Stopped::kNot) folder_.show_life(status_json(status_));
+  if (check_) check_->record();
+  if (log_ && summary_.provenance.seconds >= options_.logged_from_seconds)
+    log_->add(summary_, sequence, watch_.seconds());
+  if (stopped == Stopped::kNot) watch_.show_life();
   tidy(stopped == Stopped::kNot ? 0 : kTidySecondsAtStop);
-  last_checkpoint_ = seconds();
+  last_checkpoint_ = watch_.seconds();
   storing_ = false;
 }
 
@@ -441,10 +377,10 @@ void Runner::checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped 
 void Runner::tidy(double grace_seconds) {
   const Layout& layout = index_.layout;
   if (layout.next_number < next_tidy_) return;
-  const double grace_end = seconds() + grace_seconds;
+  const double grace_end = watch_.seconds() + grace_seconds;
   const auto interrupted = [&] {
-    folder_.show_life(status_json(status_));
-    return seconds() >= grace_end && early_stop() != Stopped::kNot;
+    watch_.show_life();
+    return watch_.seconds() >= grace_end && watch_.early_stop() != Stopped::kNot;
   };
   const auto merge = [&] { return store_.tidy(options_.most_segments, summary_.state.window(), interrupted); };
   const std::uint64_t checkpoint_bytes = std::min(layout.segments.back().bytes, options_.segment_bytes);
@@ -457,7 +393,7 @@ void Runner::tidy(double grace_seconds) {
 }  // namespace
 
 RunSummary extend_run(const Game& game, const Path& folder, const RunRequest& options) {
-  const Clock::time_point start = Clock::now();
+  const auto start = RunWatch::Clock::now();
   if (options.keep != Keep::kWaypoints && is_unstarted_folder(folder)) {
     report_shortage(options, disk_shortage(folder, game, options));
   }

@@ -35,10 +35,8 @@ Proof parse_fields(const Json& file) {
   proof.basis = parse_range(ranges[1]);
   if (proof.theorem != Theorem::kWindow) return proof;
 
-  WindowClaim& terms = proof.window.emplace();
-  terms.mask = static_cast<Value>(integer_at(file, "mask", 0, std::numeric_limits<Value>::max()));
-  if (!field_at(file, "phase").is_null()) terms.phase = static_cast<int>(integer_at(file, "phase", 0, 1));
-  terms.length = integer_at(file, "window", 1);
+  const Mask mask = mask_at(file);
+  proof.window = WindowClaim{mask.bits, mask.phase, integer_at(file, "window", 1)};
   return proof;
 }
 

@@ -43,6 +43,12 @@ std::uint32_t signature_at(const Json& object, const std::string& name) {
   throw Error('"' + name + "\" must be 8 lower-case hex digits");
 }
 
+Mask mask_at(const Json& object) {
+  Mask mask{static_cast<Value>(integer_at(object, "mask", 0, std::numeric_limits<Value>::max())), std::nullopt};
+  if (!field_at(object, "phase").is_null()) mask.phase = static_cast<int>(integer_at(object, "phase", 0, 1));
+  return mask;
+}
+
 Range heaps_at(const Json& object) {
   const Heap first = integer_at(object, "first");
   return {first, integer_at(object, "last", first) + 1};

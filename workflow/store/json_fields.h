@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "kernels/mex/space/mask.h"
 #include "kernels/period/proof.h"
 
 namespace grundy {
@@ -23,6 +24,9 @@ const Json& field_at(const Json& object, std::string_view key);
 std::string text_at(const Json& object, const std::string& name);
 Heap integer_at(const Json& object, const std::string& name, Heap least = 0, Heap most = kMaxHeap);
 std::uint32_t signature_at(const Json& object, const std::string& name);
+
+// The fields "mask" and "phase".
+Mask mask_at(const Json& object);
 
 // The fields "first" and "last", and with them "signature".
 Range heaps_at(const Json& object);

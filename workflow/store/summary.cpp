@@ -96,6 +96,7 @@ std::string summary_json(const RunSummary& summary, bool running) {
   json["stopped"] = summary.stopped != Stopped::kNot && !running ? Json(name_of(summary.stopped)) : Json();
   json["failure"] = running ? Json() : or_null(summary.failure);
   json["running"] = running;
+  json["seconds"] = std::round(1000 * summary.provenance.seconds) / 1000;
   json["checkpoint_time"] = summary.provenance.time ? Json(utc_text(*summary.provenance.time)) : Json();
   json["keep"] = name_of(summary.keep);
   Json& signatures = json["signatures"] = Json::object();

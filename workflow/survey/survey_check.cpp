@@ -111,6 +111,7 @@ void check_survey(const VerifyRequest& request, Team& team, Verdict& verdict) {
     verdict.stopped = of_run.stopped;
     verdict.resumable &= of_run.resumable;
     verdict.heaps_checked += of_run.heaps_checked;
+    verdict.advanced |= of_run.advanced;
     if (!of_run.claims.empty() && claimed++ == 0) verdict.claims = of_run.claims;
     verdict.checked_earlier |= of_run.checked_earlier;
   }

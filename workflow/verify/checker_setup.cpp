@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "kernels/guide/learning_guide.h"
+#include "kernels/sequence/split_reader.h"
 
 namespace grundy {
 namespace {
@@ -11,6 +12,8 @@ namespace {
 constexpr double kMeasuredSeconds = 0.1;
 constexpr Heap kMostMeasuredHeaps = Heap{1} << 21;
 constexpr Heap kMostMeasuredMoves = Heap{1} << 20;  // of one heap, in a game that takes the plain check
+
+constexpr std::uint64_t kMostSplitBytes = std::uint64_t{1} << 34;
 
 }  // namespace
 
@@ -29,6 +32,16 @@ std::unique_ptr<RangeChecker> make_checker(const Game& game, const Statistics& s
   options.memory_bytes = settings.memory_bytes;
   options.guide = make_guide(options.threads);
   return std::make_unique<RangeChecker>(game, values, end, outline, std::move(options));
+}
+
+std::unique_ptr<SplitSource> splits_for_check(const Game& game, const SequenceState& state, Heap heap, Archive& archive,
+                                              const Settings& settings) {
+  const std::uint64_t bytes = settings.memory_bytes == 0 ? kMostSplitBytes : settings.memory_bytes / 3;
+  return std::make_unique<SplitReader>(game, state, heap, archive, settings, bytes / sizeof(Short));
+}
+
+void report_splits(const SplitsLeft& left, const Settings& settings) {
+  settings.report({"splits"}, left.doubt.heap / 2 - total_size(left.parts), left.doubt.heap / 2);
 }
 
 double StretchLength::time(Heap heaps, const std::function<void()>& check) {

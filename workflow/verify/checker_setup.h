@@ -15,6 +15,12 @@ std::unique_ptr<RangeChecker> make_checker(const Game& game, const Statistics& s
                                            ValueSource& values, Heap end, const Settings& settings,
                                            RangeChecker::Options options = {});
 
+// The splits of a heap, within the share of the memory that the checker leaves for them. `archive` must outlive them.
+std::unique_ptr<SplitSource> splits_for_check(const Game& game, const SequenceState& state, Heap heap, Archive& archive,
+                                              const Settings& settings);
+
+void report_splits(const SplitsLeft& left, const Settings& settings);
+
 // How many heaps take about a second, so that a stop need not wait.
 class StretchLength {
  public:

@@ -5,6 +5,7 @@
 
 #include "kernels/support/packing.h"
 #include "workflow/verify/checker_setup.h"
+#include "workflow/verify/ledger_file.h"
 
 namespace grundy {
 namespace {
@@ -14,10 +15,12 @@ using namespace std::chrono_literals;
 
 constexpr auto kLeastWork = 100ms;
 
-// The basis, and then the pieces.
-std::string packed_plan(const FullCheckBasis& basis, const std::vector<Range>& pieces) {
+// The basis, what is begun, and then the pieces.
+std::string packed_plan(const FullCheckBasis& basis, const Recorder& recorder, int ranks) {
+  const std::vector<Range> pieces = recorder.pieces(ranks);
   std::string bytes;
   put_field(bytes, basis);
+  put_field(bytes, splits_text(recorder.begun()));
   put_fields(bytes, std::span(pieces));
   return bytes;
 }
@@ -58,11 +61,13 @@ void check_fully(const VerifyRequest& request, Team& team, RunReader* run, const
   const auto receive = [&] {
     if (recorder) recorder->receive(team.received());
   };
-  const std::string plan = team.broadcast(recorder ? packed_plan(basis, recorder->pieces(team.size())) : "");
+  const std::string plan = team.broadcast(recorder ? packed_plan(basis, *recorder, team.size()) : "");
   if (plan.empty()) return;
   std::string_view bytes = plan;
   FullCheckBasis shared_basis;
   take_field(bytes, shared_basis);
+  std::string begun;
+  take_field(bytes, begun);
   std::vector<Range> pieces;
   while (!bytes.empty()) take_field(bytes, pieces.emplace_back());
 
@@ -92,13 +97,23 @@ void check_fully(const VerifyRequest& request, Team& team, RunReader* run, const
       team.send_to_leader(StretchReport{reached, {}, error.what(), heap}.packed());
       if (failures.add(1) == 0) dropped.add(std::ssize(pieces) - 1 - piece);
     };
+    const auto open_splits = [&](Heap heap) {
+      return splits_for_check(run->game(), run->summary().state, heap, *run, request.settings);
+    };
+    const auto note = [&](const SplitsLeft& left) {
+      team.send_to_leader(StretchReport{.stretch = {}, .begun = splits_text({&left, 1})}.packed());
+      receive();
+      report_splits(left, request.settings);
+    };
     try {
       while (matters(piece = next.add(1))) {
         if (run == nullptr) run = (own_run = request.open()).get();
         if (!checker) {
-          checker = make_checker(
-              run->game(), run->statistics(), run->summary().state, *run, shared_basis.heaps.end, request.settings,
-              {.hypotheses = shared_basis.hypotheses, .open = [&] { return run->another(request.settings); }});
+          checker = make_checker(run->game(), run->statistics(), run->summary().state, *run, shared_basis.heaps.end,
+                                 request.settings,
+                                 {.hypotheses = shared_basis.hypotheses,
+                                  .open = [&] { return run->another(request.settings); },
+                                  .deep = {open_splits, splits_of_text(begun), note}});
         }
         reached.heaps = pieces[piece];
         check_piece(*checker, pieces[piece], run->stored(), crew_size(request.settings),

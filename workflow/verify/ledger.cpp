@@ -17,8 +17,11 @@ bool can_merge(const Ledger::Entry& left, const Ledger::Entry& right) {
         fmt::format("the pieces checked before and after heap {} do not join: they saw different values before it",
                     right.range.heaps.first));
   }
-  return left.version == right.version && left.host == right.host && left.window_proof == right.window_proof &&
-         left.tally.has_value() == right.tally.has_value();
+  const auto classes_of = [](const Ledger::Entry& entry) {
+    return entry.shallow ? std::optional(entry.shallow->classes) : std::nullopt;
+  };
+  return classes_of(left) == classes_of(right) && left.version == right.version && left.host == right.host &&
+         left.window_proof == right.window_proof && left.tally.has_value() == right.tally.has_value();
 }
 
 void append_parts(std::vector<SignedRange>& parts, std::span<const SignedRange> later, const Ranges& stored) {
@@ -40,11 +43,24 @@ void merge(Ledger::Entry& left, const Ledger::Entry& right, const Ranges& stored
   append_parts(left.parts, right.parts, stored);
   left.time = std::max(left.time, right.time);
   if (left.tally) left.tally->append(right.tally.value());
+  if (left.shallow) left.shallow->depth = std::max(left.shallow->depth, right.shallow.value().depth);
 }
 
 }  // namespace
 
+bool Shallowness::implies(const WindowHypotheses& claim, Value largest) const {
+  const Value bits_in_use = std::bit_ceil(largest + 1) - 1;
+  return depth <= claim.depth && classes.phase == claim.classes.phase &&
+         ((classes.mask ^ claim.classes.mask) & bits_in_use) == 0;
+}
+
+void Ledger::note(SplitsLeft left) {
+  std::erase_if(begun, [&](const SplitsLeft& each) { return each.doubt.heap == left.doubt.heap; });
+  begun.push_back(std::move(left));
+}
+
 void Ledger::add(Entry entry, const Ranges& stored) {
+  std::erase_if(begun, [&](const SplitsLeft& left) { return entry.range.heaps.contains(left.doubt.heap); });
   if (entry.parts.empty()) entry.parts.push_back({entry.range.heaps, entry.range.signature});
   const auto first_of = [](const Entry& each) { return each.range.heaps.first; };
   auto after = std::ranges::upper_bound(entries, first_of(entry), {}, first_of);

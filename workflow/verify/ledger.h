@@ -14,6 +14,15 @@
 
 namespace grundy {
 
+// Under these classes no heap of a range above the depth is rare, and each has all its witnesses within the depth.
+struct Shallowness {
+  Classes classes;
+  Heap depth = 0;
+
+  // For a run whose values are at most `largest`.
+  bool implies(const WindowHypotheses& claim, Value largest) const;
+};
+
 struct Ledger {
   struct Entry {
     CheckedRange range;
@@ -24,9 +33,10 @@ struct Ledger {
     // stored can be compared without recomputing the others. `add` takes none to mean one.
     std::vector<SignedRange> parts = {};
 
-    std::string host = {};            // of the process that kept the ledger
-    std::string time = {};            // when the last of the heaps passed, as utc_text gives it
-    std::optional<Tally> tally = {};  // only where the run does not store all its values
+    std::string host = {};                    // of the process that kept the ledger
+    std::string time = {};                    // when the last of the heaps passed, as utc_text gives it
+    std::optional<Tally> tally = {};          // only where the run does not store all its values
+    std::optional<Shallowness> shallow = {};  // as the run claimed when it was checked, before it had a certificate
   };
 
   FolderOwner owner;
@@ -37,11 +47,15 @@ struct Ledger {
   std::uint32_t signature = 0;
   std::optional<std::uint32_t> stored_signature;  // of its stored values, if the check has read them all
 
-  std::vector<Entry> entries;  // ascending and disjoint
+  std::vector<Entry> entries;          // ascending and disjoint
+  std::vector<SplitsLeft> begun = {};  // of heaps that no entry covers
 
   // The entry must lie in a gap. Throws Refuted if it does not join a neighbour.
   // Where it meets one at an end of a `stored` range, their parts stay apart.
   void add(Entry entry, const Ranges& stored = {});
+
+  // It replaces any earlier note on that heap.
+  void note(SplitsLeft left);
 
   // The parts of `heaps` that no entry covers.
   Ranges gaps(Range heaps) const;

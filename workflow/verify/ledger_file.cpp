@@ -38,7 +38,47 @@ Json entry_json(const Ledger::Entry& entry) {
     if (entry.parts.size() > 1) json["parts"].push_back(range_json(part));
   }
   if (entry.tally) json["tally"] = entry.tally->text();
+  if (const auto& shallow = entry.shallow) {
+    json["shallow"] = {
+        {"mask", shallow->classes.mask}, {"phase", or_null(shallow->classes.phase)}, {"depth", shallow->depth}};
+  }
   return json;
+}
+
+Shallowness parse_shallowness(const Json& json) {
+  const Mask mask = mask_at(json);
+  return {{mask.bits, mask.phase}, integer_at(json, "depth")};
+}
+
+Json splits_json(std::span<const SplitsLeft> begun) {
+  Json list = Json::array();
+  for (const auto& [doubt, value, parts, lacking] : begun) {
+    Json json = {{"heap", doubt.heap},
+                 {"value", value},
+                 {"all_splits", doubt.own_value},
+                 {"lacking", lacking},
+                 {"parts", Json::array()}};
+    for (const Range& range : parts) json["parts"].push_back({{"first", range.first}, {"last", range.end - 1}});
+    list.push_back(std::move(json));
+  }
+  return list;
+}
+
+std::vector<SplitsLeft> parse_splits(const Json& list) try {
+  std::vector<SplitsLeft> begun;
+  for (const Json& json : list) {
+    SplitsLeft& left = begun.emplace_back();
+    left.doubt = {integer_at(json, "heap"), field_at(json, "all_splits").get<bool>()};
+    left.value = static_cast<Value>(integer_at(json, "value", 0, kNoHeap));
+    left.lacking = field_at(json, "lacking").get<std::vector<Value>>();
+    for (const Json& range : field_at(json, "parts")) left.parts.push_back(heaps_at(range));
+    if (left.parts != intersection(joined(left.parts), {{1, left.doubt.heap / 2 + 1}})) {
+      throw Error("the parts that are left of a heap are not its parts");
+    }
+  }
+  return begun;
+} catch (const Json::type_error& error) {
+  throw Error(error.what());
 }
 
 Ledger::Entry parse_entry(const Json& json) {
@@ -50,7 +90,8 @@ Ledger::Entry parse_entry(const Json& json) {
           parts_of(json),
           text_if_any("host"),
           text_if_any("time"),
-          json.contains("tally") ? std::optional(Tally::parse(range, text_at(json, "tally"))) : std::nullopt};
+          json.contains("tally") ? std::optional(Tally::parse(range, text_at(json, "tally"))) : std::nullopt,
+          json.contains("shallow") ? std::optional(parse_shallowness(json["shallow"])) : std::nullopt};
 }
 
 Json ledger_json(const Ledger& ledger) {
@@ -63,6 +104,7 @@ Json ledger_json(const Ledger& ledger) {
   if (owner.user >= 0) json["owner"] = {{"user", owner.user}, {"inode", owner.inode}, {"birth", owner.birth}};
   json["verified"] = Json::array();
   for (const Ledger::Entry& entry : ledger.entries) json["verified"].push_back(entry_json(entry));
+  if (!ledger.begun.empty()) json["begun"] = splits_json(ledger.begun);
   return json;
 }
 
@@ -77,6 +119,7 @@ Ledger parse_ledger(const Json& json) {
   ledger.size = integer_at(json, "last_heap") + 1;
   ledger.signature = signature_at(json, "signature");
   if (json.contains("stored_signature")) ledger.stored_signature = signature_at(json, "stored_signature");
+  ledger.begun = parse_splits(json.value("begun", Json::array()));
   Heap covered = 0;
   for (const Json& entry : field_at(json, "verified")) {
     const Range heaps = heaps_at(entry);
@@ -115,6 +158,9 @@ std::string claim_text(const Ledger& ledger, const Path& folder, Range all) {
 }
 
 }  // namespace
+
+std::string splits_text(std::span<const SplitsLeft> begun) { return splits_json(begun).dump(); }
+std::vector<SplitsLeft> splits_of_text(std::string_view text) { return parse_splits(parse_json(text)); }
 
 Ledgers read_ledgers(const Path& folder) {
   const std::optional<std::string> text = read_file(folder / kLedgerFile);

@@ -2,12 +2,19 @@
 // copy, it is a claim: it is kept and shown, but spares no heap its check.
 #pragma once
 
+#include <chrono>
+
 #include "workflow/store/run_reader.h"
 #include "workflow/verify/ledger.h"
 
 namespace grundy {
 
 inline constexpr const char* kLedgerFile = "verification.json";
+inline constexpr std::chrono::seconds kLedgerInterval(10);  // between two saves, while a check is under way
+
+// As the file has them, for a message between ranks.
+std::string splits_text(std::span<const SplitsLeft> begun);
+std::vector<SplitsLeft> splits_of_text(std::string_view text);
 
 struct Ledgers {
   std::optional<Ledger> own;

@@ -11,7 +11,6 @@
 namespace grundy {
 namespace {
 
-constexpr std::chrono::seconds kSaveEvery(10);
 constexpr Heap kPiecesPerRank = 16;
 
 std::uint32_t identify(const std::optional<WindowHypotheses>& claim) {
@@ -28,14 +27,14 @@ std::uint32_t identify(const std::optional<WindowHypotheses>& claim) {
 
 std::string StretchReport::packed() const {
   std::string message;
-  [&](const auto&... fields) { (put_field(message, fields), ...); }(stretch, tally, failure, wrong_heap);
+  [&](const auto&... fields) { (put_field(message, fields), ...); }(stretch, tally, failure, wrong_heap, begun);
   return message;
 }
 
 StretchReport StretchReport::unpacked(std::string_view message) {
   StretchReport report;
-  auto& [stretch, tally, failure, wrong_heap] = report;
-  [&](auto&... fields) { (take_field(message, fields), ...); }(stretch, tally, failure, wrong_heap);
+  auto& [stretch, tally, failure, wrong_heap, begun] = report;
+  [&](auto&... fields) { (take_field(message, fields), ...); }(stretch, tally, failure, wrong_heap, begun);
   return report;
 }
 
@@ -79,7 +78,12 @@ std::vector<Range> Recorder::pieces(int ranks) const {
 
 void Recorder::receive(const std::vector<std::string>& messages) {
   for (const std::string& message : messages) {
-    const auto [stretch, tally, failure, wrong_heap] = StretchReport::unpacked(message);
+    const auto [stretch, tally, failure, wrong_heap, begun] = StretchReport::unpacked(message);
+    if (!begun.empty()) {
+      ledger_.note(splits_of_text(begun).front());
+      tried_splits_ = true;
+      continue;
+    }
     if (!failure.empty()) {
       if (fail(failure, wrong_heap)) failed_stretch_ = stretch.heaps.first;
       continue;
@@ -95,7 +99,7 @@ void Recorder::receive(const std::vector<std::string>& messages) {
     }
   }
   request_.settings.report({"verify", true}, basis_.heaps.size() - heaps_left(), basis_.heaps.size());
-  if (Clock::now() - saved_at_ > kSaveEvery) save();
+  if (Clock::now() - saved_at_ > kLedgerInterval) save();
 }
 
 void Recorder::conclude(SummaryCheck* summary, Verdict& verdict) {
@@ -115,6 +119,7 @@ void Recorder::conclude(SummaryCheck* summary, Verdict& verdict) {
   save();
   const Heap left = heaps_left();
   verdict.heaps_checked = passed_;
+  verdict.advanced = passed_ > 0 || tried_splits_;
   verdict.checked_earlier = request_.tells_earlier && earlier_ > 0;
   verdict.resumable = request_.keeps_ledger && !repeating_ && !warned_;
   if (failure_) {
@@ -152,6 +157,7 @@ void Recorder::take_over_earlier() {
     std::erase_if(saved->entries, [&](const Ledger::Entry& entry) {
       return overlap(entry.range.heaps, basis_.heaps) == entry.range.heaps;
     });
+    std::erase_if(saved->begun, [&](const SplitsLeft& left) { return basis_.heaps.contains(left.doubt.heap); });
     repeating_ = saved->gaps(basis_.heaps) != Ranges{basis_.heaps};
     if (repeating_) return;
   }
@@ -180,13 +186,21 @@ void Recorder::count_again(Ledger::Entry& entry) {
   if (tally.range().signature != entry.range.signature) throw Error("it describes other values");
 }
 
+bool Recorder::lacks_hypotheses(const Ledger::Entry& entry) const {
+  const std::optional<WindowHypotheses>& claim = basis_.hypotheses;
+  if (!claim || overlap(entry.range.heaps, claim->concerned()).size() <= 0) return false;
+  return entry.window_proof != identify(claim) &&
+         !(entry.shallow && entry.shallow->implies(*claim, run_.statistics().max_value()));
+}
+
 void Recorder::take_over(const Ledger& saved, Range being_checked) {
-  const Range concerned = basis_.hypotheses ? basis_.hypotheses->concerned() : Range{};
+  for (const SplitsLeft& left : saved.begun) {
+    const Heap heap = left.doubt.heap;
+    if (!being_checked.contains(heap) && !ledger_.gaps({heap, heap + 1}).empty()) ledger_.note(left);
+  }
   for (const Ledger::Entry& entry : saved.entries) {
     const Range& heaps = entry.range.heaps;
-    const bool lacks_hypotheses =
-        overlap(heaps, concerned).size() > 0 && entry.window_proof != identify(basis_.hypotheses);
-    if (lacks_hypotheses || overlap(heaps, being_checked).size() > 0) continue;
+    if (lacks_hypotheses(entry) || overlap(heaps, being_checked).size() > 0) continue;
     if (ledger_.gaps(heaps) == std::vector{heaps}) ledger_.add(entry, stored_);
   }
 }
@@ -218,6 +232,7 @@ bool Recorder::fail(const std::string& reason, std::optional<Heap> heap) {
 void Recorder::distrust(const std::string& reason) {
   fail(reason, std::nullopt);
   ledger_.entries.clear();
+  ledger_.begun.clear();
   save();
   recording_ = false;
 }

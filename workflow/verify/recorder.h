@@ -26,6 +26,7 @@ struct StretchReport {
   std::string tally = {};    // as text, if the check counts
   std::string failure = {};  // empty if it passed
   std::optional<Heap> wrong_heap = {};
+  std::string begun = {};  // if not empty, it tells only what is left of one heap, as splits_text does
 
   std::string packed() const;
   static StretchReport unpacked(std::string_view message);
@@ -39,6 +40,8 @@ class Recorder {
   // What is left to check, ascending. Where values are recomputed, it is cut only just after waypoints.
   std::vector<Range> pieces(int ranks) const;
 
+  const std::vector<SplitsLeft>& begun() const { return ledger_.begun; }
+
   void receive(const std::vector<std::string>& messages);
 
   // `summary` may be null. Otherwise it has had every heap that has passed.
@@ -51,6 +54,7 @@ class Recorder {
   void describe(bool whole, Verdict& verdict) const;
   void take_over_earlier();
   void count_again(Ledger::Entry& entry);
+  bool lacks_hypotheses(const Ledger::Entry& entry) const;
   void take_over(const Ledger& saved, Range being_checked);
   void save();
   bool fail(const std::string& reason, std::optional<Heap> heap);
@@ -66,6 +70,7 @@ class Recorder {
   Ledger ledger_;
   Heap earlier_ = 0;  // how many of the heaps the saved ledger covered
   Heap passed_ = 0;   // in this call
+  bool tried_splits_ = false;
   Clock::time_point saved_at_ = Clock::now();
   std::optional<std::string> failure_;
   std::optional<Heap> wrong_heap_;

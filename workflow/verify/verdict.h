@@ -48,6 +48,7 @@ struct Verdict {
   std::optional<Heap> wrong_heap;
   bool stopped = false;
   Heap heaps_checked = 0;        // by a full check, in this call
+  bool advanced = false;         // it passed a new heap, or recorded more of one heap's splits
   bool checked_earlier = false;  // it took others from the ledger
   bool resumable = true;         // false if the same command would start from the beginning
 };

@@ -24,13 +24,12 @@ void PivotSieve::note_batch(HistoryView history, Range batch, Heap searches) {
   const Heap heaps = batch.size();
   if (heaps == 0) return;
   searches_ += searches;
-  best_search_rate_ = std::min(best_search_rate_, static_cast<double>(searches) / heaps);
-  needless_searches_ += searches - best_search_rate_ * heaps;
+  needless_.note(heaps, searches);
 
   // If the values have narrowed since the pivots were chosen, searches stay few, but about half the pivots are wasted.
   constexpr Heap kSample = Heap{1} << 14;
   if (heaps >= kSample && 3 * spread_of(dense_, {history.at(batch.end - kSample), kSample}) <= 2 * pivots_.spread) {
-    needless_searches_ += static_cast<double>(heaps) * pivot_count() / 2 / cost::kHeapsPerSearchSaved;
+    needless_.count += static_cast<double>(heaps) * pivot_count() / 2 / cost::kHeapsPerSearchSaved;
   }
 }
 
@@ -41,9 +40,9 @@ Heap PivotSieve::pivot_count() const {
 }
 
 bool PivotSieve::stale(Heap size) const {
-  const Heap price = pivots_.cycles / cost::kShallowSearch + cost::kSearchesWorthNewPivots;  // in searches
+  const Heap price = price_of_pivots(pivots_.cycles);
   const bool sample_too_small = sample_for(size) >= 2 * sample_ && searches_ > 4 * price;
-  return sample_too_small || needless_searches_ > price || size >= chosen_at_ + 512 * sample_for(size);
+  return sample_too_small || needless_.count > price || size >= chosen_at_ + 512 * sample_for(size);
 }
 
 // `heap_byte` points at the open heap among the low bytes.

@@ -5,8 +5,6 @@
 // have narrowed and fewer would do. Grundy's Game needs both, since it turns chaotic for long stretches.
 #pragma once
 
-#include <limits>
-
 #include "kernels/mex/witness/pivots.h"
 #include "kernels/mex/witness/sieve.h"
 
@@ -50,9 +48,7 @@ class PivotSieve : public Sieve {
   Heap chosen_at_;
   Heap sample_;
   Heap searches_ = 0;
-  double best_search_rate_ = std::numeric_limits<double>::infinity();
-  // The searches beyond those that the best rate so far would have needed. Wasted pivots are counted as searches too.
-  double needless_searches_ = 0;
+  NeedlessSearches needless_;  // wasted pivots are counted as searches too
   Heap byte_depth_;
   AlignedVector<std::uint8_t> reversed_prefix_;  // low bytes, with heap 1 last
 };

@@ -173,6 +173,8 @@ Heap spread_of(const DenseIndex& dense, std::span<const ShortValue> values) {
   return std::ssize(frequent_indices(dense, values, 0));
 }
 
+Heap price_of_pivots(Heap cycles) { return cycles / cost::kShallowSearch + cost::kSearchesWorthNewPivots; }
+
 std::vector<std::int32_t> Pivots::offsets(Value option, std::ptrdiff_t stride) const {
   std::vector<std::int32_t> result;
   for (const Pivot& pivot : by_option[option]) {

@@ -5,6 +5,8 @@
 // Only the most frequent values get planes: enough of them for three quarters of the heaps, within fixed bounds.
 #pragma once
 
+#include <limits>
+
 #include "kernels/mex/space/dense_index.h"
 #include "kernels/mex/witness/bit_planes.h"
 
@@ -28,6 +30,20 @@ struct Pivots {
   // The byte offsets of one option's pivots, into planes of this stride.
   std::vector<std::int32_t> offsets(Value option, std::ptrdiff_t stride) const;
 };
+
+// The searches beyond those that the best rate since the pivots were chosen would have needed.
+struct NeedlessSearches {
+  double count = 0;
+  double best_rate = std::numeric_limits<double>::infinity();
+
+  void note(Heap heaps, Heap searches) {
+    best_rate = std::min(best_rate, static_cast<double>(searches) / heaps);
+    count += searches - best_rate * heaps;
+  }
+};
+
+// How many searches new pivots must save, if choosing them takes so many cycles.
+Heap price_of_pivots(Heap cycles);
 
 // The planes of one stretch of heaps, which starts `pivots.depth` heaps before those to be witnessed.
 struct WitnessPlanes {

@@ -52,6 +52,23 @@ def test_a_stop_saves_only_checked_heaps_and_a_copy_is_checked_again(grundy, sta
     assert "first checking heaps 0.." in grundy("run", "./copy", "--to", 1).stderr
 
 
+def test_a_window_proof_needs_no_second_sweep(grundy, run, tmp_path):
+    run("0.16", "--to", 200_000, "--verify")
+    summary = run("0.16", "--to", "1e9")
+    ledger, certificate = tmp_path / "run/verification.json", tmp_path / "run/certificate.json"
+    recorded, proof = json.loads(ledger.read_text()), json.loads(certificate.read_text())
+    first = verdict(grundy)
+    assert "hypotheses hold" in first["checked"][-1] and first["heaps_checked"] < summary["last_heap"] / 4
+
+    # Values that were yet to come had a class already.
+    shallow = recorded["verified"][-1]["shallow"]
+    assert shallow["mask"] % 32 == proof["mask"] and shallow["mask"] >> 16 == 0xFFFF
+    for change in ({"depth": proof["window"]}, {"mask": shallow["mask"] ^ 1}, {"phase": 1}):
+        recorded["verified"][-1]["shallow"] = shallow | change
+        ledger.write_text(json.dumps(recorded))
+        assert verdict(grundy)["heaps_checked"] > summary["last_heap"] * 3 / 4, change
+
+
 def test_a_survey_takes_the_flag(grundy):
     grundy("survey", "0.1?", "--to", 3000, "--out", "survey", "--verify")
     rows = json.loads(grundy("table", "survey", "--format", "json").stdout)

@@ -3,10 +3,13 @@
 
 #include "tests/workflow/store/scratch.h"
 #include "workflow/run/run_status.h"
+#include "workflow/verify/ledger_file.h"
 #include "workflow/verify/verify.h"
 
 namespace grundy {
 namespace {
+
+using namespace std::string_view_literals;
 
 constexpr Heap kRareHeap = 229'156;
 
@@ -75,6 +78,54 @@ TEST_F(Waking, ACheckedRunPassesItsRareHeaps) {
   request.verify = true;
   EXPECT_EQ(extend_run(game, folder, request).verified_to, request.to);
   expect_sound(request.to, {});
+}
+
+TEST_F(Waking, TheCheckOfTheHeapsSplitsResumes) {
+  const RunRequest request = capped(kRareHeap);
+  extend_run(game, folder, request);
+  VerifyRequest check;
+  check.folder = folder;
+  check.full = check.skips_rest = true;
+  check.from = kRareHeap;
+  check.settings = request.settings;
+  check.settings.memory_bytes = 100'000;
+  Team alone(nullptr);
+  std::vector<Heap> left;
+  for (Verdict verdict; verdict.heaps_checked == 0;) {
+    ASSERT_LT(left.size(), 100);
+    bool stepped = false;
+    check.settings.progress = [&](Stage stage, Heap /*done*/, Heap /*total*/) { stepped |= stage.name == "splits"sv; };
+    check.settings.interrupted = [&] { return stepped; };
+    verdict = verify_run(check, alone);
+    ASSERT_TRUE(verdict.advanced && !verdict.failure) << verdict.failure.value_or("");
+    const Ledger ledger = read_ledgers(folder).own.value();
+    for (const SplitsLeft& each : ledger.begun) left.push_back(total_size(each.parts));
+  }
+  EXPECT_GT(left.size(), 2);
+  EXPECT_EQ(std::ranges::adjacent_find(left, std::less_equal()), left.end());
+  EXPECT_TRUE(read_ledgers(folder).own.value().begun.empty());
+}
+
+TEST_F(Waking, ACheckedRunSavesTheSplitsThatItHasTriedWhenItGivesUp) {
+  RunRequest request = capped(kRareHeap - 1, 800'000);
+  request.verify = true;
+  extend_run(game, folder, request);
+  request.to = kRareHeap + 100;
+  request.check_seconds_at_stop = -1;
+  bool announced = false;
+  bool checking = false;
+  request.notice = [&](const std::string& line) { announced |= line.starts_with("heap 229,156 is rare"); };
+  request.settings.progress = [&](Stage stage, Heap /*done*/, Heap /*total*/) {
+    checking |= announced && stage.name == "splits"sv;
+  };
+  request.settings.interrupted = [&] { return checking; };
+  const RunSummary stopped = extend_run(game, folder, request);
+  EXPECT_EQ(std::tuple(stopped.last_heap(), stopped.headway), std::tuple(kRareHeap - 1, Headway::kMade));
+  ASSERT_EQ(read_ledgers(folder).own.value().begun.size(), 1);
+
+  request.settings.interrupted = {};
+  EXPECT_EQ(extend_run(game, folder, request).verified_to, request.to);
+  EXPECT_TRUE(read_ledgers(folder).own.value().begun.empty());
 }
 
 TEST_F(Waking, AStopForMemoryLeavesItsCause) {
