@@ -28,7 +28,8 @@ Json resources_json(const Resources& resources) {
           {"disk_bytes", bytes_json(resources.disk_bytes)},
           {"other_keep_disk_bytes", bytes_json(resources.other_disk_bytes)},
           {"files", bytes_json(resources.files.files)},
-          {"largest_file_bytes", bytes_json(resources.files.largest_bytes)}};
+          {"largest_file_bytes", bytes_json(resources.files.largest_bytes)},
+          {"verify_seconds", std::round(resources.verify_seconds * 1000) / 1000}};
 }
 
 }  // namespace
@@ -50,9 +51,9 @@ std::string plan_text(const Game& game, const PlanRequest& request, const Plan& 
                                              : "; probed to " + with_commas(plan.probed)));
   if (plan.last_rare || plan.unchanged) text += labelled("shape", shape_text(plan));
   text += labelled("time", estimate(&Resources::seconds, duration_text));
-  text +=
-      labelled("check", plan.verifies ? "as it goes, within that time"
-                                      : "verify --full afterwards takes about " + duration_text(plan.verify_seconds));
+  text += labelled(
+      "check", plan.verifies ? "as it goes, within that time"
+                             : "verify --full afterwards takes " + estimate(&Resources::verify_seconds, duration_text));
   const MemoryLimit limit = node_memory();
   const bool fits = plan.unchanged.value_or(plan.resources).memory_bytes <= static_cast<double>(limit.bytes);
   text += labelled("memory", estimate(&Resources::memory_bytes, size_text) +
@@ -80,7 +81,6 @@ std::string plan_text(const Game& game, const PlanRequest& request, const Plan& 
 std::string plan_json(const Game& game, const PlanRequest& request, const Plan& plan) {
   Json json{{"game", game.name()}, {"to", request.to}, {"keep", name_of(plan.keep)}};
   json.update(resources_json(plan.resources));
-  json["verify_seconds"] = std::round(plan.verify_seconds * 1000) / 1000;
   json["at_least"] = plan.unchanged.has_value();
   json["unchanged"] = plan.unchanged ? resources_json(*plan.unchanged) : Json();
   json["late_rare_heap"] = plan.late ? Json{{"heap", plan.late->heap},

@@ -87,12 +87,17 @@ struct Estimate {
   double stored;  // heaps
   double bytes_a_heap;
   CheckPace check;
+  double unchanged_seconds;  // of the engine, if the game goes on as now
 
   // The pace was measured on the threads of this machine. With a sparse space, it grows as the engine's work does.
+  // Without one, the check of the heaps to come gains as much as the engine does if the game calms down.
   double check_seconds(Range heaps, const Need& need) const {
     const double growth =
         check.power == 0 && state.space && end > state.size ? std::sqrt(need.load.cycles / now.cycles) : 1;
-    return check.seconds_for(heaps) * growth * crew_size(settings) / settings.threads;
+    const double calmed = check.power > 0 && need.seconds < unchanged_seconds ? need.seconds / unchanged_seconds : 1;
+    const Heap known = std::clamp(state.size, heaps.first, heaps.end);
+    const double seconds = check.seconds_for({heaps.first, known}) + calmed * check.seconds_for({known, heaps.end});
+    return seconds * growth * crew_size(settings) / settings.threads;
   }
 
   double disk_bytes(bool all, const Need& need) const {
@@ -115,6 +120,7 @@ struct Estimate {
     }
     total.files = files_of(plan.keep, state, end, earlier_seconds + total.seconds, total.disk_bytes,
                            bytes_a_heap * need.load.heaps_to_resume);
+    total.verify_seconds = verify_seconds(need);
     return total;
   }
 
@@ -190,9 +196,9 @@ Plan probe(RunSummary run, const SearchState& searched, Archive* archive, double
       .present_bytes = present_bytes,
       .stored = archive != nullptr ? static_cast<double>(total_size(archive->stored())) : 0,
       .bytes_a_heap = stored_bytes_a_heap(sequence, state.window()),
-      .check = measure_check(run.game, run.statistics, state, sequence, state.size, request.settings)};
+      .check = measure_check(run.game, run.statistics, state, sequence, state.size, request.settings),
+      .unchanged_seconds = forecast.unchanged.seconds};
   plan.resources = estimate.resources(forecast.calming);
-  plan.verify_seconds = estimate.verify_seconds(forecast.calming);
   if (state.space && end > state.size) plan.last_rare = state.space->last_rare;
   plan.useful_threads = forecast.calming.load.useful_threads;
   if (!forecast.settled && end > state.size) plan.unchanged = estimate.resources(forecast.unchanged);
@@ -210,7 +216,7 @@ Plan plan_extension(RunReader& run, const PlanRequest& request) {
   Plan plan = probe(run.summary(), run.index().period_search.value_or(SearchState{}), &run, folder_bytes(run.folder()),
                     request);
   const Ranges all{{0, run.statistics().size}};
-  if (plan.verify_seconds == 0) plan.verify_seconds = check_seconds(run, all);
+  if (plan.resources.verify_seconds == 0) plan.resources.verify_seconds = check_seconds(run, all);
   const Ranges lacking = difference(all, ledger_standing(run).passed);
   if (plan.verifies && !lacking.empty()) {
     const double catching_up = check_seconds(run, lacking);

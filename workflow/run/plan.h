@@ -19,6 +19,7 @@ struct Resources {
   double disk_bytes = 0;        // of the whole folder, at the end
   double other_disk_bytes = 0;  // the same under the other Keep
   FileCounts files = {};
+  double verify_seconds = 0;  // of a later full check of the whole run
 };
 
 // What it would add if the heap half way to the target were rare, which is where that takes the most disk.
@@ -36,7 +37,6 @@ struct Plan {
   std::optional<Heap> last_rare;  // so far, if the engine uses a sparse space
   int useful_threads = 1;
   bool verifies = false;
-  double verify_seconds = 0;  // of a later full check of the whole run
 
   // If the game's shape may still change, this holds if it calms down soon, and `unchanged` if it goes on as now.
   Resources resources;

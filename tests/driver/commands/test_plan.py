@@ -82,6 +82,7 @@ def test_jobs_without_hope_are_told_so(binary, tmp_path):
 
         planned = json.loads(jobs["plan"].stdout.read())
         assert planned["at_least"] and planned["unchanged"]["seconds"] > 1000 * planned["seconds"] > 0
+        assert planned["unchanged"]["verify_seconds"] > 1000 * planned["verify_seconds"] > 0
         assert planned["unchanged"]["memory_bytes"] >= 2**62 / 2 and planned["useful_threads"] > 1
         said = jobs["text"].stdout.read()
         assert "\nshape       may still change: no sparse space" in said
