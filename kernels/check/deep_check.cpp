@@ -1,5 +1,6 @@
 #include "kernels/check/deep_check.h"
 
+#include "grundy/errors.h"
 #include "kernels/support/crew.h"
 
 namespace grundy {
@@ -7,8 +8,12 @@ namespace {
 
 bool piece_gives(const OctalRules& rules, Heap heap, const SplitPiece& piece, Value option) {
   return std::ranges::any_of(rules.leave_two, [&](Heap removed) {
-    const Heap count = std::min(piece.parts.end, largest_part(rules, heap, removed) + 1) - piece.parts.first;
-    return count > 0 && splits_give(piece.small, piece.large - removed, count, static_cast<Short>(option));
+    const Range parts = overlap(piece.small.heaps(), {1, largest_part(rules, heap, removed) + 1});
+    if (parts.size() <= 0) return false;
+    const Range others{heap - removed - parts.end + 1, heap - removed - parts.first + 1};
+    if (overlap(others, piece.large.heaps()) != others) throw Error("some larger parts of a heap were not read");
+    return splits_give(piece.small.at(parts.first), piece.large.at(others.end - 1), parts.size(),
+                       static_cast<Short>(option));
   });
 }
 
@@ -25,18 +30,19 @@ bool try_pieces(const OctalRules& rules, std::span<const SplitPiece> pieces, int
     if (sought[i % sought.size()] == left.value) return false;
     std::erase(left.lacking, sought[i % sought.size()]);
   }
-  for (const SplitPiece& piece : pieces) left.parts = difference(left.parts, {piece.parts});
+  for (const SplitPiece& piece : pieces) left.parts = difference(left.parts, {piece.small.heaps()});
   return true;
 }
 
 }  // namespace
 
-bool DeepCheck::passes(const OctalRules& rules, ValueSource& values, Doubt doubt, int threads,
-                       const StopTest& stop) const {
+bool DeepCheck::passes(const OctalRules& rules, ValueSource& values, Doubt doubt, int threads, const StopTest& stop) {
   if (!open || rules.leave_two.empty() || doubt.heap / 2 < plain_parts) return false;
   SplitsLeft left{doubt, value_at(values, doubt.heap), {{plain_parts, doubt.heap / 2 + 1}}, {}};
   const auto is_this = [&](const SplitsLeft& each) { return each.doubt == doubt && each.value == left.value; };
-  if (const auto earlier = std::ranges::find_if(begun, is_this); earlier != begun.end()) {
+  if (latest && is_this(*latest)) {
+    left = *latest;
+  } else if (const auto earlier = std::ranges::find_if(begun, is_this); earlier != begun.end()) {
     left = *earlier;
   } else {
     OptionSet options(left.value + 1);
@@ -50,6 +56,7 @@ bool DeepCheck::passes(const OctalRules& rules, ValueSource& values, Doubt doubt
   const std::unique_ptr<SplitSource> source = open(doubt.heap);
   while (!left.parts.empty() && (doubt.own_value || !left.lacking.empty())) {
     if (!try_pieces(rules, source->read(left.parts), threads, left)) return false;
+    latest = left;
     if (note) note(left);
     if (stop && stop()) throw Interrupted();
   }

@@ -12,17 +12,18 @@ Heap search_deeper(const OctalRules& rules, Heap heap, SplitSource& splits, int 
   const Heap lacking = std::ssize(progress.lacking);
   std::vector<Heap> witnesses(pieces.size() * lacking, kMaxHeap);
   parallel_for(threads, std::ssize(witnesses), [&](std::int64_t i) {
-    const auto [parts, small, large] = pieces[i / lacking];
+    const auto [small, large] = pieces[i / lacking];
+    const Range parts = small.heaps();
     for (const Heap removed : rules.leave_two) {
       const Heap count = std::min(parts.end, last_part(rules, heap - removed) + 1) - parts.first;
       if (count <= 0) continue;
-      const Heap found =
-          find_split(small, large - removed, count, static_cast<ShortValue>(progress.lacking[i % lacking]));
+      const Heap found = find_split(small.at(parts.first), large.at(heap - removed - parts.first), count,
+                                    static_cast<ShortValue>(progress.lacking[i % lacking]));
       if (found < count) witnesses[i] = std::min(witnesses[i], parts.first + found);
     }
   });
 
-  for (const SplitPiece& piece : pieces) progress.parts = difference(progress.parts, {piece.parts});
+  for (const SplitPiece& piece : pieces) progress.parts = difference(progress.parts, {piece.small.heaps()});
   const std::vector<Value> sought = std::exchange(progress.lacking, {});
   Heap deepest = 0;
   for (Heap value = 0; value < lacking; ++value) {

@@ -140,11 +140,12 @@ std::vector<SplitPiece> SplitReader::read(const Ranges& parts) {
       if (!halted_.exchange(true)) throw;
     }
   });
+  const auto values_of = [](const History& read) {
+    const Heap first = read.size() - read.held();
+    return ValuesOfHeaps{first, {read.view().at(first), static_cast<std::size_t>(read.held())}};
+  };
   std::vector<SplitPiece> pieces;
-  for (const History* pair = read_.data(); const Range& range : ranges) {
-    pieces.push_back({range, pair[0].view().at(range.first), pair[1].view().at(heap_ - range.first)});
-    pair += 2;
-  }
+  for (std::size_t i = 0; i < read_.size(); i += 2) pieces.push_back({values_of(read_[i]), values_of(read_[i + 1])});
   return pieces;
 }
 

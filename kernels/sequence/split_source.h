@@ -2,16 +2,24 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "kernels/support/ranges.h"
 
 namespace grundy {
 
+struct ValuesOfHeaps {
+  Heap first = 0;
+  std::span<const std::uint16_t> values;
+
+  Range heaps() const { return {first, first + std::ssize(values)}; }
+  const std::uint16_t* at(Heap heap) const { return &values[heap - first]; }
+};
+
 struct SplitPiece {
-  Range parts;                 // the smaller ones
-  const std::uint16_t* small;  // at the value of parts.first
-  const std::uint16_t* large;  // at that of the heap less parts.first. It reaches down to the last larger part.
+  ValuesOfHeaps small;  // some of the smaller parts
+  ValuesOfHeaps large;  // all the larger parts that go with them
 };
 
 class SplitSource {

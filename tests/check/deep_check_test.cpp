@@ -11,20 +11,19 @@ namespace {
 // Gives one short piece from each end of the parts.
 class HeldSplits : public SplitSource {
  public:
-  HeldSplits(std::span<const Value> values, Heap heap) : values_(values.begin(), values.end()), heap_(heap) {}
+  HeldSplits(std::span<const Value> values, Heap heap) : values_(values.begin(), values.begin() + heap) {}
 
   std::vector<SplitPiece> read(const Ranges& parts) override {
     const Range all = parts.front();
     std::vector<SplitPiece> pieces;
     for (const Range& range : joined({overlap(all, {0, all.first + 70}), overlap(all, {all.end - 33, all.end})})) {
-      pieces.push_back({range, &values_[range.first], &values_[heap_ - range.first]});
+      pieces.push_back({{range.first, std::span(values_).subspan(range.first, range.size())}, {0, values_}});
     }
     return pieces;
   }
 
  private:
   std::vector<Short> values_;
-  Heap heap_;
 };
 
 DeepCheck deep_check_of(const Computed& run) {
@@ -54,11 +53,12 @@ TEST(DeepCheck, GoesOnFromItsNoteOnTheSameHeapAndValueOnly) {
   std::vector<SplitsLeft> notes;
   check.note = [&](const SplitsLeft& left) { notes.push_back(left); };
   EXPECT_THROW(check.passes(rules, run.values, {899, true}, 1, [&] { return notes.size() == 2; }), Interrupted);
+  EXPECT_THROW(check.passes(rules, run.values, {899, true}, 1, [&] { return notes.size() == 3; }), Interrupted);
   check.begun = {notes.back()};
+  check.latest.reset();
   EXPECT_TRUE(check.passes(rules, run.values, {899, true}, 1, {}));
   EXPECT_EQ(notes.size(), 5);  // 446 parts, 103 at a time
 
-  check.begun = {notes.back()};
   run.values.held[899] -= 1;
   EXPECT_FALSE(check.passes(rules, run.values, {899, true}, 1, {}));
 }

@@ -109,11 +109,11 @@ void check_fully(const VerifyRequest& request, Team& team, RunReader* run, const
       while (matters(piece = next.add(1))) {
         if (run == nullptr) run = (own_run = request.open()).get();
         if (!checker) {
-          checker = make_checker(run->game(), run->statistics(), run->summary().state, *run, shared_basis.heaps.end,
-                                 request.settings,
-                                 {.hypotheses = shared_basis.hypotheses,
-                                  .open = [&] { return run->another(request.settings); },
-                                  .deep = {open_splits, splits_of_text(begun), note}});
+          checker = make_checker(
+              run->game(), run->statistics(), run->summary().state, *run, shared_basis.heaps.end, request.settings,
+              {.hypotheses = shared_basis.hypotheses,
+               .open = [&] { return run->another(request.settings); },
+               .deep = run->has_files() ? DeepCheck{open_splits, splits_of_text(begun), note} : DeepCheck{}});
         }
         reached.heaps = pieces[piece];
         check_piece(*checker, pieces[piece], run->stored(), crew_size(request.settings),

@@ -1,6 +1,7 @@
 #include "workflow/verify/ledger_file.h"
 
 #include <fmt/format.h>
+#include <libdeflate.h>
 
 #include "kernels/support/messages.h"
 #include "workflow/store/json_fields.h"
@@ -10,6 +11,23 @@ namespace grundy {
 namespace {
 
 constexpr int kLedgerFormat = 1;
+
+// Unlike a range of heaps, these objects cannot be compared with the run. So each carries a signature of its own.
+std::uint32_t signature_of_fields(const Json& object) {
+  const std::string text = object.dump();
+  return libdeflate_crc32(0, text.data(), text.size());
+}
+
+Json sealed(Json object) {
+  object["signature"] = signature_text(signature_of_fields(object));
+  return object;
+}
+
+void require_seal(Json object) {
+  const std::uint32_t stated = signature_at(object, "signature");
+  object.erase("signature");
+  if (signature_of_fields(object) != stated) throw Error("one of its notes does not match its signature");
+}
 
 std::vector<SignedRange> parts_of(const Json& entry) {
   std::vector<SignedRange> parts;
@@ -39,13 +57,14 @@ Json entry_json(const Ledger::Entry& entry) {
   }
   if (entry.tally) json["tally"] = entry.tally->text();
   if (const auto& shallow = entry.shallow) {
-    json["shallow"] = {
-        {"mask", shallow->classes.mask}, {"phase", or_null(shallow->classes.phase)}, {"depth", shallow->depth}};
+    json["shallow"] = sealed(
+        {{"mask", shallow->classes.mask}, {"phase", or_null(shallow->classes.phase)}, {"depth", shallow->depth}});
   }
   return json;
 }
 
 Shallowness parse_shallowness(const Json& json) {
+  require_seal(json);
   const Mask mask = mask_at(json);
   return {{mask.bits, mask.phase}, integer_at(json, "depth")};
 }
@@ -59,7 +78,7 @@ Json splits_json(std::span<const SplitsLeft> begun) {
                  {"lacking", lacking},
                  {"parts", Json::array()}};
     for (const Range& range : parts) json["parts"].push_back({{"first", range.first}, {"last", range.end - 1}});
-    list.push_back(std::move(json));
+    list.push_back(sealed(std::move(json)));
   }
   return list;
 }
@@ -67,6 +86,7 @@ Json splits_json(std::span<const SplitsLeft> begun) {
 std::vector<SplitsLeft> parse_splits(const Json& list) try {
   std::vector<SplitsLeft> begun;
   for (const Json& json : list) {
+    require_seal(json);
     SplitsLeft& left = begun.emplace_back();
     left.doubt = {integer_at(json, "heap"), field_at(json, "all_splits").get<bool>()};
     left.value = static_cast<Value>(integer_at(json, "value", 0, kNoHeap));

@@ -2,6 +2,7 @@
 import json
 import shutil
 import signal
+import zlib
 
 import pytest
 
@@ -64,9 +65,16 @@ def test_a_window_proof_needs_no_second_sweep(grundy, run, tmp_path):
     shallow = recorded["verified"][-1]["shallow"]
     assert shallow["mask"] % 32 == proof["mask"] and shallow["mask"] >> 16 == 0xFFFF
     for change in ({"depth": proof["window"]}, {"mask": shallow["mask"] ^ 1}, {"phase": 1}):
-        recorded["verified"][-1]["shallow"] = shallow | change
+        fields = {name: (shallow | change)[name] for name in ("mask", "phase", "depth")}
+        signature = zlib.crc32(json.dumps(fields, separators=(",", ":")).encode())
+        recorded["verified"][-1]["shallow"] = fields | {"signature": f"{signature:08x}"}
         ledger.write_text(json.dumps(recorded))
-        assert verdict(grundy)["heaps_checked"] > summary["last_heap"] * 3 / 4, change
+        done = grundy("verify", "run", "--full", "--json")
+        assert json.loads(done.stdout)["heaps_checked"] > summary["last_heap"] * 3 / 4, change
+        assert "not using" not in done.stderr
+    recorded["verified"][-1]["shallow"] = shallow | {"depth": 1}
+    ledger.write_text(json.dumps(recorded))
+    assert "does not match its signature" in grundy("verify", "run", "--full").stderr
 
 
 def test_a_survey_takes_the_flag(grundy):

@@ -123,9 +123,29 @@ TEST_F(Waking, ACheckedRunSavesTheSplitsThatItHasTriedWhenItGivesUp) {
   EXPECT_EQ(std::tuple(stopped.last_heap(), stopped.headway), std::tuple(kRareHeap - 1, Headway::kMade));
   ASSERT_EQ(read_ledgers(folder).own.value().begun.size(), 1);
 
+  const std::string sound = read_file(folder / kLedgerFile).value_or("");
+  nlohmann::ordered_json damaged = nlohmann::ordered_json::parse(sound);
+  damaged["begun"][0]["parts"].clear();
+  write_file_atomically(folder / kLedgerFile, damaged.dump());
+  EXPECT_THROW(read_ledgers(folder), Error);
+  write_file_atomically(folder / kLedgerFile, sound);
+
   request.settings.interrupted = {};
   EXPECT_EQ(extend_run(game, folder, request).verified_to, request.to);
   EXPECT_TRUE(read_ledgers(folder).own.value().begun.empty());
+}
+
+TEST_F(Waking, ValuesThatAreOnlyHeldPassToo) {
+  const auto values = std::make_shared<const std::vector<Value>>(computed_values(game, kRareHeap));
+  VerifyRequest check;
+  check.full = check.skips_rest = true;
+  check.keeps_ledger = false;
+  check.from = kRareHeap;
+  check.settings.memory_bytes = 100'000;
+  check.source = [&] { return std::make_unique<RunReader>(scratch / ".", game, values, check.settings); };
+  Team alone(nullptr);
+  const Verdict verdict = verify_run(check, alone);
+  EXPECT_EQ(std::tuple(verdict.failure.value_or(""), verdict.heaps_checked), std::tuple("", 1));
 }
 
 TEST_F(Waking, AStopForMemoryLeavesItsCause) {
