@@ -53,7 +53,7 @@ class RangeChecker {
 
     // Tests change these.
     Heap least_depth = Heap{1} << 16;  // deeper witnesses than expected are streamed
-    Heap rare_share = 32;              // a sparse space is of use if at most one heap in so many is rare
+    Heap rare_share = 8;               // a sparse space is of use if at most one heap in so many is rare
   };
 
   // What is done while a range is being checked. Both may read `held`.

@@ -214,8 +214,13 @@ void StretchCheck::close_by_terms(Range block, std::span<OpenRow> rows) const {
   thread_local std::vector<BlockOption> lacking;
   lacking.clear();
   for (const Short value : values) {
-    for_each_open(rows[value], [&](Heap heap) { lacking.push_back({static_cast<Short>(heap), value}); });
-    rows[value] = {};
+    // Under a phase the value is common at every other heap, and stays open at the rest.
+    const int at_even = scene_.needs_rare_part(block.first, value) ? 0x55 : 0;
+    const int common = at_even | (scene_.needs_rare_part(block.first + 1, value) ? 0xAA : 0);
+    OpenRow wanted = rows[value];
+    for (auto& byte : wanted.bytes) byte &= common;
+    for (auto& byte : rows[value].bytes) byte &= ~common;
+    for_each_open(wanted, [&](Heap heap) { lacking.push_back({static_cast<Short>(heap), value}); });
   }
   terms_.strike(block.first, lacking);
   for (const auto [heap, value] : lacking) open_bit(rows[value], heap);

@@ -18,7 +18,7 @@ constexpr Heap kLongTask = 1024;  // its heaps share the lines that their terms 
 // Planes pay while values are few enough to be frequent, and most rare heaps are near enough for their planes to stay
 // in the cache.
 bool suits_planes(const Scene& scene) {
-  return scene.classes && can_propose(mask_of(scene)) && scene.largest < 512 && scene.heaps.first >= 1 << 15 &&
+  return scene.classes && can_propose(mask_of(scene)) && scene.largest < 400 && scene.heaps.first >= 1 << 15 &&
          (scene.rare.empty() || scene.rare[scene.rare.size() / 2].heap < 1 << 14);
 }
 
