@@ -4,8 +4,8 @@
 #include <chrono>
 #include <thread>
 
+#include "workflow/run/request.h"
 #include "workflow/run/run_status.h"
-#include "workflow/run/runner.h"
 
 namespace grundy {
 
