@@ -6,7 +6,7 @@ from pathlib import Path
 from .job import Row, read_table, shortest_code, write_table
 from .published import FURTHEST
 
-SUMMARY_COLUMNS = "game last_heap max_value max_heap rare_count last_rare mask phase signature seconds"
+SUMMARY_COLUMNS = "game last_heap verified_to max_value max_heap rare_count last_rare mask phase signature seconds"
 SETTLED_RATIO = 16  # of a run's length to its last rare heap
 
 

@@ -56,25 +56,6 @@ class Job:
     def summary(self, run: str) -> Row:
         return as_row(json.loads(self.ask("info", run, "--json")))
 
-    def check_every_heap(self, run: str, first: int, last: int) -> None:
-        self.show("verify", run, "--full", "--from", str(max(first, 0)), "--to", str(last), *self.threads)
-
-    def survey(self, *arguments: str, out: str) -> list[Row]:
-        """Gives every game one core, so that their times can be compared. Returns the rows of the games named."""
-        printed = self.compute("survey", *arguments, "--threads", "1", "--out", out, "--json",
-                               launcher=shlex.split(self.options.launcher))
-        return [as_row(fields) for fields in json.loads(printed)["games"]]
-
-    def survey_further(self, rows: list[Row], which: str, time: str, out: str) -> list[Row]:
-        (self.work / f"{out}.txt").write_text("".join(row["game"] + "\n" for row in rows))
-        self.commands.append(f"# {out}.txt lists the codes of {len({row['run'] for row in rows})} games: {which}")
-        return self.survey("--list", f"{out}.txt", "--to", "1e13", "--max-time-per-game", time, out=out)
-
-    def describe_survey(self, survey: str, rows: list[Row]) -> None:
-        seconds = {row["run"]: float(row["seconds"]) for row in rows}
-        self.commands.append(f"# {len(seconds):,} runs took {sum(seconds.values()):,.0f} s in all. The longest:")
-        self.show("info", f"{survey}/{max(seconds, key=seconds.__getitem__)}")
-
     def table(self, name: str, columns: str, rows: Iterable[Row]) -> None:
         write_table(self.folder / name, columns, rows)
 
@@ -93,3 +74,7 @@ def by_run(rows: Iterable[Row]) -> dict[str, list[Row]]:
 
 def shortest_code(codes: Iterable[Row]) -> Row:
     return min(codes, key=lambda row: (len(row["game"]), row["game"]))
+
+
+def is_checked(row: Row) -> bool:
+    return row["verified_to"] == row["last_heap"]

@@ -1,48 +1,55 @@
-"""A long run of one game: its tables, its checks and its summary."""
+"""A long run of one game, checked as it goes: its tables and its summary."""
 
 import argparse
-import re
-from typing import NamedTuple
+import json
 
 from .frontier import SUMMARY_COLUMNS, update_frontier
-from .job import Job
+from .job import Job, Row, read_table
+from .proofs import update_periods, write_certificates
+from .published import PERIODS
 
+LAST_HEAPS = {"grundy": "2^35-1", "0.161": "2^32", "0.167": "2^32", "0.143": "2^30", "0.146": "2^31", "0.206": "2^31",
+              "0.007": "2^28", "0.244": "2^26", "0.004": "2^25", "0.7707": "2e12", "0.106": "2e12"}
 
-class Plan(NamedTuple):
-    to: str
-    keep: str = "waypoints"
-
-
-PLANS = {"grundy": Plan("2^35-1", "all"), "0.161": Plan("2^32", "all"), "0.167": Plan("2^32", "all"),
-         "0.143": Plan("2^30"), "0.146": Plan("2^31"), "0.206": Plan("2^31"), "0.007": Plan("2^28"),
-         "0.244": Plan("2^26"), "0.004": Plan("2^25")}
-
-LAST_HEAPS_CHECKED = 10**6
 LONGEST_LIST = 25_000  # of heaps; the results stay small enough for a repository
-UNIT_SECONDS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
 
 
-def seconds_computed(info: str) -> float:
-    [time] = re.findall(r"^computed +in (.*?),", info, re.M)
-    return sum(float(part[:-1]) * UNIT_SECONDS[part[-1]] for part in time.split())
+def require_the_earlier_signature(job: Job, summary: Row) -> None:
+    path = job.folder / "summary.csv"
+    for earlier in read_table(path) if path.exists() else []:
+        if earlier["last_heap"] == summary["last_heap"] and earlier["signature"] != summary["signature"]:
+            raise ValueError(f"the signature is {summary['signature']}, but {path} has {earlier['signature']}")
+
+
+def show_disagreement(job: Job, game: str, preperiod: int, period: int) -> None:
+    """Shows the last exception, and the heap that a published figure would make one."""
+    for code in json.loads(job.ask("survey", *PERIODS, "--to", "0", "--out", "forms", "--json"))["games"]:
+        published = PERIODS[code["game"]][1] - code["shift"]
+        if code["run"] != game or published == preperiod:
+            continue
+        job.commands.append(f"# The published preperiod of {code['game']} would be heap {published:,} of {game}")
+        for heap in (preperiod - 1, preperiod - 1 + period, published - 1, published - 1 + period):
+            job.show("export", game, "values", "--from", str(heap), "--to", str(heap), "--format", "bfile")
 
 
 def one_game(options: argparse.Namespace) -> None:
     game: str = options.name
-    plan = PLANS[game]
     job = Job(options, game)
-    job.compute("run", game, "--to", options.to or plan.to, "--keep", options.keep or plan.keep, *job.threads,
+    job.compute("run", game, "--to", options.to or LAST_HEAPS[game], "--keep", "waypoints", "--verify", *job.threads,
                 "--out", game)
+    job.show("verify", game, "--full", *job.threads)
     summary = job.summary(game)
-    last = int(summary["last_heap"])
-    job.show("verify", game, *(["--sample", str(options.sample)] if options.sample else []), *job.threads)
-    job.check_every_heap(game, last + 1 - LAST_HEAPS_CHECKED, last)
+    require_the_earlier_signature(job, summary)
 
     lists = {"zeros": summary["lost_count"], "rare": summary["rare_count"]}
     short = [name for name, length in lists.items() if length and int(length) <= LONGEST_LIST]
     for table in ("histogram", "records", *short):
         (job.folder / f"{table}.csv").write_text(job.compute("export", game, table, "--format", "csv"))
-    summary["seconds"] = f"{seconds_computed(job.show('info', game)):.0f}"
-    job.table("summary.csv", SUMMARY_COLUMNS, [summary])
+    if summary["period"]:
+        write_certificates(job, [game])
+        show_disagreement(job, game, int(summary["preperiod"]), int(summary["period"]))
+    job.show("info", game)
+    job.table("summary.csv", SUMMARY_COLUMNS + " period preperiod", [summary])
     job.finish("commands.txt")
     update_frontier(options.results)
+    update_periods(options.results)

@@ -1,16 +1,15 @@
 """Fills results/README.md from the tables, so that no figure of ours is typed in."""
 
 import argparse
-import re
 import statistics
 import string
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from . import four_digits, three_digits
+from . import four_digits, survey
 from .frontier import SETTLED_RATIO, summaries
-from .job import Row, by_run, read_table, shortest_code
-from .one_game import LAST_HEAPS_CHECKED, LONGEST_LIST, PLANS
+from .job import Row, by_run, is_checked, read_table, shortest_code
+from .one_game import LAST_HEAPS, LONGEST_LIST
 from .published import COMPUTATIONS, FURTHEST, PERIODS, Computation
 
 LONGEST_SHOWN = 8
@@ -47,18 +46,22 @@ def rare_text(count: str | int, last: str | int) -> str:
     return f"{number(count)}, the last at {number(last)}"
 
 
+def checked_text(row: Row) -> str:
+    return "every heap" if is_checked(row) else "samples"
+
+
 def longer_runs(results: Path) -> Figures:
-    beyond = [(row, FURTHEST[game]) for game, row in sorted(summaries(results).items())
+    runs = sorted(summaries(results).items())
+    beyond = [(row, FURTHEST[game]) for game, row in runs
               if game in FURTHEST and int(row["last_heap"]) > FURTHEST[game].last_heap]
-    logs = [(results / row["game"] / "commands.txt").read_text() for row, _ in beyond]
-    sample = min((int(count) for log in logs for count in re.findall(r"--sample (\d+)", log) or ["0"]), default=0)
-    return {"sample_checks": f"{sample} random heaps, by the definition, and on each of its last "
-                             f"{number(LAST_HEAPS_CHECKED)}, by an independent method",
-            "beyond": markdown(
-                ("game", "to heap", "largest value", "rare heaps", "signature", "published before"),
+    return {"beyond": markdown(
+                ("game", "to heap", "largest value", "rare heaps", "checked", "the earlier range"),
                 ((link(row["game"]), heap_text(row["last_heap"]), maximum_text(row["max_value"], row["max_heap"]),
-                  rare_text(row["rare_count"], row["last_rare"]), row["signature"],
-                  f"{heap_text(work.last_heap)} by {work.by}, {work.source}") for row, work in beyond))}
+                  rare_text(row["rare_count"], row["last_rare"]), checked_text(row),
+                  f"{heap_text(work.last_heap)} by {work.by}, {work.source}") for row, work in beyond)),
+            "long_runs": markdown(
+                ("game", "to heap", "signature", "checked"),
+                ((link(game), heap_text(row["last_heap"]), row["signature"], checked_text(row)) for game, row in runs))}
 
 
 def figures_within(work: Computation, ours: Row, results: Path) -> Iterator[tuple[str, str, str]]:
@@ -101,6 +104,7 @@ def solved_games(results: Path) -> Figures:
     pairs = [(solved[game], *figures) for game, figures in PERIODS.items() if game in solved]
     longest = max(map(shortest_code, by_run(solved.values()).values()), key=four_digits.proof_length)
     return {"three_solved_codes": len(solved), "published_periods": len(PERIODS),
+            "three_full_codes": sum(row["verified"] == "full" for row in solved.values()),
             "equal_periods": sum(int(row["period"]) == period for row, period, _ in pairs),
             "equal_preperiods": sum(int(row["preperiod"]) == preperiod for row, _, preperiod in pairs),
             "longest_game": longest["game"], "longest_period": number(longest["period"]),
@@ -113,16 +117,16 @@ def solved_games(results: Path) -> Figures:
 
 
 def four_digit_games(results: Path) -> Figures:
-    solved, unsolved = (read_table(results / four_digits.SURVEY / name) for name in ("periods.csv", "open.csv"))
+    solved, unsolved = (read_table(results / four_digits.NAME / name) for name in ("periods.csv", "open.csv"))
     new_solved, new_open = (by_run(row for row in rows if row["new"] == "yes") for rows in (solved, unsolved))
     longest = sorted(map(shortest_code, new_solved.values()), key=four_digits.proof_length, reverse=True)
-    log = (results / four_digits.SURVEY / "commands.txt").read_text()
-    [seconds] = re.findall(r"The cheap games took ([\d,]+) s", log)
+    reached = [int(codes[0]["last_heap"]) for codes in new_open.values()]
     return {"four_codes": len(solved + unsolved), "four_games": len(by_run(solved + unsolved)),
             "four_new": len(new_solved) + len(new_open), "four_new_solved": len(new_solved),
             "four_new_open": len(new_open), "four_solved_codes": len(solved),
-            "cheap_minutes": round(int(seconds.replace(",", "")) / 60),
-            "four_furthest": max(int(row["last_heap"]) for row in unsolved),
+            "four_median": statistics.median_low(reached), "four_furthest": max(reached),
+            "four_checked": sum(int(codes[0]["verified_to"]) + 1 for codes in by_run(unsolved).values()) // 10**9,
+            "four_full_codes": sum(row["verified"] == "full" for row in solved),
             "longest": markdown(("game", "period", "preperiod", "verified"),
                                 ((row["game"], number(row["period"]), number(row["preperiod"]), row["verified"])
                                  for row in longest[:LONGEST_SHOWN]))}
@@ -130,20 +134,18 @@ def four_digit_games(results: Path) -> Figures:
 
 def grundys_game(folder: Path) -> Figures:
     histogram, records = read_table(folder / "histogram.csv"), read_table(folder / "records.csv")
-    [size] = re.findall(r"files of ([\d,]+) bytes", (folder / "commands.txt").read_text())[:1]
     return {"grundy_last": heap_text(sum(int(row["count"]) for row in histogram) - 1),
             "grundy_counts": len(histogram), "grundy_zeros": int(histogram[0]["count"]),
             "grundy_records": len(records), "grundy_maximum": int(records[-1]["value"]),
-            "grundy_max_heap": int(records[-1]["heap"]), "grundy_rare": len(read_table(folder / "rare.csv")),
-            "grundy_gigabytes": round(int(size.replace(",", "")) / 1e9)}
+            "grundy_max_heap": int(records[-1]["heap"]), "grundy_rare": len(read_table(folder / "rare.csv"))}
 
 
 def page_text(results: Path) -> str:
     figures = {**longer_runs(results), **open_games(results), **solved_games(results), **four_digit_games(results),
                **grundys_game(results / "grundy"), "three_codes": 2 * 8**3, "longest_list": LONGEST_LIST,
-               "game_names": ", ".join(f"`{game}`" for game in PLANS if (results / game / "commands.txt").exists()),
-               "onset_heaps": three_digits.ONSET_HEAPS, "settled_ratio": SETTLED_RATIO,
-               "four_first_look": four_digits.FIRST_LOOK, "cheap_rare_heaps": four_digits.CHEAP_RARE_HEAPS,
+               "game_names": ", ".join(f"`{game}`" for game in LAST_HEAPS if (results / game / "commands.txt").exists()),
+               "settled_ratio": SETTLED_RATIO, "first_look": survey.FIRST_LOOK, "four_seconds": four_digits.SECONDS,
+               "promising": four_digits.PROMISING, "minutes": four_digits.MINUTES,
                "long_heaps": four_digits.LONG_HEAPS}
     template = string.Template(Path(__file__).with_suffix(".md").read_text(encoding="utf-8"))
     return template.substitute({name: number(figure) if isinstance(figure, int) else figure

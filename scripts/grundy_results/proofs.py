@@ -1,38 +1,44 @@
-"""Checks the proofs of solved runs, and carries each to all the codes of its game."""
+"""Carries the proof of a run to all the codes of its game, and writes the tables of periods."""
 
 import json
-import os
 import zlib
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
+from pathlib import Path
 
-from .job import Job, Row
+from .frontier import summaries
+from .job import Job, Row, is_checked, read_table, write_table
+from .survey import FOLDER
 
 PERIOD_COLUMNS = "game period preperiod max_value standard_form shift theorem verified last_heap signature same_as run"
+PERIOD_TABLES = ("periods.csv", "four-digits/periods.csv", "four-digits/long-periods.csv")
 CRC_POLYNOMIAL = 0xEDB88320
 
 
-def checked_proof(job: Job, folder: str, most_heaps: int) -> Row:
-    summary = job.summary(folder)
-    full = int(summary["last_heap"]) <= most_heaps
-    job.ask("verify", folder, "--threads", "1", *(["--full"] if full else []))
-    certificate = json.loads((job.work / folder / "certificate.json").read_text())
+def write_certificates(job: Job, runs: Iterable[str]) -> list[Row]:
+    """One on each line."""
+    certificates = [json.loads((job.work / run / "certificate.json").read_text()) for run in runs]
+    (job.folder / "certificates.jsonl").write_text(
+        "".join(json.dumps(certificate, separators=(",", ":")) + "\n" for certificate in certificates))
+    return certificates
+
+
+def as_proof(summary: Row, certificate: Row) -> Row:
     return {**summary, "run": summary["game"], "shift": "0", "theorem": certificate["theorem"],
-            "verified": "full" if full else "certificate",
-            "certificate": json.dumps(certificate, separators=(",", ":"))}
+            "verified": "full" if is_checked(summary) else "certificate"}
 
 
-def checked_proofs(job: Job, folders: dict[str, str], most_heaps: int) -> dict[str, Row]:
-    """Takes and returns tables by run, and writes each certificate as one line. A proof of more heaps than
-    `most_heaps` gets only the check of its certificate."""
-    with ThreadPoolExecutor(int(job.options.threads or len(os.sched_getaffinity(0)))) as pool:
-        proofs = dict(zip(folders, pool.map(lambda folder: checked_proof(job, folder, most_heaps), folders.values())))
-    (job.folder / "certificates.jsonl").write_text("".join(proofs[run]["certificate"] + "\n" for run in sorted(proofs)))
-    job.commands.append(f"grundy verify RUN [--full]  # passed for all {len(proofs):,} solved runs")
-    return proofs
+def long_proofs(results: Path) -> dict[str, Row]:
+    """Of the solved games that have a folder of their own."""
+    return {game: as_proof(row, json.loads((results / game / "certificates.jsonl").read_text()))
+            for game, row in summaries(results).items() if row["period"]}
 
 
-def solved_runs(survey: str, rows: list[Row]) -> dict[str, str]:
-    return {row["run"]: f"{survey}/{row['run']}" for row in rows if row["period"]}
+def all_proofs(job: Job, rows: list[Row]) -> dict[str, Row]:
+    """By run. Those of the survey go into the job's file of certificates."""
+    runs = sorted({row["run"] for row in rows if row["period"]})
+    folders = [f"{FOLDER}/{run}" for run in runs]
+    proofs = map(as_proof, map(job.summary, folders), write_certificates(job, folders))
+    return long_proofs(job.options.results) | dict(zip(runs, proofs))
 
 
 def shifted_signature(signature: int, length: int, shift: int, new_shift: int) -> int:
@@ -70,3 +76,13 @@ def split_by_proof(rows: list[Row], proofs: dict[str, Row]) -> tuple[list[Row], 
     """The solved codes, and the open ones."""
     return ([with_proof(row, proofs[row["run"]]) for row in rows if row["run"] in proofs],
             [row for row in rows if row["run"] not in proofs])
+
+
+def update_periods(results: Path) -> None:
+    """After a solved game's own run."""
+    proofs = long_proofs(results)
+    for path in (results / table for table in PERIOD_TABLES):
+        if rows := read_table(path) if path.exists() else []:
+            write_table(path, " ".join(rows[0]), (
+                with_proof({**row, "period": "", "preperiod": ""}, proofs[row["run"]]) if row["run"] in proofs else row
+                for row in rows))
