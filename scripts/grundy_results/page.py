@@ -143,7 +143,7 @@ def grundys_game(folder: Path) -> Figures:
 def page_text(results: Path) -> str:
     figures = {**longer_runs(results), **open_games(results), **solved_games(results), **four_digit_games(results),
                **grundys_game(results / "grundy"), "three_codes": 2 * 8**3, "longest_list": LONGEST_LIST,
-               "game_names": ", ".join(f"`{game}`" for game in LAST_HEAPS if (results / game / "commands.txt").exists()),
+               "game_names": ", ".join(f"`{game}`" for game in LAST_HEAPS if (results / game).exists()),
                "settled_ratio": SETTLED_RATIO, "first_look": survey.FIRST_LOOK, "four_seconds": four_digits.SECONDS,
                "promising": four_digits.PROMISING, "minutes": four_digits.MINUTES,
                "long_heaps": four_digits.LONG_HEAPS}
