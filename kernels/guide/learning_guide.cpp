@@ -12,7 +12,6 @@
 namespace grundy {
 namespace {
 
-constexpr Heap kMarksPerValue = 12;
 constexpr Heap kLongTask = 1024;  // its heaps share the lines that their terms read
 
 // Planes pay while values are few enough to be frequent, and most rare heaps are near enough for their planes to stay
@@ -65,19 +64,18 @@ class LearningGuide : public Guide {
     const Heap visible = std::min(scene.depth, first / 3) - scene.rules.last_digit - 1;
     if (!can_propose(mask) || visible < 4 * kStencilHeaps) {
       // Without a sparse space, stencils gain nothing over marks in the right places.
-      const Heap count = kMarksPerValue * scene.largest / std::ssize(scene.rules.leave_two);
-      hints.marked_parts = splits_.best_parts(count, std::min(scene.depth, first / 2));
+      hints.marked_parts = splits_.best_parts(scene);
       return;
     }
-    const PartClass parts{DenseIndex(mask), true};
+    const DenseIndex dense(mask);
     if (pool_ && !pool_->stale(scene.heaps.end) && pool_->depth() <= visible) {
       pool_->note_size(history_of(scene), scene.heaps.end);
     } else {
-      pool_.emplace(scene.rules, parts, history_of(scene), scene.heaps.end, visible, threads_);
+      pool_.emplace(scene.rules, dense, history_of(scene), scene.heaps.end, visible, threads_);
     }
     for (const Stencil& stencil : pool_->stencils()) {
       for (int parity = 0; parity < (mask.phase ? 2 : 1); ++parity) {
-        hints.stencils.push_back({stencil.distance, parts.dense.common_value(parity, stencil.index)});
+        hints.stencils.push_back({stencil.distance, dense.common_value(parity, stencil.index)});
       }
     }
     hints.open_per_stencil = cost::kStencil / cost::kSearchedHeap;

@@ -3,6 +3,7 @@
 
 #include "kernels/check/guide.h"
 #include "kernels/mex/search/option_search.h"
+#include "kernels/mex/search/useful_parts.h"
 
 namespace grundy {
 
@@ -11,13 +12,13 @@ class SplitFinder {
   // As Guide::search.
   std::vector<SplitHint> search(const Scene& scene, Heap first, std::span<const OpenRow> rows);
 
-  // So many smaller parts up to `deepest`, from the runs of parts where it has found the most, or else evenly spread.
-  std::vector<Heap> best_parts(Heap count, Heap deepest);
+  // The smaller parts whose splits would have spared it the most.
+  std::vector<Heap> best_parts(const Scene& scene);
 
  private:
   SearchPool searches_;
-  std::mutex mutex_;
-  std::vector<float> finds_;  // by run
+  UsefulParts useful_;
+  std::vector<Heap> parts_;
 };
 
 }  // namespace grundy

@@ -10,12 +10,13 @@
 namespace grundy::cost {
 
 // Searching the splits of a heap. Benchmarks `scan` and `deep_search`.
-inline constexpr double kScanHeap = 3000;       // cycles, whatever the game
-inline constexpr Heap kMarksPerValue = 14;      // splits that are marked one by one, for each value up to the largest
+inline constexpr double kScanHeap = 2000;       // cycles, whatever the game
+inline constexpr Heap kMarksPerValue = 14;      // splits in a row that are marked, for each value up to the largest
 inline constexpr double kMark = 1.5;            // cycles for each of those
-inline constexpr double kScanValue = 12;        // cycles for each value up to the largest, where stencils replace marks
-inline constexpr double kFilteredSplit = 0.11;  // cycles to filter one split for a value of each class
-inline constexpr double kWaitingValues = 13;    // the scan filters each split once, and this / classes times more
+inline constexpr Heap kPartsPerValue = 6;       // the same for the most useful parts
+inline constexpr double kMarkedPart = 2;        // cycles for each of those
+inline constexpr double kFilteredSplit = 0.07;  // cycles to filter one split for a value of each class
+inline constexpr double kFind = 200;            // cycles for each value that the filter finds
 inline constexpr double kDeepSplit = 0.15;      // cycles to compare one split with one value
 
 // Proposing, for one heap. Benchmarks `proposing`.
@@ -83,21 +84,21 @@ inline constexpr Heap kSearchesWorthNewPivots = 10'000;  // searches saved, beyo
 inline constexpr int kSearchesBeforePivots = 2;  // open heaps of a vector that are searched for, not given more pivots
 inline constexpr Value kValuesWorthASearch = 128;  // for each removal, past which three parts are searched, not united
 
-inline constexpr Heap kHeapsBeforeStencils = 8192;     // the scan marks splits one by one until then,
-inline constexpr Heap kHeapsPerValueForStencils = 24;  // and until it has so many for each value up to the largest,
-inline constexpr Heap kValuesPerFurtherHeap = 100;     // and one more for so many values, whose rows leave the cache
-inline constexpr Heap kStencilsPerValue = 2;           // that it then lays on each block
+inline constexpr Heap kSplitsBeforeSearching = 800;  // that can be marked in the time that a search needs to start
 
-inline bool scan_takes_stencils(Heap heap, Value largest) {
-  const Heap per_value = kHeapsPerValueForStencils + largest / kValuesPerFurtherHeap;
-  return heap >= std::max<Heap>(kHeapsBeforeStencils, per_value * largest);
+// In a shorter history, all splits are marked.
+inline bool scan_takes_useful_parts(Heap heap, Heap digits, Value largest) {
+  return heap / 2 > kPartsPerValue * largest / digits + kSplitsBeforeSearching * (digits + 1);
 }
 
-inline double scan(Heap heap, Heap digits, Value largest, Value classes) {
-  const double easy_values = scan_takes_stencils(heap, largest)
-                                 ? kScanValue * largest
-                                 : kMark * std::min<Heap>(heap / 2, kMarksPerValue * largest);
-  return kScanHeap + easy_values + (1 + kWaitingValues / classes) * kFilteredSplit * digits * heap / 2;
+// What it costs that one value is wanted for so many splits. It is twice its share, since classes end at different
+// times.
+inline double waiting(Heap splits, Value classes) { return 2 * kFilteredSplit * splits / classes; }
+
+// The finds and their waiting cost half as much as the marks.
+inline double scan(Heap heap, Heap digits, Value largest) {
+  if (!scan_takes_useful_parts(heap, digits, largest)) return kScanHeap + kMark * heap / 2;
+  return kScanHeap + 1.5 * kMarkedPart * kPartsPerValue * largest / digits + kFilteredSplit * digits * heap / 2;
 }
 
 inline double scalar_proposal(Heap terms) { return kProposedHeap + kScalarTerm * terms; }

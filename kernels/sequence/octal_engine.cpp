@@ -152,9 +152,7 @@ void OctalEngine::drop_prover() {
   policy_.set_aside(0);
 }
 
-double OctalEngine::scan_cycles() const {
-  return cost::scan(history_.size(), std::ssize(rules_.leave_two), largest_, filter_classes().count());
-}
+double OctalEngine::scan_cycles() const { return cost::scan(history_.size(), std::ssize(rules_.leave_two), largest_); }
 
 bool OctalEngine::scan_is_shared() const {
   return followers_ &&

@@ -97,8 +97,7 @@ void scan(benchmark::State& state, SteadyState& game) {
     }
   }
   count_heaps(state, 8 * kScalarRun);
-  count_cycles(state, 8 * kScalarRun,
-               cost::scan(first, std::ssize(game.rules.leave_two), game.largest, filter_classes().count()));
+  count_cycles(state, 8 * kScalarRun, cost::scan(first, std::ssize(game.rules.leave_two), game.largest));
 }
 
 // In batches, between which the kernels learn.

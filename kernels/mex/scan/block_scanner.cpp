@@ -11,8 +11,9 @@ namespace grundy {
 namespace {
 
 constexpr Heap kShortestGroup = 32;
-constexpr Heap kMarkedGroup = 64;  // groups are at most so long without stencils, and at least with them
-constexpr int kWantedChecked = 3;  // values that are tried on the near splits before a search
+constexpr Heap kLongestGroup = 512;
+constexpr Heap kLongestChoice = 4096;  // heaps that one choice of parts serves, unless blocks are long
+constexpr int kWantedChecked = 3;      // values that are tried on the near splits before a search
 
 // The best length for a block. In a longer one, near splits would overturn too many searches. Also, a sweep proves only
 // a few hundred heaps, so the cost of sweeps grows with the block, while that of the search grows with the history.
@@ -20,7 +21,7 @@ Heap fitting_block(Heap first) { return std::min(first / 96, static_cast<Heap>(8
 
 Heap heaps_in_group(Heap first, int members) {
   const auto fitting = static_cast<Heap>(std::bit_floor<std::uint64_t>(fitting_block(first) / members));
-  return members == 1 ? kStencilHeaps : std::clamp(fitting, kShortestGroup, kStencilHeaps);
+  return std::clamp(fitting, members == 1 ? kLongestGroup / 2 : kShortestGroup, kLongestGroup);
 }
 
 bool has_value(ValueBits set, Value value) { return (set[value / 64] >> value % 64 & 1) != 0; }
@@ -35,17 +36,23 @@ Heap BlockScanner::block_heaps(Heap first, int members) {
   return busy_members(first, members) * heaps_in_group(first, members);
 }
 
-// Stencils need a history in which most values have come in bursts.
-void BlockScanner::adapt(int threads) {
-  if (!cost::scan_takes_stencils(first_, largest_) || group_heaps_ < kMarkedGroup) {
-    stencils_.reset();
-    group_heaps_ = std::min(group_heaps_, kMarkedGroup);
-  } else if (stencils_ && !stencils_->stale(first_)) {
-    stencils_->note_size({values_}, first_);
-  } else {
-    stencils_.emplace(rules_, PartClass::all(), HistoryView{values_}, first_, first_ / 3 - rules_.last_digit - 1,
-                      threads);
+// The first choices follow each other quickly. Choosing is serial, so the later ones serve several blocks.
+void BlockScanner::choose_parts(Heap own_heaps) {
+  if (!cost::scan_takes_useful_parts(first_, std::ssize(rules_.leave_two), largest_)) {
+    marked_.reset();
+  } else if (!marked_ || choice_served_ >= choice_lasts_) {
+    marked_.emplace(useful_.choose(rules_, first_, largest_), values_);
+    const Heap longest = std::max(std::min(first_ / 2, kLongestChoice), 4 * own_heaps);
+    choice_lasts_ = std::min(std::max({choice_lasts_ * 3 / 2, own_heaps, UsefulParts::kSampledHeaps}), longest);
+    choice_served_ = 0;
   }
+  choice_served_ += own_heaps;
+}
+
+// The sampled heaps keep to no phase.
+bool BlockScanner::is_sampled(Heap heap) const {
+  return marked_ &&
+         (static_cast<std::uint64_t>(heap) * 0x9E3779B97F4A7C15 >> 32) % choice_lasts_ < UsefulParts::kSampledHeaps;
 }
 
 std::vector<Range> BlockScanner::own_groups(Range block, const Share& share) const {
@@ -62,24 +69,6 @@ BlockScanner::Sets BlockScanner::sets_of(Heap heap) {
   const ValueBits all =
       std::span(sets_.data(), sets_.capacity()).subspan((heap - own_groups_.front().first) * 3 * words, 3 * words);
   return {all.first(words), all.subspan(words, words), all.last(words)};
-}
-
-void BlockScanner::start_stamping(std::span<const Range> groups) {
-  const std::span all = stencils_ ? stencils_->stencils() : std::span<const Stencil>();
-  const std::span stencils = all.first(std::min<std::size_t>(all.size(), cost::kStencilsPerValue * largest_));
-  stamped_.start(stencils_ ? groups : groups.first(0), bound_, {values_}, first_, stencils);
-}
-
-void BlockScanner::open_group(std::size_t number) {
-  const Range group = own_groups_[number];
-  for (Heap heap = group.first; heap < group.end; ++heap) {
-    const Sets sets = sets_of(heap);
-    std::ranges::fill(sets.unreached, 0);
-    std::ranges::fill(sets.absent, 0);
-    if (!stencils_) std::ranges::fill(sets.wanted, ~std::uint64_t{0});
-  }
-  if (stencils_)
-    stamped_.finish(number).write_by_heap(group.size(), sets_of(group.first).wanted.data(), 3 * bound_ / 64);
 }
 
 bool BlockScanner::has_near_option(HistoryView history, Heap heap, Value option) const {
@@ -116,17 +105,29 @@ void BlockScanner::choose_wanted(Heap heap) {
 void BlockScanner::search_heaps(std::span<const Heap> heaps, bool first_turn, OptionSearch& search) {
   const SplitsInView far{rules_, {values_}, first_};
   std::vector<Query> queries;
+  std::vector<Find> finds;
   for (const Heap heap : heaps) {
-    if (!first_turn) choose_wanted(heap);
     const Sets sets = sets_of(heap);
-    queries.push_back({heap, sets.wanted, sets.absent});
+    if (first_turn) {
+      std::ranges::fill(sets.unreached, 0);
+      std::ranges::fill(sets.absent, 0);
+      std::ranges::fill(sets.wanted, ~std::uint64_t{0});
+    } else {
+      choose_wanted(heap);
+    }
+    queries.push_back({heap, sets.wanted, sets.absent, first_turn && is_sampled(heap) ? &finds : nullptr});
   }
-  const bool marked_all = first_turn && !stencils_ && search.mark(far, queries, largest_);
-  if (!marked_all) search.search(far, queries);
+  if (!marked_) {
+    search.mark(far, queries, end_);
+  } else {
+    if (first_turn) marked_->mark(far, queries);
+    search.search(far, queries);
+  }
+  useful_.note(finds, std::ranges::count(queries, &finds, &Query::finds));
   for (const Query& query : queries) {
     const ValueBits unreached = sets_of(query.heap).unreached;
     for (std::size_t word = 0; word < query.open.size(); ++word) unreached[word] |= query.open[word];
-    if (marked_all) std::ranges::copy(query.open, query.absent.begin());
+    if (!marked_) std::ranges::copy(query.open, query.absent.begin());
   }
 }
 
@@ -177,8 +178,7 @@ std::string BlockScanner::new_guesses(const Share& share) {
   parallel_for(share.threads, std::ssize(own_groups_), [&](std::int64_t number) {
     sweep_group(overlap(own_groups_[number], {proved_, end_}), news_[number]);
   });
-  return share.gather(std::accumulate(news_.begin(), news_.end(), std::string()),
-                      [this] { return stamped_.stamp_some(); });
+  return share.gather(std::accumulate(news_.begin(), news_.end(), std::string()));
 }
 
 // Sweeps once, and returns how many guessed values changed. A sure guess is proved if all guesses before it are proved,
@@ -216,27 +216,18 @@ Heap BlockScanner::prove_block(ShortValue* values, Heap first, Heap end, Value l
   largest_ = largest;
   bound_ = std::max<Value>(std::bit_ceil(largest + 1), 64);
   group_heaps_ = heaps_in_group(first, share.members);
-  adapt(share.threads);
   const Heap length = busy_members(first, share.members) * group_heaps_;
   end_ = std::min(end, first + length);
 
   own_groups_ = own_groups({first, end_}, share);
+  choose_parts(std::ssize(own_groups_) * group_heaps_);
   const Heap words = std::ssize(own_groups_) * group_heaps_ * 3 * bound_ / 64;
   if (words > sets_.capacity()) sets_.reallocate(words);
   news_.resize(own_groups_.size());
   unsure_.assign(end_ - first, 1);
   unsure_count_ = end_ - first;
   std::fill(values + first, values + end_, 0);  // all ranks must start from the same guesses
-  start_stamping(own_groups_);
-  parallel_for(share.threads, std::ssize(own_groups_), [&](std::int64_t number) { open_group(number); });
-
-  start_stamping(own_groups({end_, share.members > 1 ? std::min(end, end_ + length) : end_}, share));
-  std::atomic<bool> done = false;
-  const auto lead = [&](Crew& /*crew*/) {
-    take_turns(share);
-    done = true;
-  };
-  Crew::lead(share.threads, lead, [&] { return !done && stamped_.stamp_some(); });
+  Crew::lead(share.threads, [&](Crew& /*crew*/) { take_turns(share); });
   return proved_;
 }
 

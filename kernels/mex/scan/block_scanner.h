@@ -1,19 +1,18 @@
 // The scan, for games whose rare heaps have not thinned out, or that have no sparse space at all.
 //
 // It takes a block of heaps, in groups. A split is far if both its parts lie before the block, and near otherwise. The
-// far splits of different heaps are independent: stencils or marks take the easy values, and each heap is searched for
-// the lowest that it lacks. A sweep then adds the near splits and guesses each value, every group from the last guesses
-// of the groups before it. Sweeps and searches take turns until no guess changes. A group stays with one rank, and
-// ranks exchange only new guesses. Memory: the whole history.
+// far splits of different heaps are independent: marks on the most useful parts take most values, and each heap is
+// searched for the lowest that it lacks. A sweep then adds the near splits and guesses each value, every group from the
+// last guesses of the groups before it. Sweeps and searches take turns until no guess changes. A group stays with one
+// rank, and ranks exchange only new guesses. Memory: the whole history.
 //
-// A group has 32 to 256 heaps, and a block one group for each thread. A sweep proves only a few hundred heaps, so long
+// A group has 32 to 512 heaps, and a block one group for each thread. A sweep proves only a few hundred heaps, so long
 // blocks need many sweeps. Groups therefore shrink, to keep a block within 1/96 of the history and eight times its
 // square root. A team that is too large even for twice that length leaves some threads idle.
 #pragma once
 
-#include "kernels/mex/scan/stamped_groups.h"
-#include "kernels/mex/search/option_search.h"
-#include "kernels/mex/stencils/stencil_pool.h"
+#include "kernels/mex/search/marked_parts.h"
+#include "kernels/mex/search/useful_parts.h"
 #include "kernels/support/growing_array.h"
 #include "kernels/support/peers.h"
 
@@ -49,11 +48,10 @@ class BlockScanner {
     std::uint16_t unsure = 0;  // 1 if a far split may yet give this value
   };
 
-  void adapt(int threads);
+  void choose_parts(Heap own_heaps);
+  bool is_sampled(Heap heap) const;
   std::vector<Range> own_groups(Range block, const Share& share) const;
   Sets sets_of(Heap heap);
-  void start_stamping(std::span<const Range> groups);
-  void open_group(std::size_t number);
   bool has_near_option(HistoryView history, Heap heap, Value option) const;
   void choose_wanted(Heap heap);
   void search_heaps(std::span<const Heap> heaps, bool first_turn, OptionSearch& search);
@@ -65,8 +63,10 @@ class BlockScanner {
 
   const OctalRules& rules_;
   SearchPool searches_;
-  std::optional<StencilPool> stencils_;
-  StampedGroups stamped_;
+  UsefulParts useful_;
+  std::optional<MarkedParts> marked_;  // none while all splits are marked
+  Heap choice_lasts_ = 0;              // these two count this rank's heaps
+  Heap choice_served_ = 0;
 
   // The current block.
   ShortValue* values_ = nullptr;

@@ -9,6 +9,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -54,96 +55,73 @@ struct ValueClasses {
   }
 };
 
+// A split that gave an open value.
+struct Find {
+  Heap part;  // the smaller
+  Heap other_part;
+  std::int32_t steps;  // for which the value had been wanted
+};
+
 class alignas(kLineBytes) OpenValues {
  public:
   static constexpr Value kLimit = 1 << 15;  // above every open value
 
   // Works on `bits` in place.
-  OpenValues(Heap of_heap, ValueBits bits, ValueClasses classes) : heap(of_heap), bits_(bits) {
-    wanted_.fill(kLimit);
-    outer_bytes.fill(kNothing);
-    middle_bytes.fill(kNothing);
-    std::uint64_t taken = 0;
-    for (std::size_t word = 0; word < bits.size(); ++word) {
-      if (bits[word] == 0) continue;
-      for (std::uint64_t fresh = classes.all_in(bits[word]) & ~taken; fresh != 0; fresh &= fresh - 1) {
-        const int number = std::countr_zero(fresh);
-        want(number, word * 64 + std::countr_zero(bits[word] & classes.first_in_word() << number), classes);
-      }
-      taken |= classes.all_in(bits[word]);
+  OpenValues(ValueBits bits, ValueClasses classes);
+
+  bool empty() const { return open_classes_ == 0; }
+
+  // A bit for the class of a value that a split gives, if it is the lowest open one there.
+  std::uint64_t class_if_lowest(Value option, ValueClasses classes) const {
+    return std::uint64_t{lowest_[classes.of(option)] == option} << classes.of(option);
+  }
+
+  // Clears the lowest value of a class, and wants the next from the step after this one. Returns the steps that it
+  // took.
+  std::int32_t strike(int number, std::int32_t step, ValueClasses classes) {
+    const std::uint64_t ours = classes.first_in_word() << number;
+    std::size_t word = lowest_[number] / 64;
+    std::uint64_t bits = bits_[word] &= ~(std::uint64_t{1} << lowest_[number] % 64);
+    while ((bits & ours) == 0 && ++word < bits_.size()) bits = bits_[word];
+    const std::int32_t steps = step + 2 - wanted_from_[number];
+    if ((bits & ours) != 0) {
+      want(number, word * 64 + std::countr_zero(bits & ours), step + 1, classes);
+    } else {
+      want_nothing(number);
+      --open_classes_;
     }
-    note_lowest(classes);
-  }
-
-  bool empty() const { return lowest_ == kLimit; }
-
-  // For how many steps before this one the search has been looking for the lowest value.
-  std::int64_t lowest_tried(std::int64_t step) const { return step - lowest_from_; }
-
-  // Adds to `set` the values that have been wanted from this step on, or longer.
-  void add_wanted_since(std::int64_t step, ValueClasses classes, ValueBits set) const {
-    for (Value number = 0; number < classes.count(); ++number) {
-      const Value value = wanted_[number];
-      if (value < kLimit && wanted_from_[number] <= step) set[value / 64] |= std::uint64_t{1} << value % 64;
-    }
-  }
-
-  // Takes a value that a split gives, and notes its class if it is wanted.
-  void offer(Value value, ValueClasses classes) {
-    const Value number = classes.of(value);
-    found_ |= std::uint64_t{wanted_[number] == value && value < kLimit} << number;
-  }
-
-  // Whether offering this value would find it for the first time.
-  bool lacks(Value value, ValueClasses classes) const {
-    return wanted_[classes.of(value)] == value && (found_ >> classes.of(value) & 1) == 0;
-  }
-
-  // Clears the values that were found, and wants the next of their classes from the step after this one. Returns the
-  // steps that they took.
-  std::int64_t renew(std::int64_t step, ValueClasses classes) {
-    std::int64_t steps = 0;
-    for (; found_ != 0; found_ &= found_ - 1) {
-      const int number = std::countr_zero(found_);
-      const std::uint64_t ours = classes.first_in_word() << number;
-      std::size_t word = wanted_[number] / 64;
-      bits_[word] &= ~(std::uint64_t{1} << wanted_[number] % 64);
-      while (word < bits_.size() && (bits_[word] & ours) == 0) ++word;
-      want(number, word < bits_.size() ? word * 64 + std::countr_zero(bits_[word] & ours) : kLimit, classes);
-      steps += step + 2 - wanted_from_[number];
-      wanted_from_[number] = static_cast<std::int32_t>(step + 1);
-    }
-    note_lowest(classes);
     return steps;
   }
 
-  std::array<std::uint8_t, ValueClasses::kMost> outer_bytes;
+  // The step from which the lowest of all has been wanted.
+  std::int32_t lowest_wanted_from(ValueClasses classes) const;
+
+  // Adds to `set` the values that have been wanted from this step on, or longer.
+  void add_wanted_since(std::int32_t step, ValueClasses classes, ValueBits set) const;
+
   std::array<std::uint8_t, ValueClasses::kMost> middle_bytes;
-  Heap heap;
-  std::vector<Heap>* parts = nullptr;  // unless it is null, this gains the smaller part of each split that is found
+  std::array<std::uint8_t, ValueClasses::kMost> outer_bytes;
+  std::vector<Find>* finds = nullptr;  // unless it is null, this gains each split that strikes a value
 
  private:
-  static constexpr std::uint8_t kNothing = 255;
-
-  void want(int number, std::size_t value, ValueClasses classes) {
-    wanted_[number] = static_cast<std::uint16_t>(value);
-    outer_bytes[number] = value == kLimit ? kNothing : classes.outer_byte(wanted_[number]);
-    middle_bytes[number] = value == kLimit ? kNothing : classes.middle_byte(wanted_[number]);
+  void want(int number, std::size_t value, std::int32_t step, ValueClasses classes) {
+    lowest_[number] = static_cast<std::uint16_t>(value);
+    outer_bytes[number] = classes.outer_byte(lowest_[number]);
+    middle_bytes[number] = classes.middle_byte(lowest_[number]);
+    wanted_from_[number] = step;
   }
 
-  void note_lowest(ValueClasses classes) {
-    std::uint16_t lowest = kLimit;
-    for (Value number = 0; number < classes.count(); ++number) lowest = std::min(lowest, wanted_[number]);
-    lowest_ = lowest;
-    lowest_from_ = wanted_from_[classes.of(lowest)];
+  // The class gets a value of another class, which no option of its own can equal.
+  void want_nothing(int number) {
+    lowest_[number] = static_cast<std::uint16_t>(kLimit | (number ^ 1));
+    outer_bytes[number] = middle_bytes[number] = 255;
+    wanted_from_[number] = std::numeric_limits<std::int32_t>::max();
   }
 
   ValueBits bits_;
-  std::uint64_t found_ = 0;  // a bit for each class
-  Value lowest_ = kLimit;
-  std::int32_t lowest_from_ = 0;
-  std::array<std::uint16_t, ValueClasses::kMost> wanted_;  // kLimit where a class has nothing open
-  std::array<std::int32_t, ValueClasses::kMost> wanted_from_{};
+  int open_classes_ = 0;
+  std::array<std::uint16_t, ValueClasses::kMost> lowest_;
+  std::array<std::int32_t, ValueClasses::kMost> wanted_from_;
 };
 
 }  // namespace grundy

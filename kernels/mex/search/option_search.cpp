@@ -2,14 +2,28 @@
 
 #include <cmath>
 
-#include "kernels/mex/cost_model.h"
-
 namespace grundy {
+
+namespace {
+
+// Returns whether the heap is done with before this step, and otherwise sets when to ask again. That is soon, since its
+// lowest value may be found, and the next have been wanted for longer.
+bool is_done(ActiveHeap& heap, std::int32_t step, std::int32_t tiles, ValueClasses classes, ValueBits absent) {
+  constexpr std::int32_t kLooksInRound = 32;
+  if (heap.open->empty()) return true;
+  const std::int32_t end = heap.open->lowest_wanted_from(classes) + tiles;
+  heap.due = std::min(end, std::max(tiles, step + tiles / kLooksInRound));
+  if (step < end) return false;
+  if (!absent.empty()) heap.open->add_wanted_since(step - tiles, classes, absent);
+  return true;
+}
+
+}  // namespace
 
 bool OptionSearch::comes_first(Tile a, Tile b) { return std::tie(b.score, a.number) < std::tie(a.score, b.number); }
 
 void OptionSearch::add_tiles(Heap end_part) {
-  while (std::ssize(tiles_) * kTileSplits + 1 < end_part)
+  while (std::ssize(tiles_) * kTileSplits + 1 < end_part + kMostSkew)
     tiles_.push_back({static_cast<std::int32_t>(tiles_.size()), 0});
 }
 
@@ -23,10 +37,9 @@ Heap OptionSearch::scoring_tiles() const {
   return std::ranges::partition_point(tiles_, [](Tile tile) { return tile.score > 0; }) - tiles_.begin();
 }
 
-bool OptionSearch::mark(const SplitsInView& splits, std::span<const Query> queries, Value largest) {
+void OptionSearch::mark(const SplitsInView& splits, std::span<const Query> queries, Heap count) {
   constexpr Heap kShortestRun = 32;
   add_tiles(splits, queries);
-  const Heap count = cost::kMarksPerValue * largest / std::ssize(splits.rules.leave_two) + 64;
   const Heap wanted_runs = std::max(std::min(scoring_tiles(), count / kShortestRun), count / kTileSplits + 1);
   const Heap runs = std::min(std::ssize(tiles_), wanted_runs);
   const Heap run = count / std::max<Heap>(runs, 1);
@@ -57,7 +70,6 @@ bool OptionSearch::mark(const SplitsInView& splits, std::span<const Query> queri
       }
     }
   }
-  return all;
 }
 
 void OptionSearch::search(const SplitsInView& splits, std::span<const Query> queries) {
@@ -71,9 +83,12 @@ void OptionSearch::search_where_found(const SplitsInView& splits, std::span<cons
 
 void OptionSearch::note_find(Heap part) {
   add_tiles(part + 1);
-  const auto tile = std::ranges::find(tiles_, (part - 1) / kTileSplits, &Tile::number);
-  tile->score += static_cast<float>(scoring_tiles() + 1);
-  std::rotate(std::upper_bound(tiles_.begin(), tile, *tile, comes_first), tile, tile + 1);
+  // The tile that has the part depends on the heap's skew.
+  for (Heap number = (part - 1) / kTileSplits; number <= (part - 1 + kMostSkew) / kTileSplits; ++number) {
+    const auto tile = std::ranges::find(tiles_, number, &Tile::number);
+    tile->score += static_cast<float>(scoring_tiles() + 1);
+    std::rotate(std::upper_bound(tiles_.begin(), tile, *tile, comes_first), tile, tile + 1);
+  }
 }
 
 void OptionSearch::go_round(const SplitsInView& splits, std::span<const Query> queries, Heap tiles) {
@@ -81,32 +96,33 @@ void OptionSearch::go_round(const SplitsInView& splits, std::span<const Query> q
   constexpr float kKeptPerHeap = 0.995F;
   if (tiles == 0) return;
   const ValueClasses classes = filter_classes();
-  const bool narrow = std::ranges::all_of(queries, [&](const Query& query) { return classes.suffice_for(query.open); });
+  active_.narrow = std::ranges::all_of(queries, [&](const Query& query) { return classes.suffice_for(query.open); });
   heaps_.clear();
   heaps_.reserve(queries.size());
-  active_.clear();
+  active_.heaps.clear();
   for (const Query& query : queries) {
-    if (!heaps_.emplace_back(query.heap, query.open, classes).empty()) active_.push_back(&heaps_.back());
-    heaps_.back().parts = query.parts;
+    if (!heaps_.emplace_back(query.open, classes).empty()) active_.heaps.push_back({query.heap, &heaps_.back()});
+    heaps_.back().finds = query.finds;
   }
-  const float kept = std::pow(kKeptPerHeap, static_cast<float>(active_.size()));
-  std::int64_t step = 0;
-  for (; !active_.empty(); ++step) {
+  active_.among = {queries.front().heap, queries.back().heap + 1};
+  std::ranges::stable_sort(active_.heaps, {},
+                           [lanes = filter_lanes()](const ActiveHeap& each) { return each.heap & (lanes - 1); });
+  const float kept = std::pow(kKeptPerHeap, static_cast<float>(active_.heaps.size()));
+  std::int32_t step = 0;
+  for (; !active_.heaps.empty(); ++step) {
     Tile& tile = tiles_[step % tiles];
-    const TileFinds finds = filter_tile(splits, tile.number, step, active_, narrow);
+    const TileFinds finds = filter_tile(splits, tile.number, step, active_);
     if (step < tiles) tile.score = kept * tile.score < kLeastScore ? 0 : kept * tile.score;
     tile.score += static_cast<float>(finds.steps);
     effort_.deepest = std::max(effort_.deepest, finds.deepest);
-    effort_.splits += std::ssize(active_) * std::ssize(splits.rules.leave_two) * kTileSplits;
-    std::erase_if(active_, [&](const OpenValues* open) {
-      if (open->empty() || open->lowest_tried(step + 1) < tiles) return open->empty();
-      const ValueBits absent = queries[open - heaps_.data()].absent;
-      if (!absent.empty()) open->add_wanted_since(step + 1 - tiles, classes, absent);
-      return true;
+    effort_.splits += std::ssize(active_.heaps) * std::ssize(splits.rules.leave_two) * kTileSplits;
+    std::erase_if(active_.heaps, [&](ActiveHeap& each) {
+      return each.due <= step + 1 && is_done(each, step + 1, static_cast<std::int32_t>(tiles), classes,
+                                             queries[each.open - heaps_.data()].absent);
     });
   }
   if (step == 0) return;
-  const auto unvisited = tiles_.begin() + std::min(step, tiles);
+  const auto unvisited = tiles_.begin() + std::min<Heap>(step, tiles);
   std::sort(tiles_.begin(), unvisited, comes_first);
   const auto in_place = std::upper_bound(unvisited, tiles_.end(), unvisited[-1], comes_first);
   std::inplace_merge(tiles_.begin(), unvisited, in_place, comes_first);

@@ -22,7 +22,7 @@ struct Query {
   Heap heap = 0;
   ValueBits open;                      // below OpenValues::kLimit
   ValueBits absent = {};               // unless empty, it gains the open values that `search` has tried all splits for
-  std::vector<Heap>* parts = nullptr;  // as in OpenValues; `mark` tells nothing
+  std::vector<Find>* finds = nullptr;  // as in OpenValues; `mark` tells nothing
 };
 
 class OptionSearch {
@@ -32,9 +32,9 @@ class OptionSearch {
     Heap splits = 0;   // about how many splits were tried
   };
 
-  // Clears the open values that a sample of the splits gives. The sample is large enough for most values up to
-  // `largest`. Returns whether it held every split. The queries must ascend by heap, here and below.
-  bool mark(const SplitsInView& splits, std::span<const Query> queries, Value largest);
+  // Clears the open values that about `count` splits of each rest give: the likeliest, or all if there are no more. The
+  // queries must ascend by heap, here and below.
+  void mark(const SplitsInView& splits, std::span<const Query> queries, Heap count);
 
   // Clears open values that are options, until each query has no open value left or its lowest is no option.
   void search(const SplitsInView& splits, std::span<const Query> queries);
@@ -62,7 +62,7 @@ class OptionSearch {
 
   std::vector<Tile> tiles_;  // by falling score, then by number
   std::vector<OpenValues> heaps_;
-  std::vector<OpenValues*> active_;
+  ActiveHeaps active_;
   std::vector<std::uint8_t> flags_;
   std::vector<std::uint64_t> marked_;
   Effort effort_;

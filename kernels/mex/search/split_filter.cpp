@@ -16,31 +16,36 @@ namespace grundy::HWY_NAMESPACE {
 // Removals that lie within this distance of each other share one cutting of the larger parts into bytes.
 constexpr Heap kMostDigitsApart = 256;
 constexpr ValueClasses kClasses{WidestTable::kBits};
-constexpr int kVectorsInStride = 4;
-constexpr Heap kStrideSplits = kVectorsInStride * kByteLanes;
 
-// Some values, each cut into the two bytes of ValueClasses.
+// One word tells of so many splits of a heap. Each bit stands for one lane of kVectorsInStride vectors.
+constexpr Heap kWordSplits = 512;
+constexpr int kVectorsInStride = kWordSplits / 64;
+constexpr Heap kStrideSplits = kVectorsInStride * kByteLanes;
+constexpr Heap kWordsInTile = kTileSplits / kWordSplits;
+
+constexpr std::size_t kHeapsInTeam = 4;
+constexpr std::size_t kHeapsInLot = 64 / kWordsInTile;
+
+// Some values, each cut into the two bytes of ValueClasses. A middle byte lies kCount places after its outer byte.
 template <Heap kCount>
 struct CutValues {
-  alignas(kLineBytes) std::uint8_t outer[kCount];
-  alignas(kLineBytes) std::uint8_t middle[kCount];
+  static constexpr Heap kToMiddle = kCount;
+
+  alignas(kLineBytes) std::uint8_t bytes[2 * kCount];
 
   // The compiler vectorises it.
   HWY_INLINE void cut(const ShortValue* HWY_RESTRICT values, Heap count, Heap first_place) {
     for (Heap i = 0; i < count; ++i) {
-      outer[first_place + i] = kClasses.outer_byte(values[i]);
-      middle[first_place + i] = kClasses.middle_byte(values[i]);
+      bytes[first_place + i] = kClasses.outer_byte(values[i]);
+      bytes[first_place + i + kToMiddle] = kClasses.middle_byte(values[i]);
     }
   }
 };
 
-// Place i stands for the smaller part last_part - i, so that both parts run the same way. Places that hold no split
-// keep stale bytes, whose matches are ignored.
 struct TileBytes {
-  CutValues<kTileSplits> small;
-  // The larger parts. In the smallest rest that is searched, place i here pairs with place i of `small`. In a rest that
-  // is d counters larger, place i + d does.
-  CutValues<kTileSplits + kMostHeapsApart + kMostDigitsApart> large;
+  // Place i stands for the tile's last part less i, so that both parts run the same way.
+  CutValues<kTileSplits + kMostSkew + 1> small;
+  CutValues<kTileSplits + kMostHeapsApart + kMostDigitsApart + 2 * (kMostSkew + 1)> large;
 };
 
 HWY_INLINE void reverse(const ShortValue* values, Heap count, ShortValue* reversed) {
@@ -51,137 +56,168 @@ HWY_INLINE void reverse(const ShortValue* values, Heap count, ShortValue* revers
   std::reverse_copy(values, values + count, reversed);
 }
 
-constexpr std::size_t kHeapsInLot = 64;
+HWY_INLINE std::uint64_t nonzero_words(const std::array<std::uint64_t, 64>& words) {
+  const WordTag tag;
+  std::uint64_t bits = 0;
+  for (std::size_t i = 0; i < words.size(); i += hn::MaxLanes(tag))
+    bits |= mask_bits(tag, hn::Eq(hn::LoadU(tag, &words[i]), hn::Zero(tag))) << i;
+  return ~bits;
+}
 
-// For each heap of a lot, the lanes in which one of a stride's vectors seems to have a wanted value.
-using Matches = std::array<std::uint64_t, kHeapsInLot>;
+// A rest's tile is moved towards the smaller parts by its skew, so that its larger parts start at a whole vector.
+HWY_INLINE Heap skew_of(Heap rest) { return -rest & (kByteLanes - 1); }
 
-// Tests one stride of splits for every heap of the lot, and returns a bit for each heap with a match. No branch or
-// address depends on a match, so the loop never stalls on one. The larger parts of heap n start at place n + `shift`.
-template <bool kNarrow>
-HWY_INLINE std::uint64_t find_matches(std::span<OpenValues* const> lot, const TileBytes& bytes, Heap place, Heap shift,
-                                      Matches& matches) {
+// The splits of one tile, by one removal. Places that hold no split keep stale bytes, whose matches are ignored.
+struct Pass {
+  const SplitsInView& splits;
+  const TileBytes& bytes;
+  std::int32_t step;
+  Heap last_part;
+  Heap removed;
+  Heap origin;  // the rest whose larger parts start at place 0
+  bool whole;   // every place of every heap holds a split
+};
+
+// Tests the splits for heaps of one skew, which share each load of the smaller parts. It branches on no match.
+template <std::size_t kHeaps, bool kNarrow>
+HWY_INLINE void find_matches(const Pass& pass, const ActiveHeap* heaps, std::uint64_t* matches) {
   const ByteTag tag;
-  Bytes small_outer[kVectorsInStride];
-  Bytes small_middle[kVectorsInStride];
-  for (int i = 0; i < kVectorsInStride; ++i) {
-    small_outer[i] = hn::Load(tag, bytes.small.outer + place + i * kByteLanes);
-    small_middle[i] = hn::Load(tag, bytes.small.middle + place + i * kByteLanes);
-  }
-  std::uint64_t matched = 0;
-  for (std::size_t number = lot.size(); number-- > 0;) {
-    const OpenValues& open = *lot[number];
-    const WidestTable outer_bytes(open.outer_bytes.data());
-    const WidestTable middle_bytes(open.middle_bytes.data());
-    Bytes differs[kVectorsInStride];
-    for (int i = 0; i < kVectorsInStride; ++i) {
-      const Heap large = open.heap + shift + place + i * kByteLanes;
-      const Bytes outer = hn::Xor(small_outer[i], hn::LoadU(tag, bytes.large.outer + large));
-      differs[i] =
-          hn::Xor3(middle_bytes.by_low_bits(outer), small_middle[i], hn::LoadU(tag, bytes.large.middle + large));
-      if constexpr (!kNarrow) differs[i] = hn::Or(differs[i], hn::Xor(outer_bytes.by_low_bits(outer), outer));
-      if (i > 0) differs[0] = hn::Min(differs[0], differs[i]);
+  const Heap skew = skew_of(heaps[0].heap - pass.removed);
+  const std::uint8_t* small = pass.bytes.small.bytes + skew;
+  const std::uint8_t* large[kHeaps];
+  for (std::size_t i = 0; i < kHeaps; ++i)
+    large[i] = pass.bytes.large.bytes + (heaps[i].heap - pass.removed + skew - pass.origin);
+  for (Heap stride = 0; stride < kTileSplits / kStrideSplits; ++stride, small += kStrideSplits) {
+    Bytes least[kHeaps];
+#pragma GCC unroll 8
+    for (Heap place = 0; place < kStrideSplits; place += kByteLanes) {
+      const Bytes small_outer = in_register(hn::LoadU(tag, small + place));
+      const Bytes small_middle = in_register(hn::LoadU(tag, small + pass.bytes.small.kToMiddle + place));
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i < kHeaps; ++i) {
+        const Bytes outer = hn::Xor(small_outer, hn::Load(tag, large[i] + place));
+        Bytes differs = hn::Xor3(WidestTable(heaps[i].open->middle_bytes.data()).by_low_bits(outer), small_middle,
+                                 hn::Load(tag, large[i] + pass.bytes.large.kToMiddle + place));
+        if constexpr (!kNarrow)
+          differs = hn::Or(differs, hn::Xor(WidestTable(heaps[i].open->outer_bytes.data()).by_low_bits(outer), outer));
+        least[i] = in_register(place == 0 ? differs : hn::Min(least[i], differs));
+      }
     }
-    matches[number] = mask_bits(tag, hn::Eq(differs[0], hn::Zero(tag)));
-    matched = 2 * matched + (matches[number] != 0 ? 1 : 0);
+    for (std::size_t i = 0; i < kHeaps; ++i) {
+      std::uint64_t& word = matches[i * kWordsInTile + stride * kByteLanes / 64];
+      const Heap bit = stride * kByteLanes % 64;
+      word = (bit == 0 ? 0 : word) | mask_bits(tag, hn::Eq(least[i], hn::Zero(tag))) << bit;
+      large[i] += kStrideSplits;
+    }
   }
-  return matched;
+}
+
+template <bool kNarrow, std::size_t kHeaps = kHeapsInTeam>
+HWY_NOINLINE void find_matches(const Pass& pass, std::span<ActiveHeap> heaps, std::uint64_t* matches) {
+  if constexpr (kHeaps > 1) {
+    if (heaps.size() < kHeaps) return find_matches<kNarrow, kHeaps - 1>(pass, heaps, matches);
+  }
+  find_matches<kHeaps, kNarrow>(pass, heaps.data(), matches);
 }
 
 // Checks the lanes that matched against the full values, so a false match of bytes does no harm. It tries all of a
 // lane's splits, which is cheaper than a branch to find the one that matched. `top_part` is the smaller part of the
-// stride's first lane, and `within` clamps a part to the heap's legal range.
+// word's first split, and `within` clamps a part to the heap's legal range.
 template <class Within>
-HWY_INLINE void check_matches(std::uint64_t lanes, HistoryView history, Heap rest, Heap top_part, Within within,
-                              OpenValues& open, Heap& deepest) {
-  for (; lanes != 0; lanes &= lanes - 1) {
-    const Heap first_part = top_part - std::countr_zero(lanes);
-    for (int vector = 0; vector < kVectorsInStride; ++vector) {
-      const Heap part = within(first_part - vector * kByteLanes);
-      const Value option = history.data[part] ^ history[rest - part];
-      if (open.parts != nullptr && open.lacks(option, kClasses)) open.parts->push_back(part);
-      open.offer(option, kClasses);
+HWY_INLINE void check_matches(std::uint64_t word, const Pass& pass, ActiveHeap& heap, Heap top_part, Within within,
+                              TileFinds& finds) {
+  OpenValues& open = *heap.open;
+  const Heap rest = heap.heap - pass.removed;
+  const ShortValue* const small = pass.splits.history.data;
+  const ShortValue* const large = pass.splits.history.at(rest - within(top_part)) + within(top_part);
+  do {
+    const unsigned bit = std::countr_zero(word);
+    const Heap first_part = top_part - bit / kByteLanes * kStrideSplits - bit % kByteLanes;
+    const auto part = [&](int vector) { return within(first_part - vector * kByteLanes); };
+    const auto found_by = [&](int vector) {
+      return open.class_if_lowest(small[part(vector)] ^ large[-part(vector)], kClasses);
+    };
+    std::uint64_t found = 0;
+#pragma GCC unroll 8
+    for (int vector = 0; vector < kVectorsInStride; ++vector) found |= found_by(vector);
+    for (; found != 0; found &= found - 1) {
+      const int number = std::countr_zero(found);
+      int vector = 0;
+      while (open.finds != nullptr && found_by(vector) != std::uint64_t{1} << number) ++vector;
+      const std::int32_t steps = open.strike(number, pass.step, kClasses);
+      if (open.finds != nullptr) open.finds->push_back({part(vector), rest - part(vector), steps});
+      finds.steps += steps;
     }
-    deepest = std::max(deepest, within(first_part));
+    finds.deepest = std::max(finds.deepest, part(0));
+  } while ((word &= word - 1) != 0);
+  heap.due = open.empty() ? 0 : heap.due;
+}
+
+template <bool kNarrow>
+HWY_INLINE void filter_lot(const Pass& pass, std::span<ActiveHeap> lot, TileFinds& finds) {
+  std::array<std::uint64_t, 64> matches;
+  std::fill(matches.begin() + lot.size() * kWordsInTile, matches.end(), 0);
+  for (std::size_t first = 0, end = 0; first < lot.size(); first = end) {
+    const std::size_t most = std::min(lot.size(), first + kHeapsInTeam);
+    while (end < most && skew_of(lot[end].heap) == skew_of(lot[first].heap)) ++end;
+    find_matches<kNarrow>(pass, lot.subspan(first, end - first), &matches[first * kWordsInTile]);
+  }
+  for (std::uint64_t matched = nonzero_words(matches); matched != 0; matched &= matched - 1) {
+    const unsigned number = std::countr_zero(matched);
+    ActiveHeap& heap = lot[number / kWordsInTile];
+    const Heap rest = heap.heap - pass.removed;
+    const Heap top_part = pass.last_part - skew_of(rest) - number % kWordsInTile * kWordSplits;
+    if (pass.whole) {
+      check_matches(matches[number], pass, heap, top_part, std::identity(), finds);
+    } else if (const Range parts = overlap({top_part - kWordSplits + 1, top_part + 1},
+                                           {pass.splits.first_part(rest), pass.splits.end_part(rest)});
+               parts.size() > 0) {
+      const auto within = [parts](Heap part) { return std::clamp(part, parts.first, parts.end - 1); };
+      check_matches(matches[number], pass, heap, top_part, within, finds);
+    }
   }
 }
 
-// A tile's splits of some heaps, by one removal.
-struct Lot {
-  std::span<OpenValues* const> heaps;
-  Heap removed;
-  Heap least_rest;  // the rest whose larger parts start at place 0 of TileBytes::large
-  bool narrow;
-};
-
-// Returns a bit for each heap that may have found something.
-HWY_INLINE std::uint64_t filter_lot(const SplitsInView& splits, Range tile_parts, const TileBytes& bytes,
-                                    const Lot& lot, Heap& deepest) {
-  const HistoryView history = splits.history;
-  const Heap end_part = splits.end_part(lot.heaps.back()->heap - lot.removed);
-  const bool whole = splits.first_part(lot.heaps.back()->heap - lot.removed) <= tile_parts.first &&
-                     splits.end_part(lot.heaps.front()->heap - lot.removed) >= tile_parts.end;
-  const Heap shift = -lot.removed - lot.least_rest;
-  std::uint64_t ever_matched = 0;
-  for (Heap place = kTileSplits - kStrideSplits; place >= 0 && tile_parts.end - place - kStrideSplits < end_part;
-       place -= kStrideSplits) {
-    Matches matches;
-    std::uint64_t matched = lot.narrow ? find_matches<true>(lot.heaps, bytes, place, shift, matches)
-                                       : find_matches<false>(lot.heaps, bytes, place, shift, matches);
-    for (ever_matched |= matched; matched != 0; matched &= matched - 1) {
-      const int number = std::countr_zero(matched);
-      OpenValues& open = *lot.heaps[number];
-      const Heap rest = open.heap - lot.removed;
-      const Heap top_part = tile_parts.end - 1 - place;
-      if (whole) {
-        check_matches(matches[number], history, rest, top_part, std::identity(), open, deepest);
-      } else if (const Range parts = overlap(tile_parts, {splits.first_part(rest), splits.end_part(rest)});
-                 parts.size() > 0) {
-        const auto within = [parts](Heap part) { return std::clamp(part, parts.first, parts.end - 1); };
-        check_matches(matches[number], history, rest, top_part, within, open, deepest);
-      }
-    }
-  }
-  return ever_matched;
-}
-
-TileFinds filter_tile(const SplitsInView& splits, Heap tile, std::int64_t step, std::span<OpenValues* const> heaps,
-                      bool narrow) {
-  assert(heaps.back()->heap - heaps.front()->heap < kMostHeapsApart);
+TileFinds filter_tile(const SplitsInView& splits, Heap tile, std::int32_t step, ActiveHeaps& active) {
+  const Range heaps = active.among;
+  assert(heaps.size() <= kMostHeapsApart);
   thread_local TileBytes bytes;
   const HistoryView history = splits.history;
   const std::vector<Heap>& all_removals = splits.rules.leave_two;
-  const Range tile_parts{tile * kTileSplits + 1, (tile + 1) * kTileSplits + 1};
-  const Heap last_part = tile_parts.end - 1;
-  const Heap end_part = std::min(tile_parts.end, splits.end_part(heaps.back()->heap - all_removals.front()));
-  const Heap known_parts = std::min(end_part, splits.known_end) - tile_parts.first;
-  if (known_parts <= 0) return {};
-  ShortValue reversed[kTileSplits];
-  reverse(history.data + tile_parts.first, known_parts, reversed);
-  bytes.small.cut(reversed, known_parts, kTileSplits - known_parts);
+  const Heap last_part = (tile + 1) * kTileSplits;
+  const Range tile_parts{last_part - kTileSplits - kByteLanes + 2, last_part + 1};
+  const Range small =
+      overlap(tile_parts, {1, std::min(splits.end_part(heaps.end - 1 - all_removals.front()), splits.known_end)});
+  if (small.size() <= 0) return {};
+  ShortValue reversed[kTileSplits + kMostSkew];
+  reverse(history.data + small.first, small.size(), reversed);
+  bytes.small.cut(reversed, small.size(), tile_parts.end - small.end);
 
   TileFinds finds;
   for (auto next = all_removals.begin(); next != all_removals.end();) {
     const std::span removals(next, std::lower_bound(next, all_removals.end(), *next + kMostDigitsApart));
     next += std::ssize(removals);
-    const Heap least_rest = heaps.front()->heap - removals.back();
-    const Range large =
-        overlap({least_rest - end_part + 1, heaps.back()->heap - removals.front() - tile_parts.first + 1},
-                {history.oldest_recent(), splits.known_end});
+    const Range rests{heaps.first - removals.back(), heaps.end - removals.front()};
+    const Heap origin = rests.first + skew_of(rests.first);
+    const Range large = overlap({origin - last_part, rests.end - small.first},
+                                {std::max(history.oldest_recent(), rests.first - small.end + 1), splits.known_end});
     if (large.size() <= 0) continue;
-    bytes.large.cut(history.at(large.first), large.size(), large.first - (least_rest - last_part));
+    bytes.large.cut(history.at(large.first), large.size(), large.first - (origin - last_part));
 
-    for (std::size_t first = 0; first < heaps.size(); first += kHeapsInLot) {
-      const std::span lot = heaps.subspan(first, std::min(kHeapsInLot, heaps.size() - first));
-      std::uint64_t matched = 0;
+    const bool whole =
+        splits.first_part(rests.end - 1) <= tile_parts.first && splits.end_part(rests.first) >= tile_parts.end;
+    for (std::size_t first = 0; first < active.heaps.size(); first += kHeapsInLot) {
+      const std::span lot = std::span(active.heaps).subspan(first, std::min(kHeapsInLot, active.heaps.size() - first));
       for (const Heap removed : removals) {
-        matched |= filter_lot(splits, tile_parts, bytes, {lot, removed, least_rest, narrow}, finds.deepest);
+        const Pass pass{splits, bytes, step, last_part, removed, origin, whole};
+        active.narrow ? filter_lot<true>(pass, lot, finds) : filter_lot<false>(pass, lot, finds);
       }
-      for (; matched != 0; matched &= matched - 1) finds.steps += lot[std::countr_zero(matched)]->renew(step, kClasses);
     }
   }
   return finds;
 }
+
+Heap filter_lanes() { return kByteLanes; }
 
 ValueClasses filter_classes() { return kClasses; }
 
@@ -203,10 +239,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace grundy {
 
-GRUNDY_DISPATCH(TileFinds, filter_tile,
-                (const SplitsInView& splits, Heap tile, std::int64_t step, std::span<OpenValues* const> heaps,
-                 bool narrow),
-                splits, tile, step, heaps, narrow)
+GRUNDY_DISPATCH(TileFinds, filter_tile, (const SplitsInView& splits, Heap tile, std::int32_t step, ActiveHeaps& active),
+                splits, tile, step, active)
+GRUNDY_DISPATCH(Heap, filter_lanes, (), )
 GRUNDY_DISPATCH(ValueClasses, filter_classes, (), )
 GRUNDY_DISPATCH(void, pack_flags, (const std::uint8_t* flags, ValueBits bits), flags, bits)
 

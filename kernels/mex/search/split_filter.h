@@ -12,6 +12,7 @@
 namespace grundy {
 
 inline constexpr Heap kTileSplits = 1024;
+inline constexpr Heap kMostSkew = 63;          // for each rest, all tiles start up to so many parts earlier
 inline constexpr Heap kMostHeapsApart = 1024;  // among those that are searched together
 
 // The splits that a search may use: those in view whose larger part lies below `known_end`.
@@ -30,10 +31,22 @@ struct TileFinds {
   Heap deepest = 0;        // the largest smaller part that was used
 };
 
-// Strikes the wanted values that the splits whose smaller part lies in the tile give. `heaps` must ascend. `narrow`
-// says that ValueClasses::suffice_for holds for all their sets, which saves the second lookup.
-TileFinds filter_tile(const SplitsInView& splits, Heap tile, std::int64_t step, std::span<OpenValues* const> heaps,
-                      bool narrow);
+struct ActiveHeap {
+  Heap heap;
+  OpenValues* open;
+  std::int32_t due = 0;  // the step before which the search looks at it again; the filter sets 0 once nothing is open
+};
+
+struct ActiveHeaps {
+  std::vector<ActiveHeap> heaps;  // those whose distance is a multiple of `filter_lanes` had best be neighbours
+  Range among;
+  bool narrow = false;  // ValueClasses::suffice_for holds for all their sets, which saves the second lookup
+};
+
+// Strikes the wanted values that the splits whose smaller part lies in the tile give.
+TileFinds filter_tile(const SplitsInView& splits, Heap tile, std::int32_t step, ActiveHeaps& active);
+
+Heap filter_lanes();
 
 // The classes that the chosen target's table lookup can tell apart.
 ValueClasses filter_classes();

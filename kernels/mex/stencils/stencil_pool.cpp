@@ -24,9 +24,8 @@ struct DenseStretch {
 
 // Finds the stretches where each index is densest, best first. An index's k-th stretch has its worth divided by k, so
 // that a few frequent indices do not take the whole pool.
-std::vector<DenseStretch> dense_stretches(const OctalRules& rules, const PartClass& parts, HistoryView history,
+std::vector<DenseStretch> dense_stretches(const OctalRules& rules, const DenseIndex& dense, HistoryView history,
                                           Heap visible) {
-  const DenseIndex& dense = parts.dense;
   const auto better = [](const DenseStretch& a, const DenseStretch& b) {
     return std::tie(b.worth, a.distance, a.index) < std::tie(a.worth, b.distance, b.index);
   };
@@ -37,7 +36,7 @@ std::vector<DenseStretch> dense_stretches(const OctalRules& rules, const PartCla
   for (Heap first = 1; first + 2 * kStencilHeaps <= visible; first += kStencilHeaps) {
     const Range middle{first + kStencilHeaps / 2, first + 3 * kStencilHeaps / 2};
     for (Heap part = middle.first; part < middle.end; ++part) {
-      counts[dense.of(history.data[part])] += dense.mask().is_common(part, history.data[part]) == parts.common ? 1 : 0;
+      counts[dense.of(history.data[part])] += dense.mask().is_common(part, history.data[part]) ? 1 : 0;
     }
     for (Heap part = middle.first; part < middle.end; ++part) {
       const Value index = dense.of(history.data[part]);
@@ -77,11 +76,11 @@ void stamp_in_stages(OpenRows& rows, std::span<const Stencil> stencils) {
 
 }  // namespace
 
-StencilPool::StencilPool(const OctalRules& rules, const PartClass& parts, HistoryView history, Heap size, Heap visible,
+StencilPool::StencilPool(const OctalRules& rules, const DenseIndex& dense, HistoryView history, Heap size, Heap visible,
                          int threads)
-    : rules_(rules), parts_(parts), threads_(threads), made_at_(size) {
-  for (const DenseStretch& stretch : dense_stretches(rules, parts_, history, visible)) {
-    stencils_.emplace_back(rules, parts_, history, stretch.distance, stretch.index);
+    : rules_(rules), dense_(dense), threads_(threads), made_at_(size) {
+  for (const DenseStretch& stretch : dense_stretches(rules, dense_, history, visible)) {
+    stencils_.emplace_back(rules, dense_, history, stretch.distance, stretch.index);
     scores_.push_back(stretch.worth / 1000);  // until the trials know better
     depth_ = std::max(depth_, stretch.distance - rules.leave_two.front() + 2 * kStencilHeaps);
   }
@@ -103,7 +102,7 @@ void StencilPool::learn(HistoryView history, Range heaps, Heap blocks) {
   parallel_for(threads_, 2 * blocks, [&](std::int64_t task) {
     const Heap first = heaps.first + (heaps.size() - kStencilHeaps) * (task / 2 + 1) / blocks;
     OpenRows rows;
-    rows.open(parts_, history, {first, first + kStencilHeaps});
+    rows.open(dense_, history, {first, first + kStencilHeaps});
     stamp_in_stages(rows, halves[1 - task % 2]);
     gains[task].resize(halves[task % 2].size());
     rows.try_out(halves[task % 2], gains[task]);

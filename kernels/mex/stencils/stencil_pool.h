@@ -12,7 +12,7 @@ namespace grundy {
 class StencilPool {
  public:
   // Chooses stencils for the heaps from `size` on, with no part above `visible`. `rules` must outlive this.
-  StencilPool(const OctalRules& rules, const PartClass& parts, HistoryView history, Heap size, Heap visible,
+  StencilPool(const OctalRules& rules, const DenseIndex& dense, HistoryView history, Heap size, Heap visible,
               int threads);
 
   // The largest smaller part that they use.
@@ -33,7 +33,7 @@ class StencilPool {
   void learn(HistoryView history, Range heaps, Heap blocks);
 
   const OctalRules& rules_;
-  const PartClass parts_;
+  const DenseIndex dense_;
   const int threads_;
   const Heap made_at_;
   Heap depth_ = 0;

@@ -27,17 +27,16 @@ HWY_INLINE hn::Vec<RowTag> load_row(const std::uint8_t* bytes) {
 HWY_INLINE Heap sources_back(const Stencil& stencil) { return stencil.distance + kStencilHeaps - 1; }
 
 // For each larger part that the stencil is laid against, from the furthest on, finds the row of the option that the two
-// give. A part of the wrong class gets a spare row. The compiler vectorises it.
+// give. A rare part gets a spare row. The compiler vectorises it.
 HWY_INLINE void place_rows(const OpenRows::Block& block, const Stencil& stencil, RowPlaces& places) {
-  const Mask& mask = block.parts->dense.mask();
+  const Mask& mask = block.dense->mask();
   const ShortValue* HWY_RESTRICT const values = block.first_value - sources_back(stencil);
   const auto bits = static_cast<ShortValue>(mask.bits);
-  const auto below = static_cast<ShortValue>(block.parts->dense.bits_below_dropped());
+  const auto below = static_cast<ShortValue>(block.dense->bits_below_dropped());
   constexpr ShortValue kOtherClass = 1 << 15;  // past every row
   const ShortValue swaps_every = mask.phase ? kOtherClass : 0;
   const ShortValue count = block.row_count;
-  ShortValue flips =
-      stencil.index | (mask.swaps_at(block.first - sources_back(stencil)) == block.parts->common ? 0 : kOtherClass);
+  ShortValue flips = stencil.index | (mask.swaps_at(block.first - sources_back(stencil)) ? 0 : kOtherClass);
   for (ShortValue i = 0; i < kStencilHeaps; ++i, flips += swaps_every) {
     const ShortValue index = ((values[i] >> 1) & ~below) | (values[i] & below);
     ShortValue parity = values[i] & bits;
@@ -55,7 +54,6 @@ HWY_INLINE void lay_stencils(const OpenRows::Block& block, std::span<const Stenc
   auto* const rows = reinterpret_cast<std::uint8_t*>(block.rows);
   for (std::size_t number = 0; number < stencils.size(); ++number) {
     const Stencil& stencil = stencils[number];
-    if (stencil.distance <= block.unknown) continue;
     const Stencil& later = stencils[std::min(number + kFetchedAhead, stencils.size() - 1)];
     const ShortValue* const later_values = block.first_value - sources_back(later);
     alignas(kLineBytes) RowPlaces places;
@@ -119,15 +117,12 @@ GRUNDY_DISPATCH(void, try_out_rows,
                 stencils, gains)
 GRUNDY_DISPATCH(OpenRows::Count, count_rows, (std::span<const OpenRows::Row> rows), rows)
 
-Stencil::Stencil(const OctalRules& rules, const PartClass& parts, HistoryView history, Heap first_distance,
+Stencil::Stencil(const OctalRules& rules, const DenseIndex& dense, HistoryView history, Heap first_distance,
                  Value of_index)
     : distance(first_distance), index(static_cast<ShortValue>(of_index)) {
   constexpr Heap kWords = 2 * kStencilHeaps / 64;
   std::uint64_t found[kWords + 1] = {};
-  const auto value_at = [&](Heap part) {
-    return parts.common ? parts.dense.common_value(part, index) : parts.dense.rare_value(part, index);
-  };
-  const Value values[] = {value_at(0), value_at(1)};
+  const Value values[] = {dense.common_value(0, index), dense.common_value(1, index)};
   for (const Heap removed : rules.leave_two) {
     for (Heap bit = std::max<Heap>(removed + 1 - distance, 0); bit < 64 * kWords; ++bit) {
       const Heap part = distance + bit - removed;
@@ -142,10 +137,10 @@ Stencil::Stencil(const OctalRules& rules, const PartClass& parts, HistoryView hi
   }
 }
 
-void OpenRows::open(const PartClass& parts, HistoryView history, Range heaps) {
+void OpenRows::open(const DenseIndex& dense, HistoryView history, Range heaps) {
   assert(heaps.size() <= kStencilHeaps);
   std::array<Value, kStencilHeaps> limits{};
-  for (Heap i = 0; i < heaps.size(); ++i) limits[i] = parts.dense.rare_below(heaps.first + i, history[heaps.first + i]);
+  for (Heap i = 0; i < heaps.size(); ++i) limits[i] = dense.rare_below(heaps.first + i, history[heaps.first + i]);
   const Value count = std::ranges::max(limits);
   rows_.assign(count + kSpareRows, {});
   for (Heap i = 0; i < heaps.size(); ++i) {
@@ -154,37 +149,7 @@ void OpenRows::open(const PartClass& parts, HistoryView history, Range heaps) {
   for (Value index = count; index-- > 0;) {
     for (Heap word = 0; word < kStencilHeaps / 64; ++word) rows_[index].heaps[word] |= rows_[index + 1].heaps[word];
   }
-  block_ = {&parts, heaps.first, history.at(heaps.first), rows_.data(), static_cast<ShortValue>(count)};
-}
-
-void OpenRows::open_all(Value indices) {
-  Row all{};
-  all.heaps.fill(~std::uint64_t{0});
-  rows_.assign(indices + kSpareRows, all);
-}
-
-void OpenRows::place(const PartClass& parts, HistoryView history, Heap first, Heap known_end) {
-  const std::size_t indices = rows_.size() - kSpareRows;
-  block_ = {&parts, first, history.at(first), rows_.data(), static_cast<ShortValue>(indices), first - known_end};
-}
-
-// Transposes squares of 64 by 64 bits, by swapping ever smaller quarters.
-void OpenRows::write_by_heap(Heap heaps, std::uint64_t* words, std::size_t stride) const {
-  for (std::size_t word = 0; word < block_.row_count / 64U; ++word) {
-    std::array<Row, 64> square;
-    std::copy_n(&rows_[64 * word], 64, square.begin());
-    std::uint64_t low = 0xffffffff;
-    for (int half = 32; half > 0; half /= 2, low ^= low << half) {
-      for (int row = 0; row < 64; row = (row + half + 1) & ~half) {
-        for (std::size_t i = 0; i < kStencilHeaps / 64; ++i) {
-          const std::uint64_t swapped = (square[row].heaps[i] >> half ^ square[row + half].heaps[i]) & low;
-          square[row].heaps[i] ^= swapped << half;
-          square[row + half].heaps[i] ^= swapped;
-        }
-      }
-    }
-    for (Heap heap = 0; heap < heaps; ++heap) words[heap * stride + word] = square[heap % 64].heaps[heap / 64];
-  }
+  block_ = {&dense, heaps.first, history.at(heaps.first), rows_.data(), static_cast<ShortValue>(count)};
 }
 
 void OpenRows::stamp(std::span<const Stencil> stencils) { stamp_rows(block_, stencils); }

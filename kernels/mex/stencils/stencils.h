@@ -1,6 +1,6 @@
-// A stencil covers a stretch of small parts, and has a bit for each of them that has one chosen index. Laid against one
-// larger part, it shows which heaps of a block split into that part and one of the stencil's. All those splits give the
-// same option. So if the index fills a tenth of the stretch, one AND finds that option for a tenth of the block. A
+// A stencil covers a stretch of small parts, and has a bit for each common one that has one chosen index. Laid against
+// one larger part, it shows which heaps of a block split into that part and one of the stencil's. All those splits give
+// the same option. So if the index fills a tenth of the stretch, one AND finds that option for a tenth of the block. A
 // block has 256 heaps, and each stencil is laid against 256 larger parts in a row.
 #pragma once
 
@@ -16,19 +16,10 @@ namespace grundy {
 
 inline constexpr Heap kStencilHeaps = 256;  // in a block; and the larger parts that a stencil is laid against
 
-// The class of the parts that stencils use. Two parts of one class give a rare option.
-struct PartClass {
-  DenseIndex dense;
-  bool common;
-
-  // Under this mask every heap is rare, and every value is its own index.
-  static PartClass all() { return {DenseIndex({1 << 15, std::nullopt}), false}; }
-};
-
 struct alignas(kLineBytes) Stencil {
   // A distance is a part plus a splitting removal. The stencil covers 2 * kStencilHeaps distances from `first_distance`
   // on, and notes those for which some such part has this index.
-  Stencil(const OctalRules& rules, const PartClass& parts, HistoryView history, Heap first_distance, Value of_index);
+  Stencil(const OctalRules& rules, const DenseIndex& dense, HistoryView history, Heap first_distance, Value of_index);
 
   // Bit i of gaps[s] is clear if such a part lies at distance + s + i. There are eight shifted copies, so that a plain
   // load of bytes can start at any bit.
@@ -44,17 +35,8 @@ class OpenRows {
     std::array<std::uint64_t, kStencilHeaps / 64> heaps;
   };
 
-  // Opens every rare value below the values of these heaps, which are at most kStencilHeaps. `parts` must outlive this.
-  void open(const PartClass& parts, HistoryView history, Range heaps);
-
-  // Opens so many indices, for a block that `place` then names.
-  void open_all(Value indices);
-
-  // The heaps from `known_end` on have no values yet, and a stencil that would read one is passed over.
-  void place(const PartClass& parts, HistoryView history, Heap first, Heap known_end);
-
-  // Writes what is open heap by heap, a bit for each index, `stride` words apart. The indices must fill whole words.
-  void write_by_heap(Heap heaps, std::uint64_t* words, std::size_t stride) const;
+  // Opens every rare value below the values of these heaps, which are at most kStencilHeaps. `dense` must outlive this.
+  void open(const DenseIndex& dense, HistoryView history, Range heaps);
 
   // Closes what the stencils reach. The history must show their distances and a block more, before the first heap.
   void stamp(std::span<const Stencil> stencils);
@@ -72,12 +54,11 @@ class OpenRows {
 
   // What the vector code needs.
   struct Block {
-    const PartClass* parts = nullptr;
+    const DenseIndex* dense = nullptr;
     Heap first = 0;
     const ShortValue* first_value = nullptr;
     Row* rows = nullptr;
     ShortValue row_count = 0;
-    Heap unknown = 0;  // so many heaps just before `first` have no value yet
   };
   // Splits that are of no use go to these rows. They take turns, so that no store has to wait for the one before.
   static constexpr int kSpareRows = 32;

@@ -93,7 +93,8 @@ void Leftovers::search_together(const SplitsInView& splits, std::span<const Quer
     Value count = 0;
     for (const std::uint64_t word : query.open) count += word == 0 ? 0 : std::popcount(word);
     // Marking splits one by one pays only if many values are open, as happens when the sieve works badly.
-    if (count > 3 + proposal / 8) search_.mark(splits, {&query, 1}, proposal);
+    if (count > 3 + proposal / 8)
+      search_.mark(splits, {&query, 1}, cost::kMarksPerValue * proposal / std::ssize(rules_.leave_two) + 64);
   }
   if (!in_range.empty()) search_.search_where_found(splits, in_range);
 }

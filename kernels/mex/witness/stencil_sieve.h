@@ -10,7 +10,7 @@ class StencilSieve : public Sieve {
  public:
   // See StencilPool.
   StencilSieve(const OctalRules& rules, const Mask& mask, HistoryView history, Heap size, Heap visible, int threads)
-      : parts_{DenseIndex(mask), true}, pool_(rules, parts_, history, size, visible, threads) {}
+      : dense_(mask), pool_(rules, dense_, history, size, visible, threads) {}
 
   Units units() const override { return {kStencilHeaps / 4, kTileBlocks * kStencilHeaps}; }
   Heap depth() const override { return pool_.depth(); }
@@ -21,7 +21,7 @@ class StencilSieve : public Sieve {
  private:
   static constexpr Heap kTileBlocks = 4;  // what stencils leave open in so many blocks is searched for together
 
-  const PartClass parts_;
+  const DenseIndex dense_;
   StencilPool pool_;
 };
 

@@ -26,13 +26,13 @@ TEST(BlockScanner, AgreesWithTheSparseMethod) {
   }
 }
 
-TEST(BlockScanner, AgreesOnceItLaysStencils) {
+TEST(BlockScanner, AgreesOnceItMarksUsefulParts) {
   constexpr Heap kFirst = 12'001;
   constexpr Heap kSize = 14'000;
   for (const char* code : {"grundy", "0.06", "0.64", "0.374"}) {
     const OctalRules rules = rules_of(code);
     const SparseRun expected = sparse_run(rules, kSize);
-    ASSERT_TRUE(cost::scan_takes_stencils(kFirst, expected.largest)) << code;
+    ASSERT_TRUE(cost::scan_takes_useful_parts(kFirst, std::ssize(rules.leave_two), expected.largest)) << code;
     on_every_target([&](const std::string& target) {
       for (const int threads : {1, 2, 7}) {
         std::vector<ShortValue> values(expected.values.begin(), expected.values.begin() + kFirst);

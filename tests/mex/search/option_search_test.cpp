@@ -53,7 +53,7 @@ TEST(OptionSearch, StrikesOnlyOptionsAndStopsOnlyAtAValueThatIsNone) {
         for (const bool marks_first : {false, true}) {  // the second turn has a learnt order
           std::vector<std::vector<std::uint64_t>> open = asked;
           for (std::size_t i = 0; i < queries.size(); ++i) queries[i].open = open[i];
-          if (marks_first) search.mark(splits, queries, 30);
+          if (marks_first) search.mark(splits, queries, 500);
           search.search(splits, queries);
           for (std::size_t i = 0; i < queries.size(); ++i) {
             EXPECT_EQ(lowest_of(open[i]), absent[i]) << code << " at " << queries[i].heap << " on " << target;

@@ -33,15 +33,14 @@ std::vector<ShortValue> made_up_values(const DenseIndex& dense, Value bound, Hea
   return values;
 }
 
-OpenOptions without_splits_of(const Stencil& stencil, OpenOptions open, const OctalRules& rules, const PartClass& parts,
-                              HistoryView history, Heap first) {
-  const DenseIndex& dense = parts.dense;
-  const auto in_class = [&](Heap part) { return dense.mask().is_common(part, history[part]) == parts.common; };
+OpenOptions without_splits_of(const Stencil& stencil, OpenOptions open, const OctalRules& rules,
+                              const DenseIndex& dense, HistoryView history, Heap first) {
+  const auto is_common = [&](Heap part) { return dense.mask().is_common(part, history[part]); };
   for (Heap large = first - stencil.distance - kStencilHeaps + 1; large <= first - stencil.distance; ++large) {
-    if (!in_class(large)) continue;
+    if (!is_common(large)) continue;
     for (const Heap removed : rules.leave_two) {
       for (Heap part = 1; part + removed < stencil.distance + 2 * kStencilHeaps; ++part) {
-        if (!in_class(part) || dense.of(history[part]) != stencil.index) continue;
+        if (!is_common(part) || dense.of(history[part]) != stencil.index) continue;
         open.erase({large + part + removed, dense.of(history[part] ^ history[large])});
       }
     }
@@ -58,7 +57,6 @@ TEST(Stencils, CloseExactlyTheOptionsOfTheirSplits) {
                                                  {"0.007", Mask{0xffa0, std::nullopt}, 32'768, 3}}) {
     const OctalRules rules = rules_of(code);
     const DenseIndex dense(mask);
-    const PartClass parts{dense, true};
     const Range heaps{kFirst, kFirst + count};
     std::vector<ShortValue> values = made_up_values(dense, bound, kFirst, random);
     const HistoryView history{values.data()};
@@ -73,9 +71,9 @@ TEST(Stencils, CloseExactlyTheOptionsOfTheirSplits) {
     std::vector<int> gains;
     OpenOptions left = opened;
     for (const Heap distance : {rules.leave_two.front() + 1, Heap{300}, Heap{777}, Heap{1024}, Heap{1001}}) {
-      const Stencil& stencil = stencils.emplace_back(rules, parts, history, distance, random() % 6);
-      gains.push_back(opened.size() - without_splits_of(stencil, opened, rules, parts, history, kFirst).size());
-      left = without_splits_of(stencil, left, rules, parts, history, kFirst);
+      const Stencil& stencil = stencils.emplace_back(rules, dense, history, distance, random() % 6);
+      gains.push_back(opened.size() - without_splits_of(stencil, opened, rules, dense, history, kFirst).size());
+      left = without_splits_of(stencil, left, rules, dense, history, kFirst);
     }
     ASSERT_LT(left.size(), opened.size()) << code;
     std::set<Heap> heaps_left;
@@ -84,7 +82,7 @@ TEST(Stencils, CloseExactlyTheOptionsOfTheirSplits) {
     on_every_target([&, &game = code](const std::string& target) {
       SCOPED_TRACE(game + (" on " + target));
       OpenRows rows;
-      rows.open(parts, history, heaps);
+      rows.open(dense, history, heaps);
       std::vector<int> estimates(stencils.size());
       rows.try_out(stencils, estimates);
       for (std::size_t i = 0; i < gains.size(); ++i) EXPECT_GE(64 * estimates[i], gains[i]);
@@ -97,41 +95,6 @@ TEST(Stencils, CloseExactlyTheOptionsOfTheirSplits) {
       EXPECT_EQ(estimates, std::vector(stencils.size(), 0));
     });
   }
-}
-
-TEST(Stencils, GiveTheScanEachHeapsOpenValuesWithoutReadingUnknownHeaps) {
-  constexpr Heap kFirst = 3000;
-  constexpr Heap kUnknown = 40;
-  constexpr Heap kHeaps = 200;
-  constexpr Value kBound = 128;
-  const OctalRules rules = rules_of("0.44");
-  const PartClass parts = PartClass::all();
-  std::mt19937 random(2);
-  std::vector<ShortValue> values(kFirst);
-  for (Heap heap = 0; heap < kFirst; ++heap) values[heap] = random() % (heap < kFirst / 2 ? 6 : kBound);
-  const HistoryView history{values.data()};
-
-  OpenOptions left;
-  for (Heap heap = kFirst; heap < kFirst + kHeaps; ++heap) {
-    for (Value value = 0; value < kBound; ++value) left.emplace(heap, value);
-  }
-  std::vector<Stencil> stencils;
-  for (const Heap distance : {Heap{2}, kUnknown, kUnknown + 1, Heap{900}}) {
-    stencils.emplace_back(rules, parts, history, distance, random() % 6);
-    if (distance > kUnknown) left = without_splits_of(stencils.back(), left, rules, parts, history, kFirst);
-  }
-  std::vector<std::uint64_t> expected(3 * kHeaps);
-  for (const auto& [heap, value] : left) expected[3 * (heap - kFirst) + value / 64] |= std::uint64_t{1} << value % 64;
-
-  on_every_target([&](const std::string& target) {
-    OpenRows rows;
-    rows.open_all(kBound);
-    rows.place(parts, history, kFirst, kFirst - kUnknown);
-    rows.stamp(stencils);
-    std::vector<std::uint64_t> words(expected.size());
-    rows.write_by_heap(kHeaps, words.data(), 3);
-    EXPECT_EQ(words, expected) << target;
-  });
 }
 
 }  // namespace
