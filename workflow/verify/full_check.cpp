@@ -1,7 +1,6 @@
 #include "workflow/verify/full_check.h"
 
 #include <algorithm>
-#include <chrono>
 
 #include "kernels/support/packing.h"
 #include "workflow/verify/checker_setup.h"
@@ -9,11 +8,6 @@
 
 namespace grundy {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-using namespace std::chrono_literals;
-
-constexpr auto kLeastWork = 100ms;
 
 // The basis, what is begun, and then the pieces.
 std::string packed_plan(const FullCheckBasis& basis, const Recorder& recorder, int ranks) {
@@ -92,7 +86,6 @@ void check_fully(const VerifyRequest& request, Team& team, RunReader* run, const
     };
     std::int64_t piece = 0;
     CheckedRange reached;
-    std::optional<Clock::time_point> first_stretch;
     const auto fail = [&](const Error& error, std::optional<Heap> heap) {
       team.send_to_leader(StretchReport{reached, {}, error.what(), heap}.packed());
       if (failures.add(1) == 0) dropped.add(std::ssize(pieces) - 1 - piece);
@@ -124,9 +117,7 @@ void check_fully(const VerifyRequest& request, Team& team, RunReader* run, const
                       team.send_to_leader(StretchReport{stretch, tally ? tally->text() : ""}.packed());
                       tally.reset();
                       receive();
-                      if (!first_stretch) first_stretch = Clock::now();
-                      if (request.time_is_up && request.time_is_up() && Clock::now() - *first_stretch > kLeastWork)
-                        throw Interrupted();
+                      if (request.time_is_up && request.time_is_up()) throw Interrupted();
                       return matters(piece);
                     });
       }
