@@ -40,9 +40,7 @@ bool DeepCheck::passes(const OctalRules& rules, ValueSource& values, Doubt doubt
   if (!open || rules.leave_two.empty() || doubt.heap / 2 < plain_parts) return false;
   SplitsLeft left{doubt, value_at(values, doubt.heap), {{plain_parts, doubt.heap / 2 + 1}}, {}};
   const auto is_this = [&](const SplitsLeft& each) { return each.doubt == doubt && each.value == left.value; };
-  if (latest && is_this(*latest)) {
-    left = *latest;
-  } else if (const auto earlier = std::ranges::find_if(begun, is_this); earlier != begun.end()) {
+  if (const auto earlier = std::ranges::find_if(begun, is_this); earlier != begun.end()) {
     left = *earlier;
   } else {
     OptionSet options(left.value + 1);
@@ -56,7 +54,8 @@ bool DeepCheck::passes(const OctalRules& rules, ValueSource& values, Doubt doubt
   const std::unique_ptr<SplitSource> source = open(doubt.heap);
   while (!left.parts.empty() && (doubt.own_value || !left.lacking.empty())) {
     if (!try_pieces(rules, source->read(left.parts), threads, left)) return false;
-    latest = left;
+    std::erase_if(begun, is_this);
+    begun.push_back(left);
     if (note) note(left);
     if (stop && stop()) throw Interrupted();
   }

@@ -19,10 +19,9 @@ struct SplitsLeft {
 
 struct DeepCheck {
   std::function<std::unique_ptr<SplitSource>(Heap heap)> open = {};
-  std::vector<SplitsLeft> begun = {};                // by earlier checks of the same values
+  std::vector<SplitsLeft> begun = {};  // by earlier checks of the same values, and by this one before a stop
   std::function<void(const SplitsLeft&)> note = {};  // hears of each step
   Heap plain_parts = Heap{1} << 16;                  // so many are tried first, by the definition
-  std::optional<SplitsLeft> latest = {};             // of its own steps, from which the same heap goes on after a stop
 
   // If not, the definition must decide. No value up to the heap may be too large for a Short. Throws Interrupted.
   bool passes(const OctalRules& rules, ValueSource& values, Doubt doubt, int threads, const StopTest& stop);

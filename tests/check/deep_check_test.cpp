@@ -55,7 +55,6 @@ TEST(DeepCheck, GoesOnFromItsNoteOnTheSameHeapAndValueOnly) {
   EXPECT_THROW(check.passes(rules, run.values, {899, true}, 1, [&] { return notes.size() == 2; }), Interrupted);
   EXPECT_THROW(check.passes(rules, run.values, {899, true}, 1, [&] { return notes.size() == 3; }), Interrupted);
   check.begun = {notes.back()};
-  check.latest.reset();
   EXPECT_TRUE(check.passes(rules, run.values, {899, true}, 1, {}));
   EXPECT_EQ(notes.size(), 5);  // 446 parts, 103 at a time
 

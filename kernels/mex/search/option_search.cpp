@@ -101,7 +101,8 @@ void OptionSearch::go_round(const SplitsInView& splits, std::span<const Query> q
   heaps_.reserve(queries.size());
   active_.heaps.clear();
   for (const Query& query : queries) {
-    if (!heaps_.emplace_back(query.open, classes).empty()) active_.heaps.push_back({query.heap, &heaps_.back()});
+    if (!heaps_.emplace_back(query.open, classes).empty())
+      active_.heaps.push_back({query.heap, &heaps_.back(), static_cast<std::int32_t>(tiles)});
     heaps_.back().finds = query.finds;
   }
   active_.among = {queries.front().heap, queries.back().heap + 1};

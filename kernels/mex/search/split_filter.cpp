@@ -33,12 +33,15 @@ struct CutValues {
 
   alignas(kLineBytes) std::uint8_t bytes[2 * kCount];
 
-  // The compiler vectorises it.
-  HWY_INLINE void cut(const ShortValue* HWY_RESTRICT values, Heap count, Heap first_place) {
-    for (Heap i = 0; i < count; ++i) {
-      bytes[first_place + i] = kClasses.outer_byte(values[i]);
-      bytes[first_place + i + kToMiddle] = kClasses.middle_byte(values[i]);
+  // Fills `count` places, of which `known` have these values. The others get a middle byte that few options have. The
+  // compiler vectorises it.
+  HWY_INLINE void cut(const ShortValue* HWY_RESTRICT values, Range known, Heap count) {
+    for (Heap place = known.first; place < known.end; ++place) {
+      bytes[place] = kClasses.outer_byte(values[place - known.first]);
+      bytes[place + kToMiddle] = kClasses.middle_byte(values[place - known.first]);
     }
+    std::fill_n(bytes + kToMiddle, known.first, 128);
+    std::fill_n(bytes + kToMiddle + known.end, count - known.end, 128);
   }
 };
 
@@ -67,7 +70,7 @@ HWY_INLINE std::uint64_t nonzero_words(const std::array<std::uint64_t, 64>& word
 // A rest's tile is moved towards the smaller parts by its skew, so that its larger parts start at a whole vector.
 HWY_INLINE Heap skew_of(Heap rest) { return -rest & (kByteLanes - 1); }
 
-// The splits of one tile, by one removal. Places that hold no split keep stale bytes, whose matches are ignored.
+// The splits of one tile, by one removal. Places that hold no split may match too, which does no harm.
 struct Pass {
   const SplitsInView& splits;
   const TileBytes& bytes;
@@ -191,7 +194,7 @@ TileFinds filter_tile(const SplitsInView& splits, Heap tile, std::int32_t step, 
   if (small.size() <= 0) return {};
   ShortValue reversed[kTileSplits + kMostSkew];
   reverse(history.data + small.first, small.size(), reversed);
-  bytes.small.cut(reversed, small.size(), tile_parts.end - small.end);
+  bytes.small.cut(reversed, {tile_parts.end - small.end, tile_parts.end - small.first}, tile_parts.size());
 
   TileFinds finds;
   for (auto next = all_removals.begin(); next != all_removals.end();) {
@@ -202,7 +205,9 @@ TileFinds filter_tile(const SplitsInView& splits, Heap tile, std::int32_t step, 
     const Range large = overlap({origin - last_part, rests.end - small.first},
                                 {std::max(history.oldest_recent(), rests.first - small.end + 1), splits.known_end});
     if (large.size() <= 0) continue;
-    bytes.large.cut(history.at(large.first), large.size(), large.first - (origin - last_part));
+    const Heap at_place_0 = origin - last_part;
+    bytes.large.cut(history.at(large.first), {large.first - at_place_0, large.end - at_place_0},
+                    rests.end - tile_parts.first - at_place_0);
 
     const bool whole =
         splits.first_part(rests.end - 1) <= tile_parts.first && splits.end_part(rests.first) >= tile_parts.end;

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <random>
+
 #include "kernels/mex/cost_model.h"
 #include "tests/mex/reference.h"
 
@@ -47,6 +49,28 @@ TEST(BlockScanner, AgreesOnceItMarksUsefulParts) {
       }
     });
   }
+}
+
+// No game has such values so early. They need the filter's second lookup on every target.
+TEST(BlockScanner, AgreesWithTheDefinitionOnLargeMadeUpValues) {
+  constexpr Heap kFirst = 150'000;
+  constexpr Heap kSize = kFirst + 150;
+  constexpr Value kLargest = 20'000;
+  const OctalRules rules = rules_of("0.164");
+  ASSERT_TRUE(cost::scan_takes_useful_parts(kFirst, std::ssize(rules.leave_two), kLargest));
+  std::mt19937 random(1);
+  std::vector<ShortValue> expected(kFirst);
+  for (ShortValue& value : expected) value = random() % (random() % 4 == 0 ? kLargest : 16'384);
+  while (std::ssize(expected) < kSize) expected.push_back(next_by_definition(rules, expected));
+  ASSERT_GT(*std::max_element(expected.begin() + kFirst, expected.end()), 16'384);
+
+  on_every_target([&](const std::string& target) {
+    std::vector<ShortValue> values(expected.begin(), expected.begin() + kFirst);
+    values.resize(kSize);
+    BlockScanner scanner(rules);
+    for (Heap heap = kFirst; heap < kSize;) heap = scanner.prove_block(values.data(), heap, kSize, kLargest, {});
+    EXPECT_EQ(values, expected) << target;
+  });
 }
 
 }  // namespace

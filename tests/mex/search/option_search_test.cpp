@@ -6,20 +6,10 @@
 #include <random>
 
 #include "tests/mex/reference.h"
+#include "tests/mex/search/split_options.h"
 
 namespace grundy {
 namespace {
-
-std::vector<bool> split_options(const SplitsInView& splits, Heap heap) {
-  std::vector<bool> options(OpenValues::kLimit);
-  for (const Heap removed : splits.rules.leave_two) {
-    const Heap rest = heap - removed;
-    for (Heap part = 1; part <= std::min(last_part(splits.rules, rest), splits.history.depth(rest)); ++part) {
-      if (rest - part < splits.known_end) options[splits.history[part] ^ splits.history[rest - part]] = true;
-    }
-  }
-  return options;
-}
 
 TEST(OptionSearch, StrikesOnlyOptionsAndStopsOnlyAtAValueThatIsNone) {
   constexpr Heap kSize = 9000;
@@ -37,7 +27,7 @@ TEST(OptionSearch, StrikesOnlyOptionsAndStopsOnlyAtAValueThatIsNone) {
       std::vector<std::vector<bool>> options;
       std::vector<std::vector<std::uint64_t>> asked;
       std::vector<Value> absent;
-      for (const Heap past : {-90, -1, 0, 1, 63}) {
+      for (const Heap past : {-320, -256, -192, -129, -128, -90, -65, -64, -1, 0, 1, 63}) {
         const std::vector<bool>& reached = options.emplace_back(split_options(splits, splits.known_end + past));
         queries.push_back({splits.known_end + past, {}});
         absent.push_back(std::find(reached.begin() + random() % 30'000, reached.end(), false) - reached.begin());
@@ -58,14 +48,39 @@ TEST(OptionSearch, StrikesOnlyOptionsAndStopsOnlyAtAValueThatIsNone) {
           for (std::size_t i = 0; i < queries.size(); ++i) {
             EXPECT_EQ(lowest_of(open[i]), absent[i]) << code << " at " << queries[i].heap << " on " << target;
             for (Value value = absent[i]; value < 64 * open[i].size(); ++value) {
-              EXPECT_TRUE(options[i][value] || (open[i][value / 64] >> value % 64 & 1) != 0)
-                  << code << " on " << target;
+              EXPECT_TRUE(options[i][value] || has_bit(open[i], value)) << code << " on " << target;
             }
           }
         }
       });
     }
   }
+}
+
+// A lone split must be found wherever it lies, for the tiles start at a different part for each heap.
+TEST(OptionSearch, FindsASplitAtEachEdgeOfATileAndNamesIt) {
+  constexpr Heap kHeaps = 200;
+  constexpr Heap kSize = 4 * kTileSplits + 100;
+  const OctalRules rules = rules_of("0.4");
+  on_every_target([&](const std::string& target) {
+    OptionSearch search;
+    for (const Heap part :
+         {Heap{1}, kTileSplits - 63, kTileSplits - 31, kTileSplits, kTileSplits + 1, 2 * kTileSplits - 51}) {
+      std::vector<ShortValue> values(kSize);
+      values[part] = 5;
+      std::vector<std::array<std::uint64_t, 2>> sets(kHeaps, {1 << 5 | 1 << 21 | 1 << 22, 0});
+      std::vector<Find> finds;
+      std::vector<Query> queries;
+      for (auto& [open, absent] : sets)
+        queries.push_back({kSize - kHeaps + std::ssize(queries), {&open, 1}, {&absent, 1}, &finds});
+      search.search({rules, {values.data()}, kSize}, queries);
+
+      SCOPED_TRACE(std::to_string(part) + " on " + target);
+      for (const auto& [open, absent] : sets) EXPECT_TRUE(open == (1 << 21 | 1 << 22) && absent == open);
+      EXPECT_EQ(std::ranges::count(finds, part, &Find::part), kHeaps);
+      EXPECT_EQ(std::ssize(finds), kHeaps);
+    }
+  });
 }
 
 TEST(OptionSearch, TriesFirstWhereItLastSucceeded) {
