@@ -66,6 +66,7 @@ std::vector<SplitHint> SplitFinder::search(const Scene& scene, Heap first, std::
     for (const Find& find : *query.finds) found.push_back({query.heap, find.part});
     all.insert(all.end(), query.finds->begin(), query.finds->end());
   }
+  // The finds are of use only once some parts are marked.
   if (!parts_.empty() && !useful_.has_enough()) useful_.note(all, kRowHeaps);
   return found;
 }

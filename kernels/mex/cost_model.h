@@ -84,7 +84,7 @@ inline constexpr Heap kSearchesWorthNewPivots = 10'000;  // searches saved, beyo
 inline constexpr int kSearchesBeforePivots = 2;  // open heaps of a vector that are searched for, not given more pivots
 inline constexpr Value kValuesWorthASearch = 128;  // for each removal, past which three parts are searched, not united
 
-inline constexpr Heap kSplitsBeforeSearching = 800;  // that can be marked in the time that a search needs to start
+inline constexpr Heap kSplitsBeforeSearching = 800;  // take as long to mark as a search takes to start
 
 // In a shorter history, all splits are marked.
 inline bool scan_takes_useful_parts(Heap heap, Heap digits, Value largest) {

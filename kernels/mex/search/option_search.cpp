@@ -3,11 +3,10 @@
 #include <cmath>
 
 namespace grundy {
-
 namespace {
 
-// Returns whether the heap is done with before this step, and otherwise sets when to ask again. That is soon, since its
-// lowest value may be found, and the next have been wanted for longer.
+// Returns whether the heap's search is over at this step, and sets when to ask again. After the first round that is
+// soon, since the lowest value may be found, and the next may have been wanted for longer.
 bool is_done(ActiveHeap& heap, std::int32_t step, std::int32_t tiles, ValueClasses classes, ValueBits absent) {
   constexpr std::int32_t kLooksInRound = 32;
   if (heap.open->empty()) return true;

@@ -17,7 +17,7 @@ namespace grundy::HWY_NAMESPACE {
 constexpr Heap kMostDigitsApart = 256;
 constexpr ValueClasses kClasses{WidestTable::kBits};
 
-// One word tells of so many splits of a heap. Each bit stands for one lane of kVectorsInStride vectors.
+// A word of matches covers so many splits of a heap. Each bit stands for one lane of the vectors of one stride.
 constexpr Heap kWordSplits = 512;
 constexpr int kVectorsInStride = kWordSplits / 64;
 constexpr Heap kStrideSplits = kVectorsInStride * kByteLanes;
@@ -29,8 +29,6 @@ constexpr std::size_t kHeapsInLot = 64 / kWordsInTile;
 // Some values, each cut into the two bytes of ValueClasses. A middle byte lies kCount places after its outer byte.
 template <Heap kCount>
 struct CutValues {
-  static constexpr Heap kToMiddle = kCount;
-
   alignas(kLineBytes) std::uint8_t bytes[2 * kCount];
 
   // Fills `count` places, of which `known` have these values. The others get a middle byte that few options have. The
@@ -38,17 +36,19 @@ struct CutValues {
   HWY_INLINE void cut(const ShortValue* HWY_RESTRICT values, Range known, Heap count) {
     for (Heap place = known.first; place < known.end; ++place) {
       bytes[place] = kClasses.outer_byte(values[place - known.first]);
-      bytes[place + kToMiddle] = kClasses.middle_byte(values[place - known.first]);
+      bytes[place + kCount] = kClasses.middle_byte(values[place - known.first]);
     }
-    std::fill_n(bytes + kToMiddle, known.first, 128);
-    std::fill_n(bytes + kToMiddle + known.end, count - known.end, 128);
+    std::fill_n(bytes + kCount, known.first, 128);
+    std::fill_n(bytes + kCount + known.end, count - known.end, 128);
   }
 };
 
+constexpr Heap kSmallPlaces = kTileSplits + kMostSkew + 1;
+constexpr Heap kLargePlaces = kSmallPlaces + kMostHeapsApart + kMostDigitsApart;
+
 struct TileBytes {
-  // Place i stands for the tile's last part less i, so that both parts run the same way.
-  CutValues<kTileSplits + kMostSkew + 1> small;
-  CutValues<kTileSplits + kMostHeapsApart + kMostDigitsApart + 2 * (kMostSkew + 1)> large;
+  CutValues<kSmallPlaces> small;  // from the tile's last part down, so that both parts run the same way
+  CutValues<kLargePlaces> large;
 };
 
 HWY_INLINE void reverse(const ShortValue* values, Heap count, ShortValue* reversed) {
@@ -95,12 +95,12 @@ HWY_INLINE void find_matches(const Pass& pass, const ActiveHeap* heaps, std::uin
 #pragma GCC unroll 8
     for (Heap place = 0; place < kStrideSplits; place += kByteLanes) {
       const Bytes small_outer = in_register(hn::LoadU(tag, small + place));
-      const Bytes small_middle = in_register(hn::LoadU(tag, small + pass.bytes.small.kToMiddle + place));
+      const Bytes small_middle = in_register(hn::LoadU(tag, small + kSmallPlaces + place));
 #pragma GCC unroll 8
       for (std::size_t i = 0; i < kHeaps; ++i) {
         const Bytes outer = hn::Xor(small_outer, hn::Load(tag, large[i] + place));
         Bytes differs = hn::Xor3(WidestTable(heaps[i].open->middle_bytes.data()).by_low_bits(outer), small_middle,
-                                 hn::Load(tag, large[i] + pass.bytes.large.kToMiddle + place));
+                                 hn::Load(tag, large[i] + kLargePlaces + place));
         if constexpr (!kNarrow)
           differs = hn::Or(differs, hn::Xor(WidestTable(heaps[i].open->outer_bytes.data()).by_low_bits(outer), outer));
         least[i] = in_register(place == 0 ? differs : hn::Min(least[i], differs));
@@ -192,7 +192,7 @@ TileFinds filter_tile(const SplitsInView& splits, Heap tile, std::int32_t step, 
   const Range small =
       overlap(tile_parts, {1, std::min(splits.end_part(heaps.end - 1 - all_removals.front()), splits.known_end)});
   if (small.size() <= 0) return {};
-  ShortValue reversed[kTileSplits + kMostSkew];
+  ShortValue reversed[kSmallPlaces];
   reverse(history.data + small.first, small.size(), reversed);
   bytes.small.cut(reversed, {tile_parts.end - small.end, tile_parts.end - small.first}, tile_parts.size());
 

@@ -1,4 +1,6 @@
 // Tests one tile of splits for the wanted values of several heaps. The values are cut into bytes once for all of them.
+// A load that crosses a cache line counts twice. So the larger parts are loaded aligned, and heaps that lie a whole
+// number of vectors apart share the loads of the smaller ones.
 //
 // One table lookup tests a vector of splits for the wanted value of each of 16 classes; values from 4,096 on need a
 // second lookup. With avx512vbmi there are 64 classes, and one lookup serves up to 16,384. More classes mean fewer
@@ -34,7 +36,7 @@ struct TileFinds {
 struct ActiveHeap {
   Heap heap;
   OpenValues* open;
-  std::int32_t due = 0;  // the step before which the search looks at it again; the filter sets 0 once nothing is open
+  std::int32_t due;  // the step at which the search looks at it again; the filter sets 0 once nothing is open
 };
 
 struct ActiveHeaps {
@@ -46,6 +48,7 @@ struct ActiveHeaps {
 // Strikes the wanted values that the splits whose smaller part lies in the tile give.
 TileFinds filter_tile(const SplitsInView& splits, Heap tile, std::int32_t step, ActiveHeaps& active);
 
+// The splits that the chosen target tests at once.
 Heap filter_lanes();
 
 // The classes that the chosen target's table lookup can tell apart.
