@@ -61,7 +61,7 @@ inline constexpr Heap kRecountsPerPivot = 8;        // open heaps that are compa
 
 // The rest are chosen by judgement, and no benchmark isolates them.
 inline constexpr double kBatch = 6e8;                 // cycles in a batch: about a fifth of a second
-inline constexpr double kProposingMargin = 1.5;       // factor by which proposing must beat the scan
+inline constexpr double kProposingMargin = 1.2;       // factor by which proposing must beat the scan
 inline constexpr double kRungInUse = 0.8;             // factor that favours the present kernel
 inline constexpr double kBatchStart = 30'000;         // cycles to go on after a rare heap
 inline constexpr double kSinks = 5;                   // cycles to count and store a heap
@@ -84,21 +84,23 @@ inline constexpr Heap kSearchesWorthNewPivots = 10'000;  // searches saved, beyo
 inline constexpr int kSearchesBeforePivots = 2;  // open heaps of a vector that are searched for, not given more pivots
 inline constexpr Value kValuesWorthASearch = 128;  // for each removal, past which three parts are searched, not united
 
-inline constexpr Heap kSplitsBeforeSearching = 800;  // take as long to mark as a search takes to start
+inline constexpr Heap kSplitsBeforeSearching = 600;  // take as long to mark as a search takes to start
+
+// The marks, and the finds and their waiting, which cost half as much.
+inline double useful_parts(Heap digits, Value largest) { return 1.5 * kMarkedPart * kPartsPerValue * largest / digits; }
 
 // In a shorter history, all splits are marked.
 inline bool scan_takes_useful_parts(Heap heap, Heap digits, Value largest) {
-  return heap / 2 > kPartsPerValue * largest / digits + kSplitsBeforeSearching * (digits + 1);
+  return kMark * (heap / 2 - kSplitsBeforeSearching * (digits + 1)) > useful_parts(digits, largest);
 }
 
 // What it costs that one value is wanted for so many splits. It is twice its share, since classes end at different
 // times.
 inline double waiting(Heap splits, Value classes) { return 2 * kFilteredSplit * splits / classes; }
 
-// The finds and their waiting cost half as much as the marks.
 inline double scan(Heap heap, Heap digits, Value largest) {
   if (!scan_takes_useful_parts(heap, digits, largest)) return kScanHeap + kMark * heap / 2;
-  return kScanHeap + 1.5 * kMarkedPart * kPartsPerValue * largest / digits + kFilteredSplit * digits * heap / 2;
+  return kScanHeap + useful_parts(digits, largest) + kFilteredSplit * digits * heap / 2;
 }
 
 inline double scalar_proposal(Heap terms) { return kProposedHeap + kScalarTerm * terms; }
