@@ -195,7 +195,7 @@ void add_serial_shares() {
   };
   for (const char* code : {"grundy", "0.6", "0.161", "0.167", "0.106"}) add({code, 16 * kMillion, 16 * kMillion});
   for (const char* code : {"0.143", "0.007", "0.146", "0.264", "0.564"}) add({code, 4 * kMillion, 2 * kMillion});
-  for (const char* code : {"0.004", "0.06", "0.164"}) add({code, kMillion, kMillion / 32});
+  for (const char* code : {"0.004", "0.06", "0.164"}) add({code, kMillion, kMillion / 4});
   for (const Stretch stretch : {Stretch{"0.007", 4 * kMillion, 2 * kMillion}, {"0.06", 2 * kMillion, kMillion / 12}}) {
     for (const int members : {1, kNodeThreads, 16 * kNodeThreads})
       add(stretch, members, "nodes/" + std::to_string(members));

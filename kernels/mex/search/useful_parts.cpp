@@ -57,10 +57,14 @@ std::vector<Heap> UsefulParts::choose(const OctalRules& rules, Heap end, Value l
   const double step = cost::waiting(digits * kTileSplits, filter_classes().count());
   std::vector<Scored> credits;
   double searching = 0;
-  for (const Find& find : std::exchange(finds_, {})) {
-    const double cycles = cost::kFind + step * find.steps;
+  // The first choices leave far more finds than there are places, and sorting them all would keep other threads
+  // waiting.
+  const std::vector<Find> finds = std::exchange(finds_, {});
+  const Heap stride = std::ssize(finds) / std::max(count_, kFewest) + 1;
+  for (Heap i = 0; i < std::ssize(finds); i += stride) {
+    const double cycles = static_cast<double>(stride) * (cost::kFind + step * finds[i].steps);
     searching += cycles;
-    for (const Heap part : {find.part, find.other_part}) credits.push_back({part, static_cast<float>(cycles)});
+    for (const Heap part : {finds[i].part, finds[i].other_part}) credits.push_back({part, static_cast<float>(cycles)});
   }
 
   if (const Heap heaps = heaps_.exchange(0); heaps > 0 && count_ > 0) {
