@@ -8,7 +8,7 @@ namespace grundy {
 
 class MarkedParts {
  public:
-  // `parts` ascend. `values` is the whole history.
+  // `parts` ascend, and there is at least one. `values` is the whole history.
   MarkedParts(std::span<const Heap> parts, const ShortValue* values);
 
   // Clears the open values that those splits give. The queries ascend by heap, and are best without gaps. Their sets

@@ -44,7 +44,7 @@ class UsefulParts {
   std::vector<Scored> chosen_;  // ascending
   Heap count_ = 0;
   double per_value_ = cost::kPartsPerValue;  // splits that are marked for each value up to the largest
-  Heap spread_ = 0;  // how many parts have been taken without a reason
+  Heap spread_ = 0;                          // how many parts have been taken with no score
 };
 
 }  // namespace grundy
