@@ -91,7 +91,8 @@ inline double useful_parts(Heap digits, Value largest) { return 1.5 * kMarkedPar
 
 // In a shorter history, all splits are marked.
 inline bool scan_takes_useful_parts(Heap heap, Heap digits, Value largest) {
-  return kMark * (heap / 2 - kSplitsBeforeSearching * (digits + 1)) > useful_parts(digits, largest);
+  const Heap splits = heap / 2;
+  return kMark * (splits - kSplitsBeforeSearching * (digits + 1)) > useful_parts(digits, largest);
 }
 
 // What it costs that one value is wanted for so many splits. It is twice its share, since classes end at different

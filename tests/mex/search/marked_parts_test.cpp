@@ -30,6 +30,7 @@ TEST(MarkedParts, StrikeOnlyOptionsAndNearlyAllThatTheirPartsGive) {
     on_every_target([&](const std::string& target) {
       std::vector open(kHeaps, std::vector(kBound / 64, ~std::uint64_t{0}));
       std::vector<Query> queries;
+      queries.reserve(kHeaps);
       for (auto& words : open) queries.push_back({kKnown + std::ssize(queries), words});
       marked.mark(splits, queries);
       for (const Query& query : queries) {

@@ -71,6 +71,7 @@ TEST(OptionSearch, FindsASplitAtEachEdgeOfATileAndNamesIt) {
       std::vector<std::array<std::uint64_t, 2>> sets(kHeaps, {1 << 5 | 1 << 21 | 1 << 22, 0});
       std::vector<Find> finds;
       std::vector<Query> queries;
+      queries.reserve(kHeaps);
       for (auto& [open, absent] : sets)
         queries.push_back({kSize - kHeaps + std::ssize(queries), {&open, 1}, {&absent, 1}, &finds});
       search.search({rules, {values.data()}, kSize}, queries);
