@@ -82,14 +82,18 @@ void StretchCheck::cut_stencils() {
   stencils_.reserve(hints_.stencils.size());
   for (const auto [distance, value] : hints_.stencils) {
     if (distance < 1 || distance > most || value >= kNoHeap) continue;
-    std::array<std::uint64_t, 2 * kRowHeaps / 64 + 1> bits{};
+    std::array<std::uint8_t, 2 * kRowHeaps> flags{};
     for (const Heap removed : rules_.leave_two) {
       const Range parts = overlap({distance - removed, distance - removed + 2 * kRowHeaps}, {1, kMaxHeap});
       const Short* const values = scene_.held.at(0);
       for (Heap part = parts.first; part < parts.end; ++part) {
-        const Heap bit = part + removed - distance;
-        if (values[part] == value) bits[bit / 64] |= std::uint64_t{1} << bit % 64;
+        flags[part + removed - distance] |= values[part] == static_cast<Short>(value) ? 1 : 0;
       }
+    }
+    std::array<std::uint64_t, 2 * kRowHeaps / 64 + 1> bits{};
+    for (int at = 0; const std::uint64_t eight : std::bit_cast<std::array<std::uint64_t, flags.size() / 8>>(flags)) {
+      bits[at / 64] |= std::uint64_t{gather_flags(eight)} << at % 64;
+      at += 8;
     }
     SplitStencil& stencil = stencils_.emplace_back(SplitStencil{{}, distance, static_cast<Short>(value)});
     for (int shift = 0; shift < 8; ++shift) {

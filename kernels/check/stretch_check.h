@@ -6,6 +6,7 @@
 #include <atomic>
 
 #include "kernels/check/terms.h"
+#include "kernels/support/machine.h"
 
 namespace grundy {
 
@@ -52,7 +53,7 @@ class StretchCheck {
   const StretchTerms terms_;
 
   std::vector<MoveOf<Short>> marked_splits_;
-  std::vector<SplitStencil> stencils_;
+  AlignedVector<SplitStencil> stencils_;
   ValuePlanes planes_{};
   std::vector<PivotOffsets> pivots_;
   mutable std::atomic<Heap> searches_ = 0;

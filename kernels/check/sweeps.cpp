@@ -165,10 +165,8 @@ void mark_moves(Moves moves, std::span<const Heap> shifts, Heap place, std::span
       for (std::uint64_t& four : options) four ^= move.value * std::uint64_t{0x0001000100010001};
       for_each_of<8>([&](int i) { flags[8 * (options[i / 4] >> 16 * (i % 4) & 0xffff) + i] = 1; });
     }
-    // The product gathers the lowest bit of each byte in the highest byte.
     for (std::size_t i = 0; i < values.size(); ++i) {
-      reinterpret_cast<std::uint8_t*>(&marks[i])[first / 8] =
-          std::exchange(words[values[i]], 0) * 0x0102040810204080 >> 56;
+      reinterpret_cast<std::uint8_t*>(&marks[i])[first / 8] = gather_flags(std::exchange(words[values[i]], 0));
     }
   }
   for (std::size_t i = 0; i < values.size(); ++i) {

@@ -70,6 +70,9 @@ void for_each_open(const OpenRow& row, Visit visit) {
 
 Heap count_open(std::span<const OpenRow> rows);
 
+// A bit for each of eight bytes, which are 0 or 1. The product gathers them in its highest byte.
+inline std::uint8_t gather_flags(std::uint64_t bytes) { return bytes * 0x0102040810204080 >> 56; }
+
 // Tries the moves one by one on the block that starts at `place`, and closes what they give in the rows `values`.
 // A heap also gets the options of the heaps that lie `shifts` after it, each of which must be below kMostShift.
 inline constexpr Heap kMostShift = 64;

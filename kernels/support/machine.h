@@ -22,6 +22,8 @@ constexpr std::ptrdiff_t round_up(std::ptrdiff_t count, std::ptrdiff_t unit) {
 // A row length of at least `bytes`: an odd number of lines, so that rows do not share cache sets.
 constexpr std::ptrdiff_t padded_row(std::ptrdiff_t bytes) { return round_up(bytes, kLineBytes) | kLineBytes; }
 
+// For aligned items that are allocated again and again. A plain vector would get them from memalign, and glibc does not
+// reuse such a block for the next of the same size: a long run would grow by a gigabyte.
 template <class T>
 using AlignedVector = std::vector<T, boost::alignment::aligned_allocator_adaptor<std::allocator<T>, kLineBytes>>;
 

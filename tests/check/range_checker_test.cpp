@@ -1,6 +1,8 @@
 // The vector check, against values that the engine gave and the definition confirms, with one heap changed.
 #include <gtest/gtest.h>
+#include <unistd.h>
 
+#include <deque>
 #include <mutex>
 #include <random>
 
@@ -131,6 +133,25 @@ TEST(RangeChecker, NamesAChangedHeapWithLearntHints) {
                            [&] { return RangeChecker::Options{.guide = make_guide(1), .rare_share = share}; });
     });
   }
+}
+
+TEST(RangeChecker, ReusesTheMemoryOfEachStretchsStencils) {
+  struct ManyStencils : Guide {
+    void advise(const Scene& /*scene*/, Hints& hints) override {
+      hints.stencils.assign(4096, {1, 1});
+      hints.open_per_stencil = 1e9;
+      for (const int bytes : {24, 40, 56, 72, 88, 104}) kept.emplace_back(bytes);
+    }
+    std::vector<SplitHint> search(const Scene& /*scene*/, Heap /*first*/, std::span<const OpenRow> /*rows*/) override {
+      return {};
+    }
+
+    std::deque<std::vector<char>> kept;  // as a run keeps small notes, which settle between the large blocks
+  };
+  Computed run("0.167", 4000);
+  const auto* const before = static_cast<char*>(sbrk(0));
+  EXPECT_EQ(run.first_failure({3000, 4000}, {.guide = std::make_shared<ManyStencils>()}, 10), -1);
+  EXPECT_LT(static_cast<char*>(sbrk(0)) - before, 24 << 20);  // ten of the hundred stretches
 }
 
 // The one split that would give the missing option has equal parts.

@@ -96,7 +96,7 @@ Heap StencilPool::earliest_trial(HistoryView history) const {
 void StencilPool::learn(HistoryView history, Range heaps, Heap blocks) {
   learnt_at_ = heaps.end;
   if (blocks <= 0) return;
-  std::array<std::vector<Stencil>, 2> halves;
+  std::array<AlignedVector<Stencil>, 2> halves;
   for (std::size_t i = 0; i < stencils_.size(); ++i) halves[i % 2].push_back(stencils_[i]);
   std::vector<std::vector<int>> gains(2 * blocks);
   parallel_for(threads_, 2 * blocks, [&](std::int64_t task) {

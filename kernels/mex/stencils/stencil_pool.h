@@ -37,7 +37,7 @@ class StencilPool {
   const int threads_;
   const Heap made_at_;
   Heap depth_ = 0;
-  std::vector<Stencil> stencils_;  // by falling score
+  AlignedVector<Stencil> stencils_;  // by falling score
   std::vector<float> scores_;
   Heap learnt_at_ = 0;
 };

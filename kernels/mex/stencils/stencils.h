@@ -65,7 +65,7 @@ class OpenRows {
 
  private:
   Block block_;
-  std::vector<Row> rows_;
+  AlignedVector<Row> rows_;
 };
 
 }  // namespace grundy
