@@ -61,13 +61,13 @@ std::vector<SplitHint> SplitFinder::search(const Scene& scene, Heap first, std::
     scene.classes ? search_likely_first(splits, queries, search) : search.search(splits, queries);
   });
   std::vector<SplitHint> found;
-  std::vector<Find> all;
+  std::vector<Find> lessons;
+  const bool learns = !parts_.empty() && !useful_.has_enough();  // finds are of use only once some parts are marked
   for (const Query& query : queries) {
     for (const Find& find : *query.finds) found.push_back({query.heap, find.part});
-    all.insert(all.end(), query.finds->begin(), query.finds->end());
+    if (learns) lessons.insert(lessons.end(), query.finds->begin(), query.finds->end());
   }
-  // The finds are of use only once some parts are marked.
-  if (!parts_.empty() && !useful_.has_enough()) useful_.note(all, kRowHeaps);
+  if (learns) useful_.note(lessons, kRowHeaps);
   return found;
 }
 

@@ -99,7 +99,7 @@ void BlockScanner::choose_wanted(Heap heap) {
       ++kept;
     }
   }
-  for (std::size_t word = 0; word < sets.wanted.size(); ++word) sets.unreached[word] &= ~sets.wanted[word];
+  clear_all_of(sets.unreached, sets.wanted);
 }
 
 void BlockScanner::search_heaps(std::span<const Heap> heaps, bool first_turn, OptionSearch& search) {
@@ -118,7 +118,7 @@ void BlockScanner::search_heaps(std::span<const Heap> heaps, bool first_turn, Op
     queries.push_back({heap, sets.wanted, sets.absent, first_turn && is_sampled(heap) ? &finds : nullptr});
   }
   if (!marked_) {
-    search.mark(far, queries, end_);
+    search.mark(far, queries, kMaxHeap);
   } else {
     if (first_turn) marked_->mark(far, queries);
     search.search(far, queries);

@@ -57,9 +57,8 @@ void MarkedParts::mark(const SplitsInView& splits, std::span<const Query> querie
       for (Heap rest = rests.first; rest < rests.end; ++rest) {
         pack_flags(&flags[(rest - rests.first) * kFlagsApart], marked);
         for (const Heap counters : removals) {
-          for (const Query& query : queries_of({rest + counters, rest + counters + 1})) {
-            for (std::size_t word = 0; word < marked.size(); ++word) query.open[word] &= ~marked[word];
-          }
+          for (const Query& query : queries_of({rest + counters, rest + counters + 1}))
+            clear_all_of(query.open, marked);
         }
       }
     }

@@ -29,6 +29,11 @@ inline Value lowest_of(ValueBits bits, Value from = 0) {
   return static_cast<Value>(64 * bits.size());
 }
 
+// Clears the bits that `others` has. It may be the longer.
+inline void clear_all_of(ValueBits bits, std::span<const std::uint64_t> others) {
+  for (std::size_t word = 0; word < bits.size(); ++word) bits[word] &= ~others[word];
+}
+
 // The tables hold a value as two bytes. The middle byte has the eight bits above the class. The outer byte has the
 // class in its low bits, and above them the value's remaining high bits. It is always below 128, which leaves a byte
 // free to mark a class that wants nothing.

@@ -64,9 +64,7 @@ void OptionSearch::mark(const SplitsInView& splits, std::span<const Query> queri
         }
         pack_flags(flags_.data(), marked_);
       }
-      for (std::size_t word = 0; word < query->open.size(); ++word) {
-        query->open[word] &= ~marked_[word];
-      }
+      clear_all_of(query->open, marked_);
     }
   }
 }

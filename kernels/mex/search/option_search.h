@@ -1,9 +1,9 @@
 // Searches the splits of several heaps, each for its own set of values, until none is left or its lowest is shown to be
 // no option. The scan uses it to find a heap's value, and the witnesser to find what its sieve has left open.
 //
-// The search goes round the splits in tiles of 1,024 smaller parts. Values
-// come in bursts, so it learns which tiles find the hard ones, and tries those first. Tiles that were never needed
-// follow by depth, which keeps witnesses shallow. It keeps no copy of the history.
+// The search goes round the splits in tiles of 1,024 smaller parts. Values come in bursts, so it learns which tiles
+// find the hard ones, and tries those first. Tiles that were never needed follow by depth, which keeps witnesses
+// shallow. It keeps no copy of the history.
 //
 // The scan tries every tile. Witnessing tries only those that have found something lately. A value that they lack is
 // then searched for alone, from the shallow end, and `note_find` credits the tile that has it.
