@@ -160,13 +160,10 @@ void StretchCheck::check_own_values(Range heaps, std::vector<Doubt>& doubts) con
 }
 
 void StretchCheck::check_on_planes(Range heaps, std::vector<Doubt>& doubts) const {
-  struct alignas(64) Line {
-    std::uint64_t words[8];
-  };
-  thread_local std::vector<Line> lines;
-  lines.resize(planes_.count * planes_.stride / sizeof(Line));
+  thread_local AlignedVector<std::uint64_t> words;
+  words.resize(planes_.count * planes_.stride / sizeof(std::uint64_t));
   ValuePlanes planes = planes_;
-  planes.origin = reinterpret_cast<std::uint8_t*>(lines.data()) + planes.depth / 8;
+  planes.origin = reinterpret_cast<std::uint8_t*>(words.data()) + planes.depth / 8;
   draw_planes(scene_.held.at(heaps.first), heaps.size(), planes);
   thread_local std::vector<std::vector<BlockOption>> lacking;
   lacking.resize(planes.length / kRowHeaps);

@@ -3,6 +3,7 @@
 
 #include "kernels/mex/propose/proposer.h"
 #include "kernels/support/crew.h"
+#include "kernels/support/machine.h"
 
 namespace grundy {
 
@@ -28,9 +29,9 @@ class BlockTasks {
   const std::vector<Proposer::Level> levels_;
   const std::size_t first_level_;
   std::vector<int> tasks_before_;  // a block's tasks before each level, and last all of them
-  std::vector<Counter> next_;      // the next task to start, by level
+  AlignedVector<Counter> next_;    // the next task to start, by level
   // The finished tasks of each block, in a ring. A counter is never reset, but counts on from lap to lap.
-  std::vector<Counter> done_;
+  AlignedVector<Counter> done_;
   Counter open_;
   Counter proposed_;
 };

@@ -110,7 +110,7 @@ class Crew::Region {
     }
   }
 
-  std::vector<Serving> serving_;
+  AlignedVector<Serving> serving_;
   std::atomic<Crew*> innermost_ = nullptr;
   std::atomic<bool> closed_ = false;
   int size_ = 1;
