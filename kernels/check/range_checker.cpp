@@ -29,6 +29,16 @@ bool add_once(std::vector<RarePart>& parts, RarePart part) {
   return true;
 }
 
+// False after an error, which comes again with the range that it belongs to.
+bool read_ahead(HeldHeaps& held, Heap end) {
+  try {
+    held.extend(end);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 RangeChecker::RangeChecker(const Game& game, ValueSource& values, Heap end, const Outline& outline, Options options)
@@ -133,13 +143,11 @@ CheckedRange RangeChecker::check(Range heaps, const Meanwhile& meanwhile) {
   }
   const Heap too_large = octal_ ? held_.first_too_large() : -1;
   if (too_large >= heaps.end) {
+    // The sweeps load a little past the range, so that part must not be written while they run.
+    const bool has_margin = read_ahead(held_, std::min(heaps.end + kOverread, meanwhile.read_to));
     more.on_caller = [&] {
       if (meanwhile.on_caller) meanwhile.on_caller();
-      try {
-        held_.extend(meanwhile.read_to);
-      } catch (const Error&) {
-        return;  // it comes again with the range that it belongs to
-      }
+      if (has_margin) read_ahead(held_, meanwhile.read_to);
     };
     check_by_sweeps(heaps, more);
     return checked;
