@@ -24,7 +24,7 @@ def go_further(job: Job, rows: Iterable[Row], which: str, seconds: float) -> lis
     if not games:
         return []
     (job.work / "codes.txt").write_text("".join(row["game"] + "\n" for codes in games.values() for row in codes))
-    job.commands.append(f"# codes.txt lists the codes of {len(games)} games: {which}")
+    job.commands.append(f"# codes.txt lists these games, {len(games)} in all: {which}")
     return survey(job, "--list", "codes.txt", "--to", NO_END, "--max-time-per-game", f"{seconds:g}s")
 
 

@@ -49,8 +49,8 @@ std::string SummaryCheck::conclude() {
   const auto differ = std::ranges::mismatch(found_.signatures, stated_.signatures);
   demand_of_summary(differ.in1 == found_.signatures.end(), "signatures at powers of two");
   return with_commas(count_) + " of " + with_commas(stated_.size) + " values are stored; " +
-         heaps_text({0, found_.size}) + " give the run's signatures at powers of two; only " + setting_text("full") +
-         " counts its histograms and records again";
+         heaps_text({0, found_.size}) +
+         " give the run's signatures at powers of two; its histograms and records are left to " + setting_text("full");
 }
 
 }  // namespace grundy

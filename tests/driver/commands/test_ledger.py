@@ -133,7 +133,7 @@ def test_under_waypoints_the_statistics_are_counted_again(grundy, check, verifie
         change(table)
         file[name][:] = table
     seal(index)
-    assert "only --full counts" in grundy("verify", "run").stdout
+    assert "histograms and records are left to --full" in grundy("verify", "run").stdout
     assert check("run", "--to", "1e6")["ok"]
     assert "histograms, records" in check("run", code=1)["failure"] and verified("run") is None
 
