@@ -336,17 +336,18 @@ void Runner::checkpoint(Sequence& sequence, const PeriodSearch& search, Stopped 
   storing_ = true;
   spare_.release();
   sequence.flush();
-  if (check_) check_->confirm();
   const SequenceState state = state_to_store(sequence.state());
   if (keep_ == Keep::kAll) {
     index_.kept.push_back({first_new_, state.size});
     index_.kept = joined(std::move(index_.kept));
   }
-  store_.fill(needed_to_resume(state), sequence);
-  std::vector<Range> wanted = kept_under_waypoints(state);
+  Ranges wanted = kept_under_waypoints(state);
   wanted.insert(wanted.end(), index_.kept.begin(), index_.kept.end());
+  wanted = joined(std::move(wanted));
+  store_.fill(needed_to_resume(state), sequence);
+  if (check_) check_->confirm(intersection(wanted, index_.layout.stored()));
   folder_.require_sole_writer();
-  store_.seal(joined(std::move(wanted)));
+  store_.seal(wanted);
 
   summary_.keep = keep_;
   summary_.stopped = stopped;

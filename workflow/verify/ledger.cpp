@@ -1,9 +1,12 @@
 #include "workflow/verify/ledger.h"
 
 #include <algorithm>
+#include <functional>
+#include <utility>
 
 #include <fmt/format.h>
 
+#include "kernels/check/findings.h"
 #include "kernels/sequence/statistics/statistics.h"
 
 namespace grundy {
@@ -24,23 +27,30 @@ bool can_merge(const Ledger::Entry& left, const Ledger::Entry& right) {
          left.window_proof == right.window_proof && left.tally.has_value() == right.tally.has_value();
 }
 
-void append_parts(std::vector<SignedRange>& parts, std::span<const SignedRange> later, const Ranges& stored) {
-  const Heap seam = later.front().heaps.first;
-  if (std::ranges::none_of(stored, [&](Range range) { return range.first == seam || range.end == seam; })) {
-    SignedRange& last = parts.back();
-    last.signature = join_signatures(last.signature, later.front().signature, later.front().heaps.size());
-    last.heaps.end = later.front().heaps.end;
-    later = later.subspan(1);
-  }
-  parts.insert(parts.end(), later.begin(), later.end());
+bool meets(Range heaps, const Ranges& others) {
+  const auto next = std::ranges::upper_bound(others, heaps.first, {}, &Range::end);
+  return next != others.end() && next->first < heaps.end;
 }
 
-void merge(Ledger::Entry& left, const Ledger::Entry& right, const Ranges& stored) {
+SignedRange signed_range(ValueSource& values, Range heaps, const std::function<void(Heap)>& on_reading = {}) {
+  std::uint32_t signature = 0;
+  read_in_pieces(values, heaps, [&](Heap /*first*/, std::span<const Value> piece) {
+    if (on_reading) on_reading(std::ssize(piece));
+    signature = checksum(signature, piece);
+  });
+  return {heaps, signature};
+}
+
+SignedRange join(const SignedRange& left, const SignedRange& right) {
+  return {{left.heaps.first, right.heaps.end}, join_signatures(left.signature, right.signature, right.heaps.size())};
+}
+
+void merge(Ledger::Entry& left, const Ledger::Entry& right) {
   CheckedRange& range = left.range;
   range.signature = join_signatures(range.signature, right.range.signature, right.range.heaps.size());
   range.heaps.end = right.range.heaps.end;
   range.exit = right.range.exit;
-  append_parts(left.parts, right.parts, stored);
+  left.parts.insert(left.parts.end(), right.parts.begin(), right.parts.end());
   left.time = std::max(left.time, right.time);
   if (left.tally) left.tally->append(right.tally.value());
   if (left.shallow) left.shallow->depth = std::max(left.shallow->depth, right.shallow.value().depth);
@@ -59,18 +69,51 @@ void Ledger::note(SplitsLeft left) {
   begun.push_back(std::move(left));
 }
 
-void Ledger::add(Entry entry, const Ranges& stored) {
+void Ledger::add(Entry entry) {
   std::erase_if(begun, [&](const SplitsLeft& left) { return entry.range.heaps.contains(left.doubt.heap); });
   if (entry.parts.empty()) entry.parts.push_back({entry.range.heaps, entry.range.signature});
   const auto first_of = [](const Entry& each) { return each.range.heaps.first; };
   auto after = std::ranges::upper_bound(entries, first_of(entry), {}, first_of);
   const bool joins_before = after != entries.begin() && can_merge(after[-1], entry);
   if (after != entries.end() && can_merge(entry, *after)) {
-    merge(entry, *after, stored);
+    merge(entry, *after);
     after = entries.erase(after);
   }
-  if (joins_before) return merge(after[-1], entry, stored);
+  if (joins_before) return merge(after[-1], entry);
   entries.insert(after, std::move(entry));
+}
+
+void Ledger::join_parts_outside(const Ranges& heaps) {
+  for (Entry& entry : entries) {
+    std::vector<SignedRange> parts;
+    for (const SignedRange& part : entry.parts) {
+      if (parts.empty() || meets({parts.back().heaps.first, part.heaps.end}, heaps)) {
+        parts.push_back(part);
+      } else {
+        parts.back() = join(parts.back(), part);
+      }
+    }
+    entry.parts = std::move(parts);
+  }
+}
+
+void Ledger::fit_parts(const Ranges& stored) {
+  join_parts_outside(stored);
+  join_parts_outside(difference({{0, kMaxHeap + 1}}, stored));
+}
+
+void Ledger::cut(Heap heap, Archive& at_hand) {
+  for (Entry& entry : entries) {
+    const auto part =
+        std::ranges::partition_point(entry.parts, [&](const auto& each) { return each.heaps.end <= heap; });
+    if (part == entry.parts.end() || part->heaps.first >= heap) continue;
+    if (!difference({part->heaps}, at_hand.stored()).empty()) return;
+    const SignedRange left = signed_range(at_hand, {part->heaps.first, heap});
+    const SignedRange right = signed_range(at_hand, {heap, part->heaps.end});
+    if (join(left, right) != *part) throw WrongValue(heaps_text(part->heaps) + " have changed since they were checked");
+    *part = right;
+    entry.parts.insert(part, left);
+  }
 }
 
 Ranges Ledger::gaps(Range heaps) const {
@@ -101,19 +144,21 @@ bool Ledger::same_run(const Ledger& other) const {
 }
 
 bool Ledger::holds_for(ValueSource& values, const Ranges& stored, Range heaps, const Settings& settings) const {
+  std::vector<SignedRange> compared;
+  Heap total = 0;
+  Heap previous_end = -1;
   for (const Entry& entry : entries) {
     for (const SignedRange& part : entry.parts) {
-      if (overlap(part.heaps, heaps).size() <= 0) continue;
-      if (part != entry.parts.front() && intersection({part.heaps}, stored).empty()) continue;
-      std::uint32_t found = 0;
-      read_in_pieces(values, part.heaps, [&](Heap first, std::span<const Value> piece) {
-        settings.go_on({"record", true}, first, size);
-        found = checksum(found, piece);
-      });
-      if (found != part.signature) return false;
+      const bool after_gap = part.heaps.first != std::exchange(previous_end, part.heaps.end);
+      if (overlap(part.heaps, heaps).size() <= 0 || !(after_gap || meets(part.heaps, stored))) continue;
+      compared.push_back(part);
+      total += part.heaps.size();
     }
   }
-  return true;
+  Heap done = 0;
+  const auto go_on = [&](Heap count) { settings.go_on({"record", true}, done += count, total); };
+  return std::ranges::all_of(compared,
+                             [&](const auto& part) { return signed_range(values, part.heaps, go_on) == part; });
 }
 
 }  // namespace grundy

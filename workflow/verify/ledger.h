@@ -29,8 +29,8 @@ struct Ledger {
     std::string version;
     std::uint32_t window_proof = 0;  // identifies the hypotheses that were checked too; 0 for none
 
-    // The range, cut wherever the run's stored values began or ended. After the run has grown, the parts that are still
-    // stored can be compared without recomputing the others. `add` takes none to mean one.
+    // The range, cut at least where the run's stored values begin or end. So the stored parts can be compared without
+    // recomputing the others, also after the run has grown. `add` takes none to mean one.
     std::vector<SignedRange> parts = {};
 
     std::string host = {};                    // of the process that kept the ledger
@@ -51,8 +51,17 @@ struct Ledger {
   std::vector<SplitsLeft> begun = {};  // of heaps that no entry covers
 
   // The entry must lie in a gap. Throws Refuted if it does not join a neighbour.
-  // Where it meets one at an end of a `stored` range, their parts stay apart.
-  void add(Entry entry, const Ranges& stored = {});
+  void add(Entry entry);
+
+  // Joins the neighbouring parts that have none of these heaps.
+  void join_parts_outside(const Ranges& heaps);
+
+  // Joins the neighbouring parts that are both wholly stored, or both not at all.
+  void fit_parts(const Ranges& stored);
+
+  // Makes a part begin at this heap, if all of the part that has it is at hand.
+  // Throws WrongValue if those are not the values that were checked.
+  void cut(Heap heap, Archive& at_hand);
 
   // It replaces any earlier note on that heap.
   void note(SplitsLeft left);
@@ -69,8 +78,8 @@ struct Ledger {
   // Whether both describe one run at one length, with the same values as far as both say.
   bool same_run(const Ledger& other) const;
 
-  // Whether a run still has the values that were checked, in the parts that meet `heaps`. It reads each entry's first
-  // part, and those that hold a `stored` heap: the others are recomputed from these. Throws Interrupted.
+  // Whether a run still has the values that were checked, in the parts that meet `heaps`. It reads the first part
+  // after each gap, and those that hold a `stored` heap: the others are recomputed from these. Throws Interrupted.
   bool holds_for(ValueSource& values, const Ranges& stored, Range heaps, const Settings& settings) const;
 };
 

@@ -92,7 +92,7 @@ void Recorder::receive(const std::vector<std::string>& messages) {
                         {},      host_name(),    utc_text(std::time(nullptr))};
     if (basis_.counts) entry.tally = Tally::parse({stretch.heaps, stretch.signature}, tally);
     try {
-      ledger_.add(std::move(entry), stored_);
+      ledger_.add(std::move(entry));
       passed_ += stretch.heaps.size();
     } catch (const Refuted& error) {
       distrust(error.what());
@@ -201,7 +201,7 @@ void Recorder::take_over(const Ledger& saved, Range being_checked) {
   for (const Ledger::Entry& entry : saved.entries) {
     const Range& heaps = entry.range.heaps;
     if (lacks_hypotheses(entry) || overlap(heaps, being_checked).size() > 0) continue;
-    if (ledger_.gaps(heaps) == std::vector{heaps}) ledger_.add(entry, stored_);
+    if (ledger_.gaps(heaps) == std::vector{heaps}) ledger_.add(entry);
   }
 }
 
@@ -212,6 +212,7 @@ void Recorder::save() {
     replace_own_ledger(run_.folder(), [&](const std::optional<Ledger>& recent) -> const Ledger& {
       // Another process may have recorded other heaps meanwhile.
       if (!failure_ && recent && recent->same_run(ledger_)) take_over(*recent, basis_.heaps);
+      ledger_.fit_parts(stored_);
       return ledger_;
     });
   } catch (const Error& error) {

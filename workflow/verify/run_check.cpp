@@ -1,5 +1,7 @@
 #include "workflow/verify/run_check.h"
 
+#include "workflow/store/chunk.h"
+#include "workflow/store/retention.h"
 #include "workflow/system/host.h"
 #include "workflow/verify/ledger_file.h"
 #include "workflow/verify/verify.h"
@@ -94,18 +96,14 @@ void RunCheck::save_splits() try {
   notice_(std::string("the check of this heap's splits is not recorded: ") + error.what());
 }
 
-// Its parts end where waypoints do, so that it can later be compared with the stored values alone.
-Ledger::Entry RunCheck::entry_for(Range heaps, const Ranges& waypoints, bool counts) {
+// Nobody knows yet which heaps a checkpoint will store, so each chunk is a part.
+Ledger::Entry RunCheck::entry_for(Range heaps, bool counts) {
   Ledger::Entry entry{{}, GRUNDY_VERSION, 0, {}, host_name(), utc_text(std::time(nullptr))};
   if (!counts) return entry;
-  std::vector<Range> parts = intersection({heaps}, waypoints);
-  std::ranges::copy(difference({heaps}, waypoints), std::back_inserter(parts));
-  std::ranges::sort(parts, {}, &Range::first);
   Tally& whole = entry.tally.emplace(heaps.first);
-  for (const Range& part : parts) {
-    Tally tally(part.first);
-    read_in_pieces(
-        checker_->held(), part, [&](Heap /*first*/, auto values) { tally.append(values); }, kChunkHeaps);
+  for (; heaps.size() > 0; heaps.first = whole.range().heaps.end) {
+    Tally tally(heaps.first);
+    read_in_pieces(checker_->held(), first_chunk_of(heaps), [&](Heap /*first*/, auto values) { tally.append(values); });
     entry.parts.push_back(tally.range());
     whole.append(tally);
   }
@@ -116,14 +114,16 @@ void RunCheck::pass(Range heaps, const std::function<void()>& proving) try {
   const SequenceState state = sequence_.state();
   adapt(state, heaps.first);
   const std::optional<Shallowness> shallow = assume_claim(state, heaps.first);
-  const Ranges waypoints = counts_ ? WaypointGrid(state).below(heaps.end + 1) : Ranges{};
   Ledger::Entry entry;
-  const auto count = [&] { entry = entry_for(heaps, waypoints, counts_ && state.largest < kNoHeap); };
+  const auto count = [&] { entry = entry_for(heaps, counts_ && state.largest < kNoHeap); };
   CheckedRange checked;
   length_.time(heaps.size(), [&] { checked = checker_->check(heaps, {proving, count}); });
   entry.range = checked;
   entry.shallow = shallow;
-  ledger_.add(std::move(entry), waypoints);
+  ledger_.add(std::move(entry));
+  std::vector<Range> kept = kept_under_waypoints(state_to_store(state));
+  std::ranges::copy(index_.layout.stored(), std::back_inserter(kept));
+  ledger_.join_parts_outside(joined(std::move(kept)));
   unsaved_since_.reset();
 } catch (const Interrupted&) {
   if (unsaved_since_) save_splits();
@@ -134,7 +134,11 @@ void RunCheck::pass(Range heaps, const std::function<void()>& proving) try {
   throw WrongValue(std::string("the check fails: ") + error.what(), error.heap());
 }
 
-void RunCheck::confirm() const {
+void RunCheck::confirm(const Ranges& stored) {
+  for (const Range& range : stored) {
+    for (const Heap end : {range.first, range.end}) ledger_.cut(end, sequence_.at_hand());
+  }
+  ledger_.fit_parts(stored);
   const Statistics& statistics = index_.summary.statistics;
   if (!ledger_.gaps({0, statistics.size}).empty() || ledger_.joined_signature() == statistics.signature) return;
   throw WrongValue("the values that were counted are not those that were checked");

@@ -23,8 +23,9 @@ class RunCheck : public Gate {
   // Throws WrongValue.
   void pass(Range heaps, const std::function<void()>& proving) override;
 
-  // Before a commit, once the sequence is flushed: throws WrongValue unless what was counted is what was checked.
-  void confirm() const;
+  // Before a commit of these heaps, once the sequence is flushed and before the store lets go of any other.
+  // Throws WrongValue unless what was counted is what was checked.
+  void confirm(const Ranges& stored);
 
   // After the commit. If it fails, the notice says so, and the next call makes up for it.
   void record();
@@ -37,7 +38,7 @@ class RunCheck : public Gate {
   std::optional<Shallowness> assume_claim(const SequenceState& state, Heap first);
   void note(const SplitsLeft& left);
   void save_splits();
-  Ledger::Entry entry_for(Range heaps, const Ranges& waypoints, bool counts);
+  Ledger::Entry entry_for(Range heaps, bool counts);
 
   const Path folder_;
   const Index& index_;

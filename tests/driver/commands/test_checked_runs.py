@@ -4,6 +4,7 @@ import shutil
 import signal
 import zlib
 
+import h5py
 import pytest
 
 from forgery import forge
@@ -51,6 +52,34 @@ def test_a_stop_saves_only_checked_heaps_and_a_copy_is_checked_again(grundy, sta
     shutil.copytree(tmp_path / "run", tmp_path / "copy")
     assert info("copy")["verified_to"] is None
     assert "first checking heaps 0.." in grundy("run", "./copy", "--to", 1).stderr
+
+
+def stored_ranges(folder):
+    with h5py.File(folder / "sequence.h5") as index:
+        pieces = index["pieces"][:, :2].tolist()
+    firsts, ends = ({piece[side] for piece in pieces} for side in (0, 1))
+    return list(zip(sorted(firsts - ends), sorted(ends - firsts)))
+
+
+@pytest.mark.parametrize("stops", [["2^24+2^22"], [100_001, "2^24+2^22", "2^24+2^22+1001"]])
+def test_its_ledger_is_compared_with_every_stored_value_and_needs_few_others(grundy, run, tmp_path, stops):
+    for last in stops:
+        run("0.167", "--to", last, "--verify", "--keep", "waypoints", "--memory", "2M")
+    folder = tmp_path / "run"
+    ledger, stored = (folder / "verification.json").read_text(), stored_ranges(folder)
+    parts = [(part["first"], part["last"] + 1) for entry in json.loads(ledger)["verified"]
+             for part in entry.get("parts", [entry])]
+    compared = [part for part in parts if any(first < part[1] and part[0] < end for first, end in stored)]
+    assert len(stored) == 4 and len(parts) < 20
+    assert [part for part in compared if part[0] >= stored[0][1]] == stored[1:]
+    assert sum(end - first for first, end in compared) < sum(end - first for first, end in stored) + 2**16
+
+    shutil.copytree(folder, tmp_path / "sound")
+    for heap in (stored[0][1] - 1, stored[-1][0]):
+        forge(folder, heap, heap + 1, lambda values: values ^ 2)
+        assert verdict(grundy, code=1)["wrong_heap"] == heap
+        shutil.copytree(tmp_path / "sound", folder, dirs_exist_ok=True)
+    assert verdict(grundy)["heaps_checked"] == 0
 
 
 def test_a_window_proof_needs_no_second_sweep(grundy, run, tmp_path):

@@ -97,6 +97,30 @@ TEST(Ledger, PiecesMustJoin) {
   EXPECT_TRUE(ledger.gaps({0, 40}).empty());
 }
 
+TEST(Ledger, CutsAPartOnlyWhereAllItsValuesAreAtHandAndUnchanged) {
+  struct Partly : Archive {
+    std::vector<Value> all{3, 1, 4, 1, 5, 9, 2, 6};
+    Ranges held{{1, 8}};
+    void read(Heap first, std::span<Value> values) override { std::copy_n(&all[first], values.size(), values.begin()); }
+    Ranges stored() const override { return held; }
+    SignedRange part(Range heaps) const {
+      return {heaps, checksum(0, std::span(all).subspan(heaps.first, heaps.size()))};
+    }
+  } values;
+  Ledger ledger;
+  ledger.add({{{0, 8}, values.part({0, 8}).signature, 0, 0}, "1"});
+  const std::vector<SignedRange>& parts = ledger.entries.front().parts;
+  ledger.cut(3, values);
+  EXPECT_EQ(parts, std::vector{values.part({0, 8})});
+  values.held = {{0, 8}};
+  for (const Heap heap : {3, 0, 8, 3, 6, 1}) ledger.cut(heap, values);
+  EXPECT_EQ(parts, (std::vector{values.part({0, 1}), values.part({1, 3}), values.part({3, 6}), values.part({6, 8})}));
+  ledger.fit_parts({{0, 4}});
+  EXPECT_EQ(parts, (std::vector{values.part({0, 3}), values.part({3, 6}), values.part({6, 8})}));
+  values.all[0] = 7;
+  EXPECT_THROW(ledger.cut(2, values), WrongValue);
+}
+
 // The values pass 1,024 and the heaps 2^26, so both scales of the histograms by range have changed.
 TEST(Tally, OfAnyPiecesGivesTheStatisticsOfTheWholeAndNoOthers) {
   std::mt19937 random(1);
