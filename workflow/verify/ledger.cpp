@@ -1,6 +1,7 @@
 #include "workflow/verify/ledger.h"
 
 #include <algorithm>
+#include <bit>
 #include <functional>
 #include <utility>
 
@@ -87,7 +88,8 @@ void Ledger::join_parts_outside(const Ranges& heaps) {
   for (Entry& entry : entries) {
     std::vector<SignedRange> parts;
     for (const SignedRange& part : entry.parts) {
-      if (parts.empty() || meets({parts.back().heaps.first, part.heaps.end}, heaps)) {
+      const bool at_power_of_two = std::has_single_bit(static_cast<std::uint64_t>(part.heaps.first));
+      if (parts.empty() || at_power_of_two || meets({parts.back().heaps.first, part.heaps.end}, heaps)) {
         parts.push_back(part);
       } else {
         parts.back() = join(parts.back(), part);
@@ -156,7 +158,7 @@ bool Ledger::holds_for(ValueSource& values, const Ranges& stored, Range heaps, c
     }
   }
   Heap done = 0;
-  const auto go_on = [&](Heap count) { settings.go_on({"record", true}, done += count, total); };
+  const auto go_on = [&](Heap count) { settings.go_on({"record"}, done += count, total); };
   return std::ranges::all_of(compared,
                              [&](const auto& part) { return signed_range(values, part.heaps, go_on) == part; });
 }

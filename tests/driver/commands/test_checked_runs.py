@@ -70,7 +70,8 @@ def test_its_ledger_is_compared_with_every_stored_value_and_needs_few_others(gru
     parts = [(part["first"], part["last"] + 1) for entry in json.loads(ledger)["verified"]
              for part in entry.get("parts", [entry])]
     compared = [part for part in parts if any(first < part[1] and part[0] < end for first, end in stored)]
-    assert len(stored) == 4 and len(parts) < 20
+    assert len(stored) == 4 and len(parts) < 30
+    assert {2**power for power in range(17, 25)} <= {first for first, _ in parts}
     assert [part for part in compared if part[0] >= stored[0][1]] == stored[1:]
     assert sum(end - first for first, end in compared) < sum(end - first for first, end in stored) + 2**16
 

@@ -113,12 +113,12 @@ TEST(Ledger, CutsAPartOnlyWhereAllItsValuesAreAtHandAndUnchanged) {
   ledger.cut(3, values);
   EXPECT_EQ(parts, std::vector{values.part({0, 8})});
   values.held = {{0, 8}};
-  for (const Heap heap : {3, 0, 8, 3, 6, 1}) ledger.cut(heap, values);
-  EXPECT_EQ(parts, (std::vector{values.part({0, 1}), values.part({1, 3}), values.part({3, 6}), values.part({6, 8})}));
-  ledger.fit_parts({{0, 4}});
-  EXPECT_EQ(parts, (std::vector{values.part({0, 3}), values.part({3, 6}), values.part({6, 8})}));
+  for (const Heap heap : {3, 0, 8, 3, 6, 2}) ledger.cut(heap, values);
+  EXPECT_EQ(parts, (std::vector{values.part({0, 2}), values.part({2, 3}), values.part({3, 6}), values.part({6, 8})}));
+  ledger.fit_parts({{0, 7}});
+  EXPECT_EQ(parts, (std::vector{values.part({0, 2}), values.part({2, 6}), values.part({6, 8})}));
   values.all[0] = 7;
-  EXPECT_THROW(ledger.cut(2, values), WrongValue);
+  EXPECT_THROW(ledger.cut(1, values), WrongValue);
 }
 
 // The values pass 1,024 and the heaps 2^26, so both scales of the histograms by range have changed.
