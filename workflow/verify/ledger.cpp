@@ -89,7 +89,8 @@ void Ledger::join_parts_outside(const Ranges& heaps) {
     std::vector<SignedRange> parts;
     for (const SignedRange& part : entry.parts) {
       const bool at_power_of_two = std::has_single_bit(static_cast<std::uint64_t>(part.heaps.first));
-      if (parts.empty() || at_power_of_two || meets({parts.back().heaps.first, part.heaps.end}, heaps)) {
+      if (parts.empty() || (entry.tally && at_power_of_two) ||
+          meets({parts.back().heaps.first, part.heaps.end}, heaps)) {
         parts.push_back(part);
       } else {
         parts.back() = join(parts.back(), part);

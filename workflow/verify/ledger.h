@@ -53,8 +53,8 @@ struct Ledger {
   // The entry must lie in a gap. Throws Refuted if it does not join a neighbour.
   void add(Entry entry);
 
-  // Joins the neighbouring parts that have none of these heaps. Those that meet at a power of two stay apart: the
-  // prefix may grow into heaps that are long past, and the part that it then ends in is no longer than itself.
+  // Joins the neighbouring parts that have none of these heaps. Where not all values are stored, they stay apart at
+  // powers of two: the prefix may grow into heaps that are long past, and the part that it ends in must be short.
   void join_parts_outside(const Ranges& heaps);
 
   // Joins the neighbouring parts that are both wholly stored, or both not at all.

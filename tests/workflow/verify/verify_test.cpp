@@ -115,6 +115,10 @@ TEST(Ledger, CutsAPartOnlyWhereAllItsValuesAreAtHandAndUnchanged) {
   values.held = {{0, 8}};
   for (const Heap heap : {3, 0, 8, 3, 6, 2}) ledger.cut(heap, values);
   EXPECT_EQ(parts, (std::vector{values.part({0, 2}), values.part({2, 3}), values.part({3, 6}), values.part({6, 8})}));
+  Ledger of_all_values = ledger;
+  of_all_values.fit_parts({{0, 8}});
+  EXPECT_EQ(of_all_values.entries.front().parts, std::vector{values.part({0, 8})});
+  ledger.entries.front().tally.emplace(0);
   ledger.fit_parts({{0, 7}});
   EXPECT_EQ(parts, (std::vector{values.part({0, 2}), values.part({2, 6}), values.part({6, 8})}));
   values.all[0] = 7;
