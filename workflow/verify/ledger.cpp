@@ -42,10 +42,6 @@ SignedRange signed_range(ValueSource& values, Range heaps, const std::function<v
   return {heaps, signature};
 }
 
-SignedRange join(const SignedRange& left, const SignedRange& right) {
-  return {{left.heaps.first, right.heaps.end}, join_signatures(left.signature, right.signature, right.heaps.size())};
-}
-
 void merge(Ledger::Entry& left, const Ledger::Entry& right) {
   CheckedRange& range = left.range;
   range.signature = join_signatures(range.signature, right.range.signature, right.range.heaps.size());

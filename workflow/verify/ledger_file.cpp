@@ -37,8 +37,7 @@ std::vector<SignedRange> parts_of(const Json& entry) {
   for (const Json& each : field_at(entry, "parts")) {
     const SignedRange& part = parts.emplace_back(parse_range(each));
     if (part.heaps.first != joined.heaps.end) throw Error("the parts of a range do not follow each other");
-    joined = {{joined.heaps.first, part.heaps.end},
-              join_signatures(joined.signature, part.signature, part.heaps.size())};
+    joined = join(joined, part);
   }
   if (joined != whole) throw Error("the parts of a range do not make its signature");
   return parts;

@@ -207,12 +207,12 @@ void Recorder::take_over(const Ledger& saved, Range being_checked) {
 
 void Recorder::save() {
   saved_at_ = Clock::now();
+  ledger_.fit_parts(stored_);
   if (!recording_ || (repeating_ && !failure_)) return;
   try {
     replace_own_ledger(run_.folder(), [&](const std::optional<Ledger>& recent) -> const Ledger& {
       // Another process may have recorded other heaps meanwhile.
       if (!failure_ && recent && recent->same_run(ledger_)) take_over(*recent, basis_.heaps);
-      ledger_.fit_parts(stored_);
       return ledger_;
     });
   } catch (const Error& error) {

@@ -89,7 +89,7 @@ void Tally::append(const Tally& next) {
   for (std::size_t place = 0; const Heap power : powers_of_two_in(later)) {
     signatures_.push_back(join_signatures(range_.signature, next.signatures_[place++], power + 1 - later.first));
   }
-  range_ = {{range_.heaps.first, later.end}, join_signatures(range_.signature, next.range_.signature, later.size())};
+  range_ = join(range_, next.range_);
   std::ranges::transform(cell_sums_, next.cell_sums_, cell_sums_.begin(), std::plus());
   values_.resize(std::max(values_.size(), next.values_.size()));
   for (std::size_t value = 0; value < next.values_.size(); ++value) {

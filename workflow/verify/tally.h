@@ -12,6 +12,11 @@
 
 namespace grundy {
 
+// `right` must begin where `left` ends.
+inline SignedRange join(const SignedRange& left, const SignedRange& right) {
+  return {{left.heaps.first, right.heaps.end}, join_signatures(left.signature, right.signature, right.heaps.size())};
+}
+
 class Tally {
  public:
   // Of no heap yet.
