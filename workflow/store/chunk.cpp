@@ -16,9 +16,6 @@ namespace {
 
 constexpr int kLevel = 1;  // the fastest: these sequences have few repeats for a higher level to find
 
-// Past this, a game is slow enough to hide a search for repeats, which then saves up to a tenth of the space.
-constexpr double kMostBitsOfAFastGame = 4.6;
-
 using Byte = std::uint8_t;
 
 // Byte b of element i goes to planes[b * size + place + i]. The result lasts until this thread's next call.
@@ -60,24 +57,23 @@ std::string deflate(std::span<const Byte> bytes, const HuffmanBlock* start = nul
   return {reinterpret_cast<const char*>(packed.data()), static_cast<std::size_t>(end - packed.data())};
 }
 
-std::string deflate_values(std::span<const Byte> planes, Effort effort) {
+std::string deflate_values(std::span<const Byte> planes) {
   const std::span lowest = planes.first(kChunkHeaps);
   if (ends_in_repeat(lowest)) return deflate(planes);
   const HuffmanBlock start(lowest);
-  if (effort == Effort::kSmall && start.bits_a_byte() > kMostBitsOfAFastGame) return deflate(planes);
   return deflate(planes, &start, lowest.size());
 }
 
 }  // namespace
 
-PackedChunk encode_chunk(const Chunk& chunk, Element narrowest, Effort effort) {
+PackedChunk encode_chunk(const Chunk& chunk, Element narrowest) {
   Value bits = 0;
   for (const Value value : chunk.values) bits |= value;
   const Element needed = bits >> 16 ? Element::kUint32 : bits >> 8 ? Element::kUint16 : Element::kUint8;
   const Element element = std::max(narrowest, needed);
   return {{chunk.first, chunk.first + std::ssize(chunk.values)},
           element,
-          deflate_values(shuffle(chunk.values, size_of(element), chunk.first % kChunkHeaps, kChunkHeaps), effort)};
+          deflate_values(shuffle(chunk.values, size_of(element), chunk.first % kChunkHeaps, kChunkHeaps))};
 }
 
 bool decode_chunk(std::string_view bytes, Element element, std::span<Value> values) {

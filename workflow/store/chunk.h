@@ -22,11 +22,8 @@ struct PackedChunk {
   std::string bytes;
 };
 
-// kSmall spends a few more nanoseconds a heap where they save space.
-enum class Effort { kFast, kSmall };
-
 // In the narrowest element, from `narrowest` on, that holds the values.
-PackedChunk encode_chunk(const Chunk& chunk, Element narrowest, Effort effort = Effort::kSmall);
+PackedChunk encode_chunk(const Chunk& chunk, Element narrowest);
 
 // Fills kChunkHeaps values. False if the bytes are not such a chunk.
 bool decode_chunk(std::string_view bytes, Element element, std::span<Value> values);

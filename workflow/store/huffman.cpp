@@ -7,8 +7,6 @@
 namespace grundy {
 namespace {
 
-constexpr int kLongestCode = 14;  // four codes and seven waiting bits fit a word
-
 class BitWriter {
  public:
   explicit BitWriter(std::uint8_t* out) : out_(out) {}
@@ -57,37 +55,37 @@ std::vector<int> depths_of(std::vector<std::uint64_t> weights) {
   return depths;
 }
 
+// Counts an eighth of the bytes. It takes them in runs, since single bytes at a fixed step could all lie in one phase
+// of a period.
+std::array<std::uint64_t, 256> sampled_counts(std::span<const std::uint8_t> bytes) {
+  constexpr std::size_t kRun = 64;
+  constexpr std::size_t kStep = 509;
+  std::array<std::uint64_t, 256> counts{};
+  for (std::size_t first = 0; first < bytes.size(); first += kStep) {
+    for (const std::uint8_t byte : bytes.subspan(first, std::min(kRun, bytes.size() - first))) ++counts[byte];
+  }
+  return counts;
+}
+
 }  // namespace
 
 HuffmanBlock::HuffmanBlock(std::span<const std::uint8_t> bytes) : bytes_(bytes) {
-  constexpr std::size_t kLanes = 4;  // so that a run of one byte does not wait on one counter
-  std::array<std::array<std::uint32_t, kEndOfBlock>, kLanes> counts{};
-  std::size_t place = 0;
-  for (; place + kLanes <= bytes.size(); place += kLanes) {
-    for (std::size_t lane = 0; lane < kLanes; ++lane) ++counts[lane][bytes[place + lane]];
-  }
-  for (; place < bytes.size(); ++place) ++counts[0][bytes[place]];
-
-  std::vector<std::pair<std::uint64_t, int>> symbols{{1, kEndOfBlock}};
-  for (int symbol = 0; symbol < kEndOfBlock; ++symbol) {
-    std::uint64_t count = 0;
-    for (const auto& lane : counts) count += lane[symbol];
-    if (count > 0) symbols.emplace_back(count, symbol);
-  }
+  // The sample may lack a byte that occurs, so all up to the largest get a code.
+  std::uint8_t largest = 0;
+  for (const std::uint8_t byte : bytes) largest = std::max(largest, byte);
+  const std::array counts = sampled_counts(bytes);
+  std::vector<std::pair<std::uint64_t, int>> symbols{{0, kEndOfBlock}};
+  for (int symbol = 0; symbol <= largest; ++symbol) symbols.emplace_back(counts[symbol], symbol);
   std::ranges::sort(symbols);
 
   // Raising the least weights flattens the tree.
   std::vector<std::uint64_t> weights(symbols.size());
   std::vector<int> depths;
-  for (std::uint64_t least = (bytes.size() >> kLongestCode) + 1;
-       depths.empty() || std::ranges::max(depths) > kLongestCode; least *= 2) {
+  for (std::uint64_t least = 1; depths.empty() || std::ranges::max(depths) > kLongestCode; least *= 2) {
     for (std::size_t i = 0; i < symbols.size(); ++i) weights[i] = std::max(symbols[i].first, least);
     depths = depths_of(weights);
   }
-  for (std::size_t i = 0; i < symbols.size(); ++i) {
-    lengths_[symbols[i].second] = depths[i];
-    bits_ += symbols[i].first * depths[i];
-  }
+  for (std::size_t i = 0; i < symbols.size(); ++i) lengths_[symbols[i].second] = depths[i];
 }
 
 std::uint8_t* HuffmanBlock::write(std::uint8_t* out, bool last) const {

@@ -14,20 +14,18 @@ class HuffmanBlock {
   // `bytes` must outlive this, and not be empty.
   explicit HuffmanBlock(std::span<const std::uint8_t> bytes);
 
-  double bits_a_byte() const { return static_cast<double>(bits_) / static_cast<double>(bytes_.size()); }
-
   // How many bytes `write` may touch.
-  std::size_t bound() const { return bits_ / 8 + 256; }
+  std::size_t bound() const { return bytes_.size() * kLongestCode / 8 + 256; }
 
   // Writes the block and pads it to a whole byte. Unless it is the last, more blocks may follow. Returns its end.
   std::uint8_t* write(std::uint8_t* out, bool last) const;
 
  private:
   static constexpr int kEndOfBlock = 256;
+  static constexpr int kLongestCode = 14;  // four codes and seven waiting bits fit a word
 
   std::span<const std::uint8_t> bytes_;
   std::array<std::uint8_t, kEndOfBlock + 1> lengths_{};  // of each symbol's code
-  std::uint64_t bits_ = 0;
 };
 
 }  // namespace grundy

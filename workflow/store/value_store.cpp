@@ -31,11 +31,7 @@ void ValueStore::plan(const SequenceState& state) {
 
 Sink::Update ValueStore::prepare(const Chunk& chunk) {
   if (!take_all_ && !grid_.contains(chunk.first)) return {};
-  return [this, packed = encode(chunk)] { add(packed); };
-}
-
-PackedChunk ValueStore::encode(const Chunk& chunk) const {
-  return encode_chunk(chunk, element_, keep_ == Keep::kAll ? Effort::kSmall : Effort::kFast);
+  return [this, packed = encode_chunk(chunk, element_)] { add(packed); };
 }
 
 void ValueStore::add(const PackedChunk& packed) {
@@ -53,7 +49,7 @@ void ValueStore::add(const PackedChunk& packed) {
   decode_chunk(packed.bytes, packed.element, values);
   const Chunk chunk{packed.heaps.first,
                     std::span(values).subspan(packed.heaps.first % kChunkHeaps, packed.heaps.size())};
-  writer_->add(encode(chunk), layout_.pieces);
+  writer_->add(encode_chunk(chunk, element_), layout_.pieces);
 }
 
 void ValueStore::fill(const Ranges& wanted, ValueSource& source) {
@@ -70,7 +66,7 @@ void ValueStore::fill(const Ranges& wanted, ValueSource& source) {
       parallel_for(threads_, std::ssize(all_packed), [&](std::int64_t number) {
         const Range heaps = all_packed[number].heaps;
         const Chunk chunk{heaps.first, std::span(values).subspan(heaps.first - part.first, heaps.size())};
-        all_packed[number] = encode(chunk);
+        all_packed[number] = encode_chunk(chunk, element_);
       });
       for (const PackedChunk& packed : all_packed) add(packed);
     }

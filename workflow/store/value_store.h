@@ -35,7 +35,6 @@ class ValueStore : public Sink {
   bool tidy(std::size_t most_segments, Range window, const std::function<bool()>& interrupted);
 
  private:
-  PackedChunk encode(const Chunk& chunk) const;
   void add(const PackedChunk& packed);
   Range wasteful_segment(Range window) const;
   void rewrite(Range places, const std::function<bool()>& interrupted);

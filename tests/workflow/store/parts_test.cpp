@@ -82,9 +82,21 @@ TEST(Chunks, EveryShapeOfChunkComesBack) {
     const Heap first = round % 3 == 0 ? random() % kChunkHeaps : 0;
     std::ranges::fill(values, 0);
     std::generate(values.begin() + first, values.end(), [&] { return round == 1 ? random() % 2 : skewed(random); });
-    const PackedChunk packed = encode_chunk({first, std::span(values).subspan(first)}, Element::kUint8,
-                                            round % 4 == 0 ? Effort::kSmall : Effort::kFast);
+    const PackedChunk packed = encode_chunk({first, std::span(values).subspan(first)}, Element::kUint8);
     ASSERT_TRUE(decode_chunk(packed.bytes, packed.element, decoded) && decoded == values) << round;
+  }
+}
+
+TEST(Chunks, ValuesThatTheSampleMissesAreKept) {
+  std::mt19937 random(6);
+  std::vector<Value> decoded(kChunkHeaps);
+  for (Heap place = 0; place < 600; place += 50) {
+    std::vector<Value> values(kChunkHeaps);
+    for (Value& value : values) value = random() % 4;
+    values[place] = 255;
+    values[place + 1] = 100;
+    ASSERT_TRUE(decode_chunk(encode_chunk({0, values}, Element::kUint8).bytes, Element::kUint8, decoded));
+    EXPECT_EQ(decoded, values) << place;
   }
 }
 
