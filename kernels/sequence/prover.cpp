@@ -11,7 +11,7 @@ namespace {
 constexpr Heap kFirstBatch = Heap{1} << 14;
 constexpr Heap kLongestBatch = Heap{1} << 22;
 constexpr Heap kHeapsPerAdapting = 4096;
-constexpr Heap kQuietHeaps = Heap{1} << 20;  // a game is quiet after so many heaps without a rare one
+constexpr Heap kLongestSample = Heap{1} << 20;
 
 }  // namespace
 
@@ -33,7 +33,7 @@ Heap Prover::gap(Heap size) const {
 
 // A rare heap changes the spread of the values after it, so the sample starts after the last one where it can.
 Heap Prover::sample(Heap size) const {
-  return std::min(size / 2, std::clamp(size - rare_.last(), kQuietHeaps / 8, kQuietHeaps));
+  return std::min(size / 2, std::clamp(size - rare_.last(), kLongestSample / 8, kLongestSample));
 }
 
 // The cost of proposing and witnessing together. Each rare heap adds a search of all its splits.
@@ -50,7 +50,6 @@ void Prover::adapt(const History& history, std::uint64_t spare_bytes) {
   if (adapted_at_ && size < *adapted_at_ + std::min(kHeapsPerAdapting, size / 8) && bytes() <= spare_bytes) return;
   const Shape shape{.recent = history.newest(sample(size)),
                     .gap = gap(size),
-                    .quiet = size - rare_.last() >= kQuietHeaps,
                     .spare_bytes = spare_bytes,
                     .forced = settings_.thresholds.rung,
                     .threads = crew_size(settings_)};

@@ -23,17 +23,15 @@ template <int kInRow, int kCount>
 HWY_INLINE void sum_plane_group(const TermTable& terms, const TermTable::PlaneGroup& plane_group,
                                 const std::uint8_t* source, std::ptrdiff_t stride, Words (&sums)[kCount]) {
   for (Words& sum : sums) sum = hn::Zero(WordTag());
-  const TermTable::Offsets* offset = terms.offsets.data() + plane_group.first_offset;
+  const std::int32_t* offset = terms.offsets.data() + plane_group.first_offset;
   for (std::uint32_t number = plane_group.first_group; number < plane_group.end_group; ++number) {
     const TermTable::IndexGroup group = terms.index_groups[number];
-    const TermTable::Offsets* const end = terms.offsets.data() + group.end;
+    const std::int32_t* const end = terms.offsets.data() + group.end;
     do {
-      const std::uint8_t* const even = source + offset->even;
-      const std::uint8_t* const odd = kInRow > 2 ? source + offset->odd : even;
-      if constexpr (kInRow > 2) __builtin_prefetch(even + stride, 0, 2);
-      for (int i = 0; i < kCount; ++i) {
-        add_bits(sums[i], load_words((i % 2 == 0 ? even : odd) + i / kInRow * stride + i % kInRow * kWordsBytes));
-      }
+      const std::uint8_t* const bytes = source + *offset;
+      if constexpr (kInRow > 2) __builtin_prefetch(bytes + stride, 0, 2);
+      for (int i = 0; i < kCount; ++i)
+        add_bits(sums[i], load_words(bytes + i / kInRow * stride + i % kInRow * kWordsBytes));
     } while (++offset != end);
     if (group.permute & 1) swap_bits<1>(sums);
     if (group.permute & 2) swap_bits<2>(sums);

@@ -40,27 +40,10 @@ struct Term {
   }
 };
 
-// A load that crosses two cache lines costs double. With 32-byte vectors, every second load of a term does, unless its
-// distance is a multiple of 32. In a copy of the plane that is shifted by half a line the other loads cross instead,
-// so a term that reads the plane and the copy in turn never crosses.
-struct ShiftedCopy {
-  static constexpr Heap kShift = kLineBytes / 2;
-  static constexpr Heap kLongest = Heap{1} << 14;  // further back, terms are too few to keep its lines in the cache
-
-  std::ptrdiff_t offset = 0;  // from a heap's byte in the plane
-  Heap length = 0;            // the newest heaps that it holds
-};
-
 // Terms, sorted for the loops that mark them. The terms of one index form an IndexGroup: their bytes are ORed as they
 // are, and the bits of the sum are permuted only between groups. Indices that are equal above their low three bits send
 // each plane to the same plane, and form a PlaneGroup.
 struct TermTable {
-  // How far the bytes that a term reads lie from those that it marks. A block's even and odd vectors have an offset
-  // each, since one may read the plane and the other its shifted copy.
-  struct Offsets {
-    std::int32_t even = 0;
-    std::int32_t odd = 0;
-  };
   struct IndexGroup {
     std::uint32_t end = 0;      // into `offsets`
     std::uint32_t permute = 0;  // afterwards, bit b moves to b xor this
@@ -73,9 +56,9 @@ struct TermTable {
   };
 
   TermTable() = default;
-  TermTable(std::vector<Term> terms, int planes, const ShiftedCopy& copy = {});
+  TermTable(std::vector<Term> terms, int planes);
 
-  std::vector<Offsets> offsets;
+  std::vector<std::int32_t> offsets;  // from the bytes that a term marks to those that it reads
   std::vector<IndexGroup> index_groups;
   std::vector<PlaneGroup> plane_groups;
 };
@@ -84,7 +67,7 @@ struct TermTable {
 // so that the plane stays in L1.
 void mark_block(const TermTable& terms, PlaneRows planes, PlaneRows marks, int first_mark, int end_mark);
 
-// Marks what the terms reach for one step, several planes at a time. The table must have been made without a copy.
+// Marks what the terms reach for one step, several planes at a time.
 void mark_step(const TermTable& terms, PlaneRows planes, PlaneRows marks);
 
 void clear_block(PlaneRows rows);

@@ -16,10 +16,7 @@ class PlannedPlanes : public Proposer {
   PlannedPlanes(const OctalRules& rules, const RareList& rare, int threads)
       : rules_(rules), rare_(rare), threads_(threads) {}
 
-  void adapt(const Shape& shape) override {
-    plan_ = plan_planes(rules_, rare_, shape.recent, threads_, plan_);
-    plan_.shifted_copy &= shape.quiet;
-  }
+  void adapt(const Shape& shape) override { plan_ = plan_planes(rules_, rare_, shape.recent, threads_, plan_); }
 
   Cost cost() const override {
     const Heap held = std::min(rare_.last(), kLongestWindow);

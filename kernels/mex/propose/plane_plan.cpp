@@ -57,8 +57,6 @@ PlanePlan plan_planes(const OctalRules& rules, const RareList& rare, std::span<c
   }
 
   best.cycles += cost::kDistantTerm * (rare.count() - rare.count_below(kLongestWindow));
-  const Heap served = rare.count_below(ShiftedCopy::kLongest) - rare.count_below(kPlaneHeaps);
-  best.shifted_copy = heaps_per_load() == ShiftedCopy::kShift && served >= cost::kTermsWorthACopy;
   const double far_cycles = cost::kLoad * best_loads * far_share;
   const bool worth_sharing = far_cycles * kPlaneHeaps > cost::kSharedBlock;
   best.serial_cycles = worth_sharing ? best.serial_cycles - far_cycles : best.cycles;

@@ -16,14 +16,11 @@ struct PlanePlan {
   int lookahead = 0;
   int tasks = 1;
 
-  bool shifted_copy = false;  // of each plane; see ShiftedCopy
-
   double cycles = 0;         // a rough cost of one proposal,
   double serial_cycles = 0;  // and of the part that no other thread could take
 
   bool same_layout(const PlanePlan& other) const {
-    return planes == other.planes && lookahead == other.lookahead && tasks == other.tasks &&
-           shifted_copy == other.shifted_copy;
+    return planes == other.planes && lookahead == other.lookahead && tasks == other.tasks;
   }
 };
 

@@ -85,7 +85,6 @@ std::vector<Term> PlaneProposer::all_terms(const OctalRules& rules, const RareLi
 }
 
 void PlaneProposer::sort_terms() {
-  const ShiftedCopy copy{window_.copy().offset, window_.copy().length - early_};
   const Heap first_removal = rules_.leave_two.front();
   const Heap far_from = (plan_.lookahead + 1) * kPlaneHeaps;
   const Heap cached = l1_bytes() * 2 / 3;
@@ -109,8 +108,8 @@ void PlaneProposer::sort_terms() {
   std::vector<Term> near_terms = all_terms(rules_, near, dense_);
   if (NibbleBlock::suits(near_terms, plan_.planes)) nibbles_.emplace(near_terms);
   near_terms_ = TermTable(std::move(near_terms), plan_.planes);
-  middle_terms_ = TermTable(std::move(middle), plan_.planes, copy);
-  for (std::vector<Term>& terms : far) far_terms_.emplace_back(std::move(terms), plan_.planes, copy);
+  middle_terms_ = TermTable(std::move(middle), plan_.planes);
+  for (std::vector<Term>& terms : far) far_terms_.emplace_back(std::move(terms), plan_.planes);
 }
 
 void PlaneProposer::load_planes(HistoryView history) {
@@ -125,7 +124,6 @@ void PlaneProposer::load_planes(HistoryView history) {
       outliers_.push_back({heap, dense_.of(history[heap]), static_cast<std::size_t>(next - outlier_terms_.begin())});
     }
   }
-  window_.start();
 }
 
 PlaneRows PlaneProposer::far_marks(std::int64_t block) {

@@ -14,26 +14,19 @@ class PlaneWindow {
 
   Heap length() const { return length_; }
 
-  // Each plane's copy follows it in the same row. Its length is 0 if the plan has none.
-  const ShiftedCopy& copy() const { return copy_; }
-
   // Blocks count from 0.
   PlaneRows at(std::int64_t block) {
     return {bytes_.data() + length_ + block % buffer_blocks_ * kPlaneHeaps, stride_, planes_};
   }
 
-  // Call `start` once the heaps before block 0 are written, and `finish` after each block.
-  void start() { update_copy(at(0), -copy_.length, 0); }
+  // Call it once the block is written.
   void finish(std::int64_t block);
 
  private:
-  void update_copy(PlaneRows rows, Heap from, Heap to) const;
-
   int planes_;
   Heap length_;
   std::int64_t buffer_blocks_;
-  ShiftedCopy copy_;
-  int stride_ = 0;
+  int stride_;
   AlignedVector<std::uint8_t> bytes_;
 };
 

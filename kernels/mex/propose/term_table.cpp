@@ -5,21 +5,8 @@
 #include "kernels/mex/propose/byte_planes.h"
 
 namespace grundy {
-namespace {
 
-// Chooses, for a block's even and odd vectors, the copy in which their loads do not cross a cache line. It relies on
-// every block's starting at the start of a line.
-TermTable::Offsets offsets_of(Heap distance, const ShiftedCopy& copy) {
-  const auto plain = static_cast<std::int32_t>(-distance);
-  if (distance > copy.length || distance % ShiftedCopy::kShift == 0) return {plain, plain};
-  const auto shifted = static_cast<std::int32_t>(copy.offset - distance);
-  if (distance % kLineBytes < ShiftedCopy::kShift) return {shifted, plain};
-  return {plain, shifted};
-}
-
-}  // namespace
-
-TermTable::TermTable(std::vector<Term> terms, int planes, const ShiftedCopy& copy) {
+TermTable::TermTable(std::vector<Term> terms, int planes) {
   std::erase_if(terms, [&](const Term& term) { return term.index / 8 >= std::bit_ceil<unsigned>(planes); });
 
   // Within a plane group, indices follow a Gray code that ends at 0. So most permutations swap by one bit only, and
@@ -36,7 +23,7 @@ TermTable::TermTable(std::vector<Term> terms, int planes, const ShiftedCopy& cop
     if (i == 0 || terms[i - 1].index / 8 != index / 8) {
       plane_groups.push_back({group, group, static_cast<std::uint32_t>(i), static_cast<int>(index / 8)});
     }
-    offsets.push_back(offsets_of(terms[i].distance, copy));
+    offsets.push_back(static_cast<std::int32_t>(-terms[i].distance));
     const bool same_planes_next = i + 1 < terms.size() && terms[i + 1].index / 8 == index / 8;
     if (same_planes_next && terms[i + 1].index == index) continue;
     index_groups.push_back(

@@ -33,7 +33,6 @@ using RungCosts = std::array<Cost, 3>;
 struct Shape {
   std::span<const ShortValue> recent;
   Heap gap = kMaxHeap;  // between rare heaps
-  bool quiet = true;    // no rare heap is expected soon, so that costly tables will pay
   std::uint64_t spare_bytes = std::numeric_limits<std::uint64_t>::max();
   std::optional<Rung> forced = std::nullopt;
   int threads = 1;

@@ -53,17 +53,16 @@ TEST(PlaneProposer, AgreesWithTheSparseMethodForEveryLayout) {
   }
 }
 
-TEST(PlaneProposer, ReadsTheShiftedCopyAsTheWindowMoves) {
+TEST(PlaneProposer, ReadsThePlanesAsTheWindowMoves) {
   std::mt19937 random(1);
   const Heap proposed = round_up(2 * l1_bytes(), kPlaneHeaps) + 16 * kPlaneHeaps;
-  for (const auto& [code, end] : {std::pair<std::string, Heap>("0.6", 2000),
-                                  {"0.67", ShiftedCopy::kLongest + 2000},
-                                  {"0.4" + std::string(600, '0') + "4", ShiftedCopy::kLongest}}) {
+  for (const auto& [code, end] :
+       {std::pair<std::string, Heap>("0.6", 2000), {"0.67", 18'384}, {"0.4" + std::string(600, '0') + "4", 16'384}}) {
     const OctalRules rules = rules_of(code);
     const Heap first = history_needed(rules, end);
     const SparseRun expected = invented_run(rules, random, 60, end, first + proposed);
     on_every_target([&, last = end](const std::string& target) {
-      const PlanePlan plan{.planes = 6, .lookahead = static_cast<int>(last % 3), .shifted_copy = true};
+      const PlanePlan plan{.planes = 6, .lookahead = static_cast<int>(last % 3)};
       EXPECT_TRUE(proposes(rules, expected, first, plan)) << "rare heaps below " << last << " on " << target;
     });
   }
