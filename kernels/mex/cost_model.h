@@ -46,11 +46,11 @@ inline constexpr double kRestartRareHeap = 400;  // cycles for each rare heap
 inline constexpr double kRestartPlaneHeap = 4;   // cycles for each heap that the planes hold
 
 // Witnessing, for one heap, without long searches. Benchmarks `witnessing`.
-inline constexpr double kPivotValue = 0.5;                 // cycles for each value up to the largest,
-inline constexpr double kPivotValueTriple = 1.0 / 85'000;  // and for each triple of them
-inline constexpr double kStencilHeap = 80;                 // cycles, whatever the game
-inline constexpr double kStencilValue = 2.8;               // cycles for each value up to the largest
-inline constexpr double kStencil = 600;                    // cycles to lay one stencil on one block
+inline constexpr double kPivotValue = 0.25;         // cycles for each value up to the largest,
+inline constexpr double kPivotSpread = 1.0 / 3900;  // and for that times the square of the spread
+inline constexpr double kStencilHeap = 80;          // cycles, whatever the game
+inline constexpr double kStencilValue = 2.8;        // cycles for each value up to the largest
+inline constexpr double kStencil = 600;             // cycles to lay one stencil on one block
 
 // Choosing pivots. Benchmark `pivots`.
 inline constexpr Heap kSampledHeap = 20;            // cycles to load one heap of the sample
@@ -132,12 +132,13 @@ inline double serial_slots(Heap near_terms, int lanes) {
   return kSerialSlots + (kNearRounds + 1) * near_terms * slot_term(kSlotsPerTerm, lanes);
 }
 
-// Making a sieve is spread over the heaps that it is likely to serve. Many values need many pivots to choose from,
-// which a short history lacks.
-inline double pivots(Value typical, Heap sample, Heap heaps) {
+// The spread is the number of frequent indices. With more of them a pivot serves fewer heaps, and their planes leave
+// the cache. Making a sieve is shared among the heaps that it is likely to serve. Many values need many pivots to
+// choose from, which a short history lacks.
+inline double pivots(Value typical, Heap spread, Heap sample, Heap heaps) {
   const double making = sample * std::min(typical * (typical / 16.0), 10.0 * typical);
-  const double pair = kPivotValueTriple * typical + kPairWithoutPivots / heaps;
-  return (kPivotValue + pair * typical) * typical + making / (3 * heaps);
+  const double value = kPivotValue + kPivotSpread * spread * spread + kPairWithoutPivots * typical / heaps;
+  return value * typical + making / (3 * heaps);
 }
 
 inline double stencils(Value typical, Heap heaps) {

@@ -201,7 +201,7 @@ void WitnessPlanes::load(HistoryView history, const DenseIndex& dense, const Piv
 Pivots choose_pivots(const OctalRules& rules, const DenseIndex& dense, HistoryView history, Heap size, Heap visible,
                      Heap sample, int threads) {
   const Heap recent = size - std::max<Heap>(history.oldest_recent(), 1);
-  const Heap counted = std::min(recent, Heap{1} << 16);
+  const Heap counted = std::min(recent, kCountedHeaps);
   const std::span<const ShortValue> newest(history.at(size - counted), counted);
 
   Pivots pivots;

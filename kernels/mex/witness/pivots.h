@@ -12,6 +12,8 @@
 
 namespace grundy {
 
+inline constexpr Heap kCountedHeaps = Heap{1} << 16;  // so many of the newest heaps show which indices are frequent
+
 struct Pivot {
   int plane = 0;
   std::int32_t distance = 0;  // the pivot and the removal together: a multiple of 8, so that no bits are shifted

@@ -7,17 +7,26 @@
 #include "kernels/mex/witness/stencil_sieve.h"
 
 namespace grundy {
+namespace {
+
+constexpr Heap kHeapsPerSpread = Heap{1} << 22;  // counting the values takes as long as a short batch
+
+}  // namespace
 
 Witnesser::Witnesser(const OctalRules& rules, const Mask& mask, int threads)
     : rules_(rules), mask_(mask), threads_(threads) {}
 
 void Witnesser::adapt(const Shape& shape, Heap size) {
   const Value typical = shape.typical_largest();
+  if (spread_ == 0 || size > spread_at_ + std::min(size / 8, kHeapsPerSpread)) {
+    spread_ = spread_of(DenseIndex(mask_), shape.recent.last(std::min(std::ssize(shape.recent), kCountedHeaps)));
+    spread_at_ = size;
+  }
   const auto wasting = [](Heap at_rare_heap, double heap) {
     return Cost{heap, cost::kBatchStart + at_rare_heap * heap};
   };
-  const Cost pivots =
-      wasting(2 * kTileHeaps, cost::pivots(typical, PivotSieve::sample_for(size), size) + pivot_searches_.each());
+  const Cost pivots = wasting(
+      2 * kTileHeaps, cost::pivots(typical, spread_, PivotSieve::sample_for(size), size) + pivot_searches_.each());
   const Cost stencils = wasting(2 * kStencilHeaps, cost::stencils(typical, size) + stencil_searches_.each());
   const RungCosts costs{pivots, stencils, stencils};
   const Rung best = shape.cheapest(costs, rung_);

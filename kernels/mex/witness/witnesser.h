@@ -46,6 +46,8 @@ class Witnesser {
   const int threads_;
   Rung rung_ = Rung::kSlots;
   Cost cost_;
+  Heap spread_ = 0;
+  Heap spread_at_ = 0;
   RecentSearches pivot_searches_;
   RecentSearches stencil_searches_;
   std::unique_ptr<Sieve> sieve_;

@@ -107,6 +107,26 @@ TEST(Witnesser, FindsTheOneLackingValueAmongThousands) {
   });
 }
 
+// 0.364 is such a game: its values reach 430, but two dozen of them cover most heaps.
+TEST(Witnesser, TakesPivotsForLargeValuesIfFewAreFrequent) {
+  constexpr Heap kSize = Heap{1} << 24;
+  constexpr Value kLargest = 431;
+  const OctalRules rules = rules_of("0.364");
+  std::mt19937 random(3);
+  const auto takes_pivots = [&](Value different) {
+    std::vector<ShortValue> recent(kCountedHeaps);
+    for (ShortValue& value : recent) value = kLargest - 2 * (random() % different);
+    Witnesser witnesser(rules, {1, std::nullopt}, 1);
+    witnesser.adapt({.recent = recent, .forced = Rung::kPlanes}, kSize);
+    const double pivots = witnesser.cost().heap;
+    witnesser.adapt({.recent = recent, .forced = Rung::kSlots}, kSize);
+    witnesser.adapt({.recent = recent}, kSize);
+    return witnesser.cost().heap == pivots;
+  };
+  EXPECT_TRUE(takes_pivots(32));
+  EXPECT_FALSE(takes_pivots(200));
+}
+
 TEST(PivotSieve, GoesStaleOnceTheValuesSpreadFarLess) {
   constexpr Heap kSize = 40'000;
   const OctalRules rules = rules_of("0.6");
