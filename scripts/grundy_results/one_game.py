@@ -9,7 +9,7 @@ from .proofs import update_periods, write_certificates
 from .published import PERIODS
 
 LAST_HEAPS = {"grundy": "2^35-1", "0.161": "2^32", "0.167": "2^32", "0.143": "2^30", "0.146": "2^31", "0.206": "2^31",
-              "0.007": "2^28", "0.244": "2^26", "0.004": "2^25", "0.06": "2^23",
+              "0.007": "2^28", "0.244": "2^26", "0.004": "2^25", "0.06": "2^23", "0.114": "2^23", "0.006": "2^21",
               "0.7707": "2e12", "0.106": "2e12"}
 
 LONGEST_LIST = 25_000  # of heaps; the results stay small enough for a repository
