@@ -11,6 +11,8 @@
 namespace grundy {
 namespace {
 
+hid_t registered_driver = H5I_INVALID_HID;
+
 struct DriverState : H5FD_t {
   DiskFile* file;
   haddr_t allocated;  // the end of the addresses that the library has handed out
@@ -80,6 +82,11 @@ H5FD_class_t disk_driver() {
   driver.maxaddr = std::numeric_limits<off_t>::max();
   driver.fc_degree = H5F_CLOSE_WEAK;
   driver.fapl_size = sizeof(DiskFile*);
+  // A host may shut the library down and use it again.
+  driver.terminate = [] {
+    registered_driver = H5I_INVALID_HID;
+    return 0;
+  };
   driver.open = open_disk_file;
   driver.close = close_disk_file;
   driver.read = read_disk_file;
@@ -102,15 +109,14 @@ H5FD_class_t disk_driver() {
 
 }  // namespace
 
-// Each file has a registration of its own, which ends with it. So nothing is lost if the host shuts the library down.
+// The registration must outlast every file: HDF5 drops a file's reference to its driver before it calls `close`.
 int use_disk_file(std::int64_t access_list, DiskFile& file) {
-  const H5FD_class_t driver = disk_driver();
-  const hid_t registered = H5FDregister(&driver);
-  if (registered < 0) return -1;
+  if (registered_driver < 0) {
+    const H5FD_class_t driver = disk_driver();
+    registered_driver = H5FDregister(&driver);
+  }
   DiskFile* const address = &file;
-  const herr_t status = H5Pset_driver(access_list, registered, &address);
-  H5FDunregister(registered);
-  return status;
+  return registered_driver < 0 ? -1 : H5Pset_driver(access_list, registered_driver, &address);
 }
 
 }  // namespace grundy

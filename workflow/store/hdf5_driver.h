@@ -18,6 +18,7 @@ struct DiskFile {
 };
 
 // The HDF5 file that is opened with this access list will be `file`, which must outlive it. Negative if it fails.
+// Only one thread may call it at a time.
 int use_disk_file(std::int64_t access_list, DiskFile& file);
 
 }  // namespace grundy

@@ -72,3 +72,9 @@ def test_tasks_that_cannot_meet_are_told_what_to_do(grundy):
     tasks = {**os.environ, "SLURM_NTASKS": "4", "SLURM_PROCID": "0"}
     assert grundy("verify", "runs/0.77", env=tasks).stderr == ""  # the job's script itself
     assert "srun --mpi=pmix" in grundy("verify", "runs/0.77", env={**tasks, "SLURM_STEP_NUM_TASKS": "4"}).stderr
+
+
+def test_closing_a_file_reads_no_freed_memory(grundy):
+    scribbling = {**os.environ, "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0:glibc.malloc.perturb=165"}
+    grundy("run", "grundy", "--to", 1000, "--out", "r", env=scribbling)
+    assert "ok: " in grundy("verify", "r", "--full", env=scribbling).stdout
