@@ -229,12 +229,12 @@ void Runner::extend() {
     may_stop = false;  // only the check of the last batch decides when to give up
     if (verifies_) sequence->flush();
     may_stop = true;
+    checkpoint(*sequence, search, stopped);
   } catch (const Interrupted&) {
+    if (committed_ == 0) throw;
     summary_ = parse_index(path_ / kIndexFile, read_index_file(path_)).summary;
     summary_.stopped = watch_.cause_of_interruption();
-    return;
   }
-  checkpoint(*sequence, search, stopped);
 }
 
 void Runner::prepare_store(Sequence& sequence) {
