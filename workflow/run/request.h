@@ -26,7 +26,7 @@ struct RunRequest {
 
   // Tests lower these.
   std::size_t most_segments = kMostSegments;
-  double check_seconds_at_stop = 20;                     // past these, the heaps since the last checkpoint are given up
+  double patience_seconds = 20;                          // past these, the heaps since the last checkpoint are given up
   std::uint64_t segment_bytes = std::uint64_t{1} << 28;  // a checkpoint comes early rather than leave more to sync
 
   // All are called on the calling thread.

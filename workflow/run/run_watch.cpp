@@ -29,7 +29,7 @@ bool RunWatch::poll() {
 
 bool RunWatch::poll_patiently() {
   if (poll() && !stop_seen_) stop_seen_ = seconds();
-  return stop_seen_ && seconds() > *stop_seen_ + request_.check_seconds_at_stop;
+  return stop_seen_ && seconds() > *stop_seen_ + request_.patience_seconds;
 }
 
 void RunWatch::note_batch(Heap size) {

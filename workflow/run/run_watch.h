@@ -23,7 +23,7 @@ class RunWatch {
   // Whether to stop. Throws Error if another process has taken the folder.
   bool poll();
 
-  // The same for the check of the last batch, for which a stop waits a while.
+  // The same for checking and saving the last heaps, for which a stop waits a while.
   bool poll_patiently();
 
   void show_life() { folder_.show_life(status_json(status_)); }

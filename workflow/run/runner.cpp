@@ -182,13 +182,15 @@ void Runner::extend() {
 
   // A checkpoint needs a heap, so a new run cannot be stopped before it has one.
   bool may_stop = committed_ > 0;
+  bool saving = false;  // what is left is to check and to save the last heaps, for which a stop waits a while
+  const auto must_stop = [&] { return (saving ? watch_.poll_patiently() : watch_.poll()) && may_stop; };
   Settings settings = options_.settings;
-  settings.interrupted = [&] { return watch_.poll() && may_stop; };
+  settings.interrupted = must_stop;
   // The checker holds its own copy of the values.
   if (verifies_) settings.memory_bytes -= settings.memory_bytes / 2;
   PeriodSearch search(summary_.game, index_.period_search.value());
   WatchedArchive archive(folder_.reader(), [&](Heap heap) {
-    watch_.note_reading(heap, may_stop && summary_.statistics.size > first_new_);
+    watch_.note_reading(heap, must_stop() && summary_.statistics.size > first_new_);
   });
   std::optional<Sequence> sequence;
   try {
@@ -208,8 +210,13 @@ void Runner::extend() {
   sequence->advance(1);
   may_stop = true;
 
+  const auto save = [&](const PeriodSearch& sound_search, Stopped stopped) {
+    saving = true;
+    may_stop = committed_ > 0;
+    checkpoint(*sequence, sound_search, stopped);
+  };
   const auto save_and_fail = [&](const PeriodSearch& sound_search, const std::string& cause, std::uint64_t needed) {
-    checkpoint(*sequence, sound_search, Stopped::kNot);
+    save(sound_search, Stopped::kNot);
     throw MemoryError(cause + "; the run is saved to heap " + with_commas(committed_ - 1), needed);
   };
   Stopped stopped = Stopped::kNot;
@@ -226,10 +233,7 @@ void Runner::extend() {
     save_and_fail(PeriodSearch(summary_.game, index_.period_search.value()), out_of_memory_text(), 0);
   }
   try {
-    may_stop = false;  // only the check of the last batch decides when to give up
-    if (verifies_) sequence->flush();
-    may_stop = true;
-    checkpoint(*sequence, search, stopped);
+    save(search, stopped);
   } catch (const Interrupted&) {
     if (committed_ == 0) throw;
     summary_ = parse_index(path_ / kIndexFile, read_index_file(path_)).summary;

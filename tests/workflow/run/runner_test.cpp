@@ -114,6 +114,20 @@ TEST_F(RunTest, AStopSavesAndAMemoryLimitSaysWhatItNeeds) {
   expect_run(nim, computed_values(nim, RunReader(folder).last_heap()));
 }
 
+// The first checkpoint with a window cuts the ledger at the end of the prefix, and reads heaps that have left memory.
+TEST_F(RunTest, AStopKeepsEveryProvedHeapThoughSavingReadsTheFolder) {
+  const Game game = Game::parse("0.45");
+  RunRequest options = small_run(20'000, Keep::kWaypoints);
+  options.verify = true;
+  extend_run(game, folder, options);
+  options.to = 200'000;
+  Heap proved = 0;
+  options.progress = [&](Heap size) { proved = size; };
+  options.settings.interrupted = [&] { return proved > options.to; };
+  EXPECT_EQ(extend_run(game, folder, options).last_heap(), options.to);
+  EXPECT_EQ(RunReader(folder).stored().size(), 2);
+}
+
 TEST_F(RunTest, ThreadsRunFoldersAtOnceButNotTheSameOne) {
   std::vector<std::jthread> threads;
   for (const char* name : {"a", "b", "run"}) {

@@ -111,7 +111,7 @@ TEST_F(Waking, ACheckedRunSavesTheSplitsThatItHasTriedWhenItGivesUp) {
   request.verify = true;
   extend_run(game, folder, request);
   request.to = kRareHeap + 100;
-  request.check_seconds_at_stop = -1;
+  request.patience_seconds = -1;
   bool announced = false;
   bool checking = false;
   request.notice = [&](const std::string& line) { announced |= line.starts_with("heap 229,156 is rare"); };
