@@ -39,18 +39,18 @@ bool ends_in_repeat(std::span<const Byte> plane) {
   return memmem(plane.last(kFarthest).data(), kFarthest - 1, plane.last(kRepeat).data(), kRepeat) != nullptr;
 }
 
-// A zlib stream. `start`, if any, codes the first `started` bytes.
-std::string deflate(std::span<const Byte> bytes, const HuffmanBlock* start = nullptr, std::size_t started = 0) {
+// A zlib stream. The first `literals` bytes are not searched for repeats.
+std::string deflate(std::span<const Byte> bytes, std::size_t literals) {
   thread_local const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
       libdeflate_alloc_compressor(kLevel), libdeflate_free_compressor);
   if (!compressor) throw std::bad_alloc();
   thread_local std::vector<Byte> packed;
 
-  const std::span rest = bytes.subspan(started);
+  const std::span rest = bytes.subspan(literals);
   const std::size_t rest_bound = libdeflate_deflate_compress_bound(compressor.get(), rest.size());
-  packed.resize(std::max(packed.size(), 6 + (start != nullptr ? start->bound() : 0) + rest_bound));
+  packed.resize(std::max(packed.size(), 6 + huffman_bound(literals) + rest_bound));
   Byte* end = std::ranges::copy(std::array<Byte, 2>{0x78, 0x01}, packed.data()).out;
-  if (start != nullptr) end = start->write(end, rest.empty());
+  if (literals > 0) end = write_huffman_block(bytes.first(literals), end, rest.empty());
   if (!rest.empty()) end += libdeflate_deflate_compress(compressor.get(), rest.data(), rest.size(), end, rest_bound);
   const std::uint32_t checksum = libdeflate_adler32(1, bytes.data(), bytes.size());
   for (const int shift : {24, 16, 8, 0}) *end++ = static_cast<Byte>(checksum >> shift);
@@ -58,10 +58,7 @@ std::string deflate(std::span<const Byte> bytes, const HuffmanBlock* start = nul
 }
 
 std::string deflate_values(std::span<const Byte> planes) {
-  const std::span lowest = planes.first(kChunkHeaps);
-  if (ends_in_repeat(lowest)) return deflate(planes);
-  const HuffmanBlock start(lowest);
-  return deflate(planes, &start, lowest.size());
+  return deflate(planes, ends_in_repeat(planes.first(kChunkHeaps)) ? 0 : kChunkHeaps);
 }
 
 }  // namespace
@@ -96,7 +93,7 @@ bool decode_chunk(std::string_view bytes, Element element, std::span<Value> valu
 }
 
 std::string encode_cells(std::span<const std::int64_t> cells, std::size_t size) {
-  return deflate(shuffle(cells, sizeof(std::int64_t), 0, size));
+  return deflate(shuffle(cells, sizeof(std::int64_t), 0, size), 0);
 }
 
 Range first_chunk_of(Range heaps) {

@@ -1,11 +1,17 @@
 #include "workflow/store/huffman.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <vector>
 
 namespace grundy {
 namespace {
+
+constexpr int kEndOfBlock = 256;
+constexpr int kLongestCode = 14;  // four codes and seven waiting bits fit a word
+
+using CodeLengths = std::array<std::uint8_t, kEndOfBlock + 1>;  // by symbol
 
 class BitWriter {
  public:
@@ -67,9 +73,7 @@ std::array<std::uint64_t, 256> sampled_counts(std::span<const std::uint8_t> byte
   return counts;
 }
 
-}  // namespace
-
-HuffmanBlock::HuffmanBlock(std::span<const std::uint8_t> bytes) : bytes_(bytes) {
+CodeLengths code_lengths(std::span<const std::uint8_t> bytes) {
   // The sample may lack a byte that occurs, so all up to the largest get a code.
   std::uint8_t largest = 0;
   for (const std::uint8_t byte : bytes) largest = std::max(largest, byte);
@@ -85,10 +89,17 @@ HuffmanBlock::HuffmanBlock(std::span<const std::uint8_t> bytes) : bytes_(bytes) 
     for (std::size_t i = 0; i < symbols.size(); ++i) weights[i] = std::max(symbols[i].first, least);
     depths = depths_of(weights);
   }
-  for (std::size_t i = 0; i < symbols.size(); ++i) lengths_[symbols[i].second] = depths[i];
+  CodeLengths lengths{};
+  for (std::size_t i = 0; i < symbols.size(); ++i) lengths[symbols[i].second] = depths[i];
+  return lengths;
 }
 
-std::uint8_t* HuffmanBlock::write(std::uint8_t* out, bool last) const {
+}  // namespace
+
+std::size_t huffman_bound(std::size_t bytes) { return bytes * kLongestCode / 8 + 256; }
+
+std::uint8_t* write_huffman_block(std::span<const std::uint8_t> bytes, std::uint8_t* out, bool last) {
+  const CodeLengths lengths = code_lengths(bytes);
   BitWriter writer(out);
   writer.put(last ? 0b101 : 0b100, 3);  // a block with its own codes:
   writer.put(0, 5);                     // 257 for literals,
@@ -97,17 +108,15 @@ std::uint8_t* HuffmanBlock::write(std::uint8_t* out, bool last) const {
   // The code for the lengths themselves: four bits for each of 0 to 15, and no repeats, which the format lists first.
   writer.put(19 - 4, 4);
   for (int i = 0; i < 19; ++i) writer.put(i < 3 ? 0 : 4, 3);
-  for (const int length : lengths_) writer.put(reversed(length, 4), 4);
+  for (const int length : lengths) writer.put(reversed(length, 4), 4);
   for (int distance = 0; distance < 2; ++distance) writer.put(reversed(1, 4), 4);
 
   std::array<std::uint32_t, kLongestCode + 2> next_code{};
-  for (const int length : lengths_) next_code[length + 1] += length > 0;
+  for (const int length : lengths) next_code[length + 1] += length > 0;
   for (int length = 1; length <= kLongestCode; ++length) {
     next_code[length] = (next_code[length - 1] + next_code[length]) * 2;
   }
   std::array<std::uint16_t, kEndOfBlock + 1> codes{};
-  const auto lengths = lengths_;  // copies, which the stores to `out` cannot alias
-  const std::span bytes = bytes_;
   for (int symbol = 0; symbol <= kEndOfBlock; ++symbol) {
     codes[symbol] = reversed(next_code[lengths[symbol]]++, lengths[symbol]);
   }
