@@ -50,7 +50,7 @@ inline constexpr double kPivotValue = 0.25;         // cycles for each value up 
 inline constexpr double kPivotSpread = 1.0 / 3900;  // and for that times the square of the spread
 inline constexpr double kStencilHeap = 80;          // cycles, whatever the game
 inline constexpr double kStencilValue = 2.8;        // cycles for each value up to the largest
-inline constexpr double kStencil = 600;             // cycles to lay one stencil on one block
+inline constexpr double kStencil = 450;             // cycles to lay one stencil on one block
 
 // Choosing pivots. Benchmark `pivots`.
 inline constexpr Heap kSampledHeap = 20;            // cycles to load one heap of the sample

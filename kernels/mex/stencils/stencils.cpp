@@ -14,7 +14,8 @@ namespace grundy::HWY_NAMESPACE {
 
 using RowTag = hn::CappedTag<std::uint64_t, kStencilHeaps / 64>;
 constexpr Heap kRowBytes = 8 * hn::MaxLanes(RowTag());
-using RowPlaces = std::array<std::uint32_t, kStencilHeaps>;  // the byte offset of a row, for each larger part
+constexpr Heap kLot = OpenRows::kSpareRows;
+using RowNumbers = std::array<ShortValue, kStencilHeaps>;  // for each larger part
 
 HWY_INLINE hn::Vec<RowTag> load_row(const std::uint8_t* bytes) {
 #if HWY_TARGET == HWY_SCALAR
@@ -26,45 +27,58 @@ HWY_INLINE hn::Vec<RowTag> load_row(const std::uint8_t* bytes) {
 
 HWY_INLINE Heap sources_back(const Stencil& stencil) { return stencil.distance + kStencilHeaps - 1; }
 
-// For each larger part that the stencil is laid against, from the furthest on, finds the row of the option that the two
-// give. A rare part gets a spare row. The compiler vectorises it.
-HWY_INLINE void place_rows(const OpenRows::Block& block, const Stencil& stencil, RowPlaces& places) {
-  const Mask& mask = block.dense->mask();
-  const ShortValue* HWY_RESTRICT const values = block.first_value - sources_back(stencil);
-  const auto bits = static_cast<ShortValue>(mask.bits);
-  const auto below = static_cast<ShortValue>(block.dense->bits_below_dropped());
+// For a lot of the larger parts that the stencil is laid against, counted from the furthest, finds the rows of the
+// options that the two give. A rare part gets a spare row.
+HWY_INLINE void number_rows(const OpenRows::Block& block, const Stencil& stencil, Heap first, RowNumbers& numbers) {
   constexpr ShortValue kOtherClass = 1 << 15;  // past every row
-  const ShortValue swaps_every = mask.phase ? kOtherClass : 0;
-  const ShortValue count = block.row_count;
-  ShortValue flips = stencil.index | (mask.swaps_at(block.first - sources_back(stencil)) ? 0 : kOtherClass);
-  for (ShortValue i = 0; i < kStencilHeaps; ++i, flips += swaps_every) {
-    const ShortValue index = ((values[i] >> 1) & ~below) | (values[i] & below);
-    ShortValue parity = values[i] & bits;
-    for (const int half : {8, 4, 2, 1}) parity ^= static_cast<ShortValue>(parity << half);
-    const auto row = std::min<ShortValue>((index | (parity & kOtherClass)) ^ flips, count + i % OpenRows::kSpareRows);
-    places[i] = row * sizeof(OpenRows::Row);
+  const ShortTag tag;
+  const Mask& mask = block.mask;
+  const Shorts below = hn::Set(tag, block.bits_below_dropped);
+  const Shorts flips =
+      hn::Set(tag, stencil.index | (mask.swaps_at(block.first - sources_back(stencil)) ? 0 : kOtherClass));
+#pragma GCC unroll 4
+  for (ShortValue i = 0; i < kLot; i += kShortLanes) {
+    const Shorts values = hn::LoadU(tag, block.first_value - sources_back(stencil) + first + i);
+    const Shorts place = hn::Iota(tag, i);
+    Shorts parity = hn::And(values, hn::Set(tag, static_cast<ShortValue>(mask.bits)));
+    parity = hn::Xor(parity, hn::And(place, hn::Set(tag, mask.phase ? 1 : 0)));
+    for (const int half : {8, 4, 2, 1}) parity = hn::Xor(parity, hn::ShiftLeftSame(parity, half));
+    const Shorts index = select_bits(below, values, hn::ShiftRight<1>(values));
+    const Shorts row = hn::Xor(hn::OrAnd(index, parity, hn::Set(tag, kOtherClass)), flips);
+    hn::StoreU(hn::Min(row, hn::Add(place, hn::Set(tag, block.row_count))), tag, &numbers[first + i]);
   }
 }
 
-// Calls `visit` with the words of a row and the gaps that fall on them, and `finish` after each stencil.
+// Calls `visit` with the words of a row and the gaps that fall on them, and `finish` after each stencil. The stores
+// leave the other units idle, so those number the next stencil's rows meanwhile.
 template <class Visit, class Finish>
-HWY_INLINE void lay_stencils(const OpenRows::Block& block, std::span<const Stencil> stencils, Visit visit,
+HWY_INLINE void lay_stencils(const OpenRows::Block block, std::span<const Stencil> stencils, Visit visit,
                              Finish finish) {
-  constexpr std::size_t kFetchedAhead = 3;
+  constexpr std::size_t kFetchedAhead = 4;
   auto* const rows = reinterpret_cast<std::uint8_t*>(block.rows);
+  alignas(kLineBytes) RowNumbers numbers;
+  for (Heap first = 0; first < kStencilHeaps && !stencils.empty(); first += kLot) {
+    number_rows(block, stencils[0], first, numbers);
+  }
   for (std::size_t number = 0; number < stencils.size(); ++number) {
-    const Stencil& stencil = stencils[number];
-    const Stencil& later = stencils[std::min(number + kFetchedAhead, stencils.size() - 1)];
-    const ShortValue* const later_values = block.first_value - sources_back(later);
-    alignas(kLineBytes) RowPlaces places;
-    place_rows(block, stencil, places);
-    for (Heap byte = 0; byte < kStencilHeaps / 8; byte += 4) {
-      __builtin_prefetch(later_values + 8 * byte);
+    const auto ahead = [&](std::size_t by) { return &stencils[std::min(number + by, stencils.size() - 1)]; };
+    const ShortValue* const later_values = block.first_value - sources_back(*ahead(kFetchedAhead));
+    for (Heap first = 0; first < kStencilHeaps; first += kLot) {
+      __builtin_prefetch(later_values + first);
+      __builtin_prefetch(ahead(2)->gaps[0] + 2 * first);
+      // A load waits for the addresses of earlier stores, so these come first.
+      std::uint64_t fours[kLot / 4];
+#pragma GCC unroll 8
+      for (int i = 0; i < kLot / 4; ++i) std::memcpy(&fours[i], &numbers[first + 4 * i], 8);
+      number_rows(block, *ahead(1), first, numbers);
+      const auto* const gaps =
+          reinterpret_cast<const std::uint8_t*>(stencils[number].gaps) + (kStencilHeaps - kLot - first) / 8;
 #pragma GCC unroll 32
-      for (int i = 0; i < 32; ++i) {
-        const std::size_t place = places[kStencilHeaps - 1 - 8 * byte - i];
+      for (int i = 0; i < kLot; ++i) {
+        const int shift = kLot - 1 - i;
+        std::uint8_t* const row = rows + (fours[i / 4] >> i % 4 * 16 & 0xffff) * sizeof(OpenRows::Row);
         for (Heap at = 0; at < kStencilHeaps / 8; at += kRowBytes) {
-          visit(rows + place + at, load_row(&stencil.gaps[i % 8][byte + i / 8 + at]));
+          visit(row + at, load_row(gaps + shift % 8 * sizeof stencils[0].gaps[0] + shift / 8 + at));
         }
       }
     }
@@ -149,7 +163,9 @@ void OpenRows::open(const DenseIndex& dense, HistoryView history, Range heaps) {
   for (Value index = count; index-- > 0;) {
     for (Heap word = 0; word < kStencilHeaps / 64; ++word) rows_[index].heaps[word] |= rows_[index + 1].heaps[word];
   }
-  block_ = {&dense, heaps.first, history.at(heaps.first), rows_.data(), static_cast<ShortValue>(count)};
+  block_ = {dense.mask(), static_cast<ShortValue>(dense.bits_below_dropped()),
+            heaps.first,  history.at(heaps.first),
+            rows_.data(), static_cast<ShortValue>(count)};
 }
 
 void OpenRows::stamp(std::span<const Stencil> stencils) { stamp_rows(block_, stencils); }

@@ -35,7 +35,7 @@ class OpenRows {
     std::array<std::uint64_t, kStencilHeaps / 64> heaps;
   };
 
-  // Opens every rare value below the values of these heaps, which are at most kStencilHeaps. `dense` must outlive this.
+  // Opens every rare value below the values of these heaps, which are at most kStencilHeaps.
   void open(const DenseIndex& dense, HistoryView history, Range heaps);
 
   // Closes what the stencils reach. The history must show their distances and a block more, before the first heap.
@@ -54,7 +54,8 @@ class OpenRows {
 
   // What the vector code needs.
   struct Block {
-    const DenseIndex* dense = nullptr;
+    Mask mask;
+    ShortValue bits_below_dropped = 0;
     Heap first = 0;
     const ShortValue* first_value = nullptr;
     Row* rows = nullptr;
