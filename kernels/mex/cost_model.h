@@ -20,16 +20,16 @@ inline constexpr double kFind = 200;            // cycles for each value that th
 inline constexpr double kDeepSplit = 0.15;      // cycles to compare one split with one value
 
 // Proposing, for one heap. Benchmarks `proposing`.
-inline constexpr double kProposedHeap = 130;          // cycles, whatever the game, on slots or by the scalar method
-inline constexpr double kSinglesHeap = 60;            // cycles in place of kProposedHeap, where singles can be used
-inline constexpr Value kValuesForSingles = 320;       // singles can be used if a block's largest value is below this
-inline constexpr double kScalarTerm = 3;              // cycles for one term, by the scalar method
-inline constexpr double kSlotVector = 1;              // cycles to try one term on one vector of a slot
-inline constexpr double kSingleVector = 0.45;         // the same for a single
-inline constexpr double kPairVector = 0.8;            // the same for a slot of the head, marked in pairs
-inline constexpr double kGridVector = 0.5;            // the same in a grid, where AND and OR are one instruction
-inline constexpr double kGridTerm = 12;               // cycles for each term and vector, to set up the grid's columns
-inline constexpr double kSlotsPerTerm = 5;            // slots that a term after the head is tried on, on average
+inline constexpr double kProposedHeap = 100;  // cycles, whatever the game; half as many in a narrow block
+inline constexpr Value kNarrowValues = 320;   // blocks are narrow if their largest value is typically below this
+inline constexpr double kScalarTerm = 3;      // cycles for one term, by the scalar method
+inline constexpr double kSlotVector = 0.5;    // cycles to try one term on one vector of a slot
+inline constexpr double kGroupVector = 0.8;   // the same for a group of the head; half as many with AVX-512
+inline constexpr double kTurnedVector = 4.5;  // cycles to turn one vector of options, for the slots' tables,
+inline constexpr double kTableVector = 0.21;  // and to look it up, for each slot
+inline constexpr double kTableSlot = 2.5;     // cycles to enter one heap's slot in its tables
+inline constexpr double kSortedSlot = 2;      // cycles to fill or sort one heap's slot
+inline constexpr double kSlotsPerTerm = 5;    // slots that a term after the head is tried on, on average
 inline constexpr double kValuesPerFurtherSlot = 300;  // a term is tried on one more slot for so many values
 inline constexpr double kNearRounds = 4;              // rounds of guesses that the terms within a block take
 inline constexpr double kSerialSlots = 12;            // serial cycles for a heap, beside the terms within a block
@@ -105,31 +105,37 @@ inline double scan(Heap heap, Heap digits, Value largest) {
 
 inline double scalar_proposal(Heap terms) { return kProposedHeap + kScalarTerm * terms; }
 
-// `lanes` is the number of heaps in a vector.
-inline double slot_term(double slots, int lanes) { return (slots + 1) * kSlotVector / lanes; }
-
-inline double single_term(double singles, int lanes) { return (singles + 1) * kSingleVector / lanes; }
-inline double pair_term(double slots, int lanes) { return (slots + 1) * kPairVector / lanes; }
-
-inline double grid_term(double slots, int lanes) {
-  return (kGridTerm + slots * (lanes == 64 ? kGridVector : kPairVector)) / lanes;
+// `lanes` is the number of bytes in a vector.
+inline double slot_term(double slots, int lanes, bool narrow) {
+  return (slots + 1) * kSlotVector / (narrow || lanes == 1 ? lanes : lanes / 2);
 }
 
-inline double head_term(double slots, int lanes) {
-  return std::min({pair_term(slots, lanes), grid_term(slots, lanes), kMark});
+// The tables need vectors.
+inline double slot_tables(double terms, double slots, int lanes) {
+  return terms * (lanes == 1 ? slots + 1 : (kTurnedVector + kTableVector * slots) / lanes) + kTableSlot * slots;
+}
+
+inline double stage(double terms, double slots, int lanes, bool narrow) {
+  const double compared = terms * slot_term(slots, lanes, narrow);
+  return kSortedSlot * slots / (narrow ? 2 : 1) +
+         (narrow ? compared : std::min(compared, slot_tables(terms, slots, lanes)));
+}
+
+inline double head_term(double groups, int lanes) {
+  return std::min((groups * (lanes == 64 ? 0.5 : 1) + 1) * kGroupVector / lanes, kMark);
 }
 
 inline double slot_proposal(Heap rare_heaps, Heap digits, Value typical, int lanes) {
+  const bool narrow = typical < kNarrowValues;
   const double head = head_term(typical / 16.0 + 1, lanes) * std::min<Heap>(rare_heaps, kHeadPartsPerValue * typical);
   const double slots = kSlotsPerTerm + typical / kValuesPerFurtherSlot;
-  if (typical < kValuesForSingles) return kSinglesHeap + head + single_term(slots, lanes) * rare_heaps * digits;
-  return kProposedHeap + head + slot_term(slots, lanes) * rare_heaps * digits;
+  return kProposedHeap / (narrow ? 2 : 1) + head + slot_term(slots, lanes, narrow) * rare_heaps * digits;
 }
 
 // The proposing thread's work for one heap. It tries the terms within the block in each round of guesses, and about as
 // many terms from the block before, once.
 inline double serial_slots(Heap near_terms, int lanes) {
-  return kSerialSlots + (kNearRounds + 1) * near_terms * slot_term(kSlotsPerTerm, lanes);
+  return kSerialSlots + (kNearRounds + 1) * near_terms * slot_term(kSlotsPerTerm, lanes, false);
 }
 
 // The spread is the number of frequent indices. With more of them a pivot serves fewer heaps, and their planes leave

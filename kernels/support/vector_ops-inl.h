@@ -23,9 +23,11 @@ namespace grundy::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-using ByteTag = hn::CappedTag<std::uint8_t, 64>;
-using ShortTag = hn::CappedTag<std::uint16_t, 32>;
-using WordTag = hn::CappedTag<std::uint64_t, 8>;
+template <class Lane>
+using LaneTag = hn::CappedTag<Lane, 64 / sizeof(Lane)>;
+using ByteTag = LaneTag<std::uint8_t>;
+using ShortTag = LaneTag<std::uint16_t>;
+using WordTag = LaneTag<std::uint64_t>;
 using Bytes = hn::Vec<ByteTag>;
 using Shorts = hn::Vec<ShortTag>;
 using Words = hn::Vec<WordTag>;
@@ -149,23 +151,78 @@ class WidestTable {
 // These use the native vector type where there is one, since GCC copies the result of hn::Or to a second register in
 // every round of a loop.
 #if HWY_TARGET == HWY_EMU128 || !HWY_ARCH_X86
-HWY_INLINE void add_bits(Words& sum, Words bits) { sum = hn::Or(sum, bits); }
+template <class Vector>
+HWY_INLINE void add_bits(Vector& sum, Vector bits) {
+  sum = hn::Or(sum, bits);
+}
 HWY_INLINE void keep_bits(Words& sum, Words bits) { sum = hn::And(sum, bits); }
-HWY_INLINE void add_marks(Bytes& sum, Bytes bits) { sum = hn::Or(sum, bits); }
-HWY_INLINE Bytes in_register(Bytes bytes) { return bytes; }
+template <class Vector>
+HWY_INLINE Vector in_register(Vector vector) {
+  return vector;
+}
 #else
-HWY_INLINE void add_bits(Words& sum, Words bits) { sum.raw |= bits.raw; }
+template <class Vector>
+HWY_INLINE void add_bits(Vector& sum, Vector bits) {
+  sum.raw |= bits.raw;
+}
 HWY_INLINE void keep_bits(Words& sum, Words bits) { sum.raw &= bits.raw; }
-HWY_INLINE void add_marks(Bytes& sum, Bytes bits) { sum.raw |= bits.raw; }
 
 // Forces a vector into a register. GCC would otherwise load it again for each instruction that uses it.
-HWY_INLINE Bytes in_register(Bytes bytes) {
+template <class Vector>
+HWY_INLINE Vector in_register(Vector vector) {
 #if HWY_TARGET != HWY_SCALAR
-  asm("" : "+v"(bytes.raw));
+  asm("" : "+v"(vector.raw));
 #endif
-  return bytes;
+  return vector;
 }
 #endif
+
+// sum |= a & b. That is one instruction with AVX-512, which GCC finds only if it is spelt out.
+HWY_INLINE void add_common_bits(Bytes& sum, Bytes a, Bytes b) {
+  if constexpr (kByteLanes == 64) {
+    sum = hn::OrAnd(sum, a, b);
+  } else {
+    add_bits(sum, hn::And(a, b));
+  }
+}
+
+// Tests bytes, without their kShift low bits, for each of kCount numbers from `first` on. A match has all bits set.
+// With AVX-512 a compare needs a second instruction to give that, and a lookup does not.
+template <int kCount, int kShift>
+class NibbleMatcher {
+ public:
+  static_assert(kCount <= 16);
+
+  HWY_INLINE explicit NibbleMatcher(std::uint8_t first) : first_(first) {
+    for (int k = 0; k < kCount; ++k) {
+      const auto number = static_cast<std::uint8_t>((first + k) << kShift);
+      hn::Store(kLooksUp ? hn::Zero(ByteTag()) : hn::Set(ByteTag(), number), ByteTag(), operands_[k]);
+      if constexpr (kLooksUp) operands_[k][k] = 255;
+    }
+  }
+
+  // What `matches` needs of the bytes.
+  HWY_INLINE Bytes key(Bytes bytes) const {
+    const ByteTag tag;
+    if constexpr (kLooksUp) {
+      if constexpr (kShift > 0) bytes = hn::ShiftRight<kShift>(bytes);
+      return hn::SaturatedAdd(hn::Sub(bytes, hn::Set(tag, first_)), hn::Set(tag, 0x70));
+    }
+    return kShift == 0 ? bytes : hn::And(bytes, hn::Set(tag, static_cast<std::uint8_t>(255 << kShift)));
+  }
+
+  HWY_INLINE Bytes matches(Bytes key, int k) const {
+    const ByteTag tag;
+    return kLooksUp ? NibbleTable(operands_[k]).unless_negative(key)
+                    : hn::VecFromMask(tag, hn::Eq(key, hn::Load(tag, operands_[k])));
+  }
+
+ private:
+  static constexpr bool kLooksUp = kByteLanes == 64;
+
+  alignas(64) std::uint8_t operands_[kCount][64];
+  std::uint8_t first_;
+};
 
 // Selects bit by bit. Highway's IfVecThenElse does not do so on every target.
 template <class Vector>
@@ -173,13 +230,14 @@ HWY_INLINE Vector select_bits(Vector selector, Vector if_set, Vector if_clear) {
   return hn::OrAnd(hn::AndNot(selector, if_clear), selector, if_set);
 }
 
-// Fills every lane with a byte, from a word that holds it four times. x86 can broadcast a word as it loads it, but
-// needs a second instruction for a byte.
-HWY_INLINE Bytes spread_byte(const std::uint32_t& four_times) {
+// Fills every lane from a word that repeats one. x86 can broadcast a word as it loads it, but needs a second
+// instruction for less.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> spread_lanes(Tag tag, const std::uint32_t& repeated) {
 #if HWY_TARGET == HWY_SCALAR
-  return hn::Set(ByteTag(), static_cast<std::uint8_t>(four_times));
+  return hn::Set(tag, static_cast<hn::TFromD<Tag>>(repeated));
 #else
-  return hn::BitCast(ByteTag(), hn::Set(hn::Repartition<std::uint32_t, ByteTag>(), four_times));
+  return hn::BitCast(tag, hn::Set(hn::Repartition<std::uint32_t, Tag>(), repeated));
 #endif
 }
 

@@ -35,9 +35,9 @@ GRUNDY_WRAP("_ZN6grundy10mark_blockERKNS_9TermTableENS_9PlaneRowsES3_ii", void, 
 // The same on slots.
 // clang-format off
 GRUNDY_WRAP("_ZN6grundy10mark_slotsESt4spanIKNS_8SlotTermELm18446744073709551615EENS_10IndexBytesES0_INS_4SlotELm18446744073709551615EEb",
-            void, slots, std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots, bool paged) {
+            void, slots, std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots, bool narrow) {
   // clang-format on
-  if (broken != Broken::kSlots) real_slots(terms, block, slots, paged);
+  if (broken != Broken::kSlots) real_slots(terms, block, slots, narrow);
 }
 
 // Takes a stencil to witness everything.

@@ -6,7 +6,6 @@
 #include "kernels/mex/cost_model.h"
 #include "kernels/mex/slots/late_terms.h"
 #include "kernels/mex/slots/near_terms.h"
-#include "kernels/mex/slots/singles.h"
 #include "kernels/mex/space/split_search.h"
 #include "kernels/support/packing.h"
 
@@ -17,10 +16,9 @@ constexpr Heap kHeapsPerLearning = 8192;
 // Learning samples one heap in so many at first, and one in eight times as many once the order has settled.
 constexpr Heap kHeapsPerSample = 600;
 constexpr Heap kHeapsToSettle = 400'000;
-constexpr double kFirstHeadPartsPerSlot = 24;
+constexpr double kFirstHeadPartsPerGroup = 24;
 constexpr double kMostSlots = 2048;
-constexpr double kTermsPerSlot = 40;  // closing up a slot costs as much as trying so many terms on it
-constexpr int kBlocksPerNarrowing = 16;
+constexpr int kBlocksPerShrinking = 16;
 constexpr int kFewThreads = 4;
 constexpr int kLevelRatio = 4;  // between the lookaheads of one level and the next
 
@@ -60,7 +58,7 @@ void SlotProposer::adapt(const Shape& shape) { typical_ = shape.typical_largest(
 Cost SlotProposer::cost() const {
   const Heap digits = std::ssize(rules_.leave_two);
   const double heap = cost::slot_proposal(rare_.count(), digits, typical_, slot_lanes());
-  const std::uint64_t terms = rare_.count() * (digits + 1) * sizeof(SlotTerm);  // with their scores
+  const std::uint64_t terms = rare_.count() * (digits + 1) * sizeof(HeadTerm);  // at most, with their scores
   return {.heap = heap,
           .rare_heap = cost::kBatchStart + heap * kSlotHeaps,
           .bytes = IndexWindow::bytes_for(rare_.last_early()) + terms,
@@ -105,32 +103,14 @@ void SlotProposer::take_new_terms() {
 
 // A part belongs in the head if it costs less there than in the stage that follows.
 void SlotProposer::resize_head() {
-  const double ratio =
-      term_cycles(0, widths_[1]) * static_cast<double>(rules_.leave_two.size()) / far_.head_part_cycles(widths_[0]);
-  if (ratio > 0.9 && !far_.stages().front().empty()) {
+  const auto parts = static_cast<double>(std::max<Heap>(far_.part_count(0), 1));
+  const double ratio = cycles_at(1, widths_[1]) / parts / far_.head_part_cycles(widths_[0]);
+  if (ratio > 0.9 && far_.part_count(0) > 0) {
     head_parts_ *= TermStages::kGrowth;
     widths_.erase(widths_.begin() + 1);
   } else if (ratio < 0.45 && head_parts_ > 16) {
     head_parts_ /= TermStages::kGrowth;
-    widths_.insert(widths_.begin() + 1, std::min(2 * widths_[1], widths_[0]));
-  }
-}
-
-// Moves the boundary between the stages that use groups and those that use singles, by one stage at most. A heap has
-// more open values than open groups, and in the early stages many more, so only narrow stages gain by singles.
-void SlotProposer::choose_singles() {
-  constexpr double kMostSingles = 9;
-  constexpr double kFewGroups = 4;
-  constexpr double kSinglesPerGroup = 1.5;
-  singles_stages_ = std::min(singles_stages_, stage_count());
-  const std::size_t first = stage_count() - singles_stages_;
-  if (!takes_singles(stage_count(), static_cast<std::size_t>(widths_[0]))) return;
-  if (singles_stages_ > 0 && widths_[first + 1] > kMostSingles) {
-    widths_[first + 1] /= kSinglesPerGroup;
-    --singles_stages_;
-  } else if (first > 0 && widths_[first] < kFewGroups) {
-    widths_[first] *= kSinglesPerGroup;
-    ++singles_stages_;
+    widths_.insert(widths_.begin() + 1, 2 * widths_[1]);
   }
 }
 
@@ -144,7 +124,7 @@ void SlotProposer::learn(HistoryView history, Heap end) {
   if (first_time) {
     const Value groups = dense_.of(typical_) / 8 + 1;
     widths_.assign(1, groups);
-    head_parts_ = kFirstHeadPartsPerSlot * widths_[0];
+    head_parts_ = kFirstHeadPartsPerGroup * widths_[0];
   } else {
     resize_head();
   }
@@ -153,9 +133,8 @@ void SlotProposer::learn(HistoryView history, Heap end) {
   learnt_at_ = end;
   heaps_learnt_ += since;
   const std::size_t stages = stage_count();
-  while (widths_.size() <= stages) widths_.push_back(std::max(0.6 * widths_.back(), 4.0));
+  while (widths_.size() <= stages) widths_.push_back(0.5 * widths_.back() + 8);
   widths_.resize(stages + 1);
-  choose_singles();
 }
 
 Proposer::Schedule SlotProposer::start(HistoryView history, Range heaps, Value largest) {
@@ -169,13 +148,17 @@ Proposer::Schedule SlotProposer::start(HistoryView history, Range heaps, Value l
   blocks_done_ = 0;
   bound_ = std::bit_ceil(largest + 1);
   note_bound();
-  most_indices_for_singles_ = first_ > 2 * rare_.last() + rules_.last_digit ? 256 : 128;
-  for (Block& block : blocks_) block.widths.assign(widths_.begin(), widths_.end());
+  most_narrow_indices_ = has_rare_sources({first_, end_ + kSlotHeaps}) ? 128 : 256;
+  for (Block& block : blocks_) give_widths(block);
   return {first_, far_.block_heaps(), levels_};
 }
 
-std::span<const SlotTerm> SlotProposer::terms_of(std::size_t stage) const {
-  return stage < far_.stages().size() ? far_.stages()[stage] : later_[stage - far_.stages().size()];
+void SlotProposer::give_widths(Block& block) const {
+  block.widths.assign(widths_.begin(), widths_.end());
+  block.widths[0] = round_up(block.widths[0], 2);  // a row has two groups
+  for (std::size_t stage = 0; stage < far_.stage_count(); ++stage) {
+    block.widths[stage + 1] = far_.fitted_width(stage, block.widths[stage + 1], is_narrow());
+  }
 }
 
 void SlotProposer::note_bound() {
@@ -183,42 +166,39 @@ void SlotProposer::note_bound() {
   if (indices != indices_.load(std::memory_order_relaxed)) indices_.store(indices, std::memory_order_relaxed);
 }
 
-bool SlotProposer::is_paged(const Block& block) const {
-  return std::max<std::size_t>(indices_.load(std::memory_order_relaxed) / 8, block.groups) > kPageGroups;
+// Heaps before 1 count as rare.
+bool SlotProposer::has_rare_sources(Range heaps) const {
+  const auto has_rare = [&](Heap nearest_part, Heap furthest_part) {
+    const Heap first = heaps.first - furthest_part - rules_.last_digit;
+    return first < 1 || rare_.count_below(first) < rare_.count_below(heaps.end - nearest_part);
+  };
+  const auto late = std::span(rare_.heaps).subspan(rare_.early_count());
+  return has_rare(0, rare_.last_early()) || std::ranges::any_of(late, [&](Heap part) { return has_rare(part, part); });
 }
 
-bool SlotProposer::takes_singles(std::size_t stage, std::size_t groups) const {
-  const std::size_t indices = std::max<std::size_t>(indices_.load(std::memory_order_relaxed), 8 * groups);
-  return stage + singles_stages_ >= stage_count() && indices <= most_indices_for_singles_;
-}
-
-double SlotProposer::term_cycles(std::size_t stage, double slots) const {
-  const bool singles = takes_singles(stage, static_cast<std::size_t>(widths_[0]));
-  return singles ? cost::single_term(slots, slot_lanes()) : cost::slot_term(slots, slot_lanes());
+// The cycles for one heap, if widths_[number] were `width`.
+double SlotProposer::cycles_at(std::size_t number, double width) const {
+  if (number == 0) return far_.head_cycles(width) + cost::stage(0, width, slot_lanes(), is_narrow());
+  if (number <= far_.stage_count()) return far_.stage_cycles(number - 1, width, is_narrow());
+  return cost::stage(later_[number - 1 - far_.stage_count()].size(), width, slot_lanes(), is_narrow());
 }
 
 void SlotProposer::mark_stage(HistoryView history, std::int64_t number, std::size_t stage) {
   Block& block = block_at(number);
   const std::size_t width = block.widths[stage + 1];
-  const bool singles = takes_singles(stage, block.groups);
-  if (singles) {
-    block.spare.resize(width + 1);
-    single_out(block.slots, block.spare);
-    std::swap(block.slots, block.spare);
-  } else if (width < block.slots.size()) {
-    close_up(block.slots);
-  }
   if (width < block.slots.size()) {
+    if (stage > 0) sort_slots(block.slots, width + 1, block.indexed.narrow);
     block.dropped[stage] = block.slots[width];
     block.slots.resize(width);
   } else {
-    std::ranges::fill(block.dropped[stage].marks, kFullGroup);
+    std::ranges::fill(block.dropped[stage].whole, Slot::kEmpty);
   }
   const auto mark = [&](std::span<const SlotTerm> terms, IndexBytes bytes) {
-    singles ? mark_singles(terms, bytes, block.slots) : mark_slots(terms, bytes, block.slots, is_paged(block));
+    mark_slots(terms, bytes, block.slots, block.indexed.narrow);
   };
-  mark(terms_of(stage), bytes_of(number));
-  if (stage + 1 == far_.stages().size() && rare_.has_late()) {
+  stage < far_.stage_count() ? far_.mark_stage(block.indexed, stage, block.slots)
+                             : mark(later_[stage - far_.stage_count()], bytes_of(number));
+  if (stage + 1 == far_.stage_count() && rare_.has_late()) {
     mark_late_terms(rules_, rare_, history, first_ + number * far_.block_heaps(), mark);
   }
 }
@@ -226,22 +206,23 @@ void SlotProposer::mark_stage(HistoryView history, std::int64_t number, std::siz
 void SlotProposer::prepare(HistoryView history, std::int64_t number, int level, int /*task*/) {
   Block& block = block_at(number);
   if (level > 0) {
-    mark_stage(history, number, far_.stages().size() + level - 1);
+    mark_stage(history, number, far_.stage_count() + level - 1);
   } else {
     history[first_ + number * far_.block_heaps()] = 0;  // so that this thread takes the fault of a new page
-    block.slots.resize(round_up(block.widths[0], 2));   // slots are marked in pairs, so an odd one saves nothing
-    block.dropped.resize(block.widths.size() - 1);
-    block.groups = block.slots.size();
+    const Value indices = std::max<Value>(indices_.load(std::memory_order_relaxed), 8 * block.widths[0]);
+    block.indexed = {bytes_of(number), indices, indices <= most_narrow_indices_};
     block.own = true;
-    far_.mark_head(bytes_of(number), block.slots, is_paged(block));
-    for (std::size_t stage = 0; stage < far_.stages().size(); ++stage) mark_stage(history, number, stage);
+    block.slots.resize(block.widths[1] + 1);
+    block.dropped.resize(block.widths.size() - 1);
+    far_.mark_head(block.indexed, block.widths[0], block.slots);
+    for (std::size_t stage = 0; stage < far_.stage_count(); ++stage) mark_stage(history, number, stage);
   }
-  if (level + 1 == std::ssize(levels_)) close_up(block.slots);
+  if (level + 1 == std::ssize(levels_)) sort_slots(block.slots, block.slots.size(), block.indexed.narrow);
 }
 
 void SlotProposer::put_block(std::int64_t number, std::string& message) {
   const Block& block = block_at(number);
-  put_field(message, block.groups);
+  put_field(message, block.indexed.narrow);
   put_field(message, block.slots.size());
   put_fields(message, std::span(block.slots));
 }
@@ -249,7 +230,7 @@ void SlotProposer::put_block(std::int64_t number, std::string& message) {
 void SlotProposer::take_block(std::int64_t number, std::string_view& message) {
   Block& block = block_at(number);
   std::size_t count = 0;
-  take_field(message, block.groups);
+  take_field(message, block.indexed.narrow);
   take_field(message, count);
   block.slots.resize(count);
   take_fields(message, std::span(block.slots));
@@ -257,16 +238,16 @@ void SlotProposer::take_block(std::int64_t number, std::string_view& message) {
   block.own = false;
 }
 
-// Gives the lanes their proposals, and returns the first lane whose slots are all full, or the end. Most lanes need
+// Gives the lanes their proposals, and returns the first lane whose slots are all empty, or the end. Most lanes need
 // only their first few slots, so more are taken only on demand. `marked` counts the slots on which the proposing
 // thread's terms from earlier blocks have been tried.
 Heap SlotProposer::settle(Block& block, IndexBytes bytes, Range lanes, std::size_t& marked) const {
   constexpr std::size_t kFirstSlots = 3;
   for (std::size_t width = std::max(marked, kFirstSlots);; width *= 2) {
     const std::span slots = std::span(block.slots).first(std::min(width, block.slots.size()));
-    mark_slots(later_.back(), bytes, slots.subspan(marked), is_paged(block));
+    mark_slots(later_.back(), bytes, slots.subspan(marked), block.indexed.narrow);
     marked = slots.size();
-    lanes.first = settle_lanes(near_, bytes, slots, is_paged(block), lanes);
+    lanes.first = settle_lanes(near_, bytes, slots, block.indexed.narrow, lanes);
     if (lanes.size() == 0 || marked == block.slots.size()) return lanes.first;
   }
 }
@@ -278,22 +259,23 @@ void SlotProposer::propose_block(HistoryView history) {
   const Heap first = first_ + blocks_done_ * count;
   std::size_t marked = 0;
   for (Heap lane = 0; lane < count; ++lane) {
-    const bool has_terms = first + lane > rare_.last() + last_swapping_;
-    const Heap end = has_terms ? settle(block, bytes, {lane, count}, marked) : lane;
+    // The values may have outgrown a narrow block since it was marked.
+    const bool holds = first + lane > rare_.last() + last_swapping_ && (!block.indexed.narrow || is_narrow());
+    const Heap end = holds ? settle(block, bytes, {lane, count}, marked) : lane;
     const std::span values(history.at(first + lane), end - lane);
-    write_values(dense_, bytes + lane, first + lane, values);
+    write_values(dense_, bytes + lane, block.indexed.narrow, first + lane, values);
     bound_ = std::max(bound_, std::bit_ceil(largest_of(values.data(), end - lane) + 1U));
     note_bound();
     if ((lane = end) == count) break;
     scalar_.write_proposal(history, first + lane, bound_);
     note_bound();
     write_index_bytes(dense_, {history.at(first + lane), 1}, first + lane, bytes + lane);
-    if (block.own && has_terms) widen_for(block, lane, dense_.of(history[first + lane]));
+    if (block.own && holds) widen_for(block, lane, dense_.of(history[first + lane]));
     ++scalar_heaps_;
   }
   window_.extend(history, first + count);
-  if (block.own && ++blocks_since_narrowing_ == kBlocksPerNarrowing) narrow();
-  block.widths.assign(widths_.begin(), widths_.end());
+  if (block.own && ++blocks_since_shrinking_ == kBlocksPerShrinking) shrink();
+  give_widths(block);
   ++blocks_done_;
 }
 
@@ -302,11 +284,9 @@ void SlotProposer::propose_block(HistoryView history) {
 double SlotProposer::pace() const { return 0.002 + 0.03 / (1 + static_cast<double>(scalar_heaps_) / 200); }
 
 void SlotProposer::widen_for(const Block& block, Heap lane, Value index) {
-  const auto stage = std::ranges::find_if(block.dropped, [&](const Slot& dropped) {
-    return dropped.marks[lane] != kFullGroup &&
-           dropped.first_index(lane) + std::countr_one(dropped.marks[lane]) <= index;
-  });
-  const bool past_head = index >= 8 * block.groups || stage == block.dropped.end();
+  const auto stage = std::ranges::find_if(
+      block.dropped, [&](const Slot& dropped) { return dropped.index(lane, block.indexed.narrow) <= index; });
+  const bool past_head = index >= 8 * block.widths[0] || stage == block.dropped.end();
   const std::size_t number = past_head ? 0 : stage - block.dropped.begin() + 1;
   double& width = widths_[number];
   // The blocks that are under way still have the old width, and may all drop values before the new one is tried.
@@ -315,24 +295,19 @@ void SlotProposer::widen_for(const Block& block, Heap lane, Value index) {
   width = std::max(width, std::min(width * (1 + pace()), most));
 }
 
-// Narrows every stage a little, against the widening by `widen_for`. The two balance when the heaps that a stage sends
+// Shrinks every stage a little, against the widening by `widen_for`. The two balance when the heaps that a stage sends
 // to the scalar method cost as much as halving its width would save. In a large team such a heap is priced higher,
 // since all threads wait for it, and so the stages stay wider.
-void SlotProposer::narrow() {
+void SlotProposer::shrink() {
   const double serial = share_.members <= kFewThreads ? (share_.peers != nullptr ? share_.members : 1)
                                                       : std::min(4 * share_.members, 256);
   const double scalar = serial * cost::kUnslottedTerm * (rare_.count() * std::ssize(rules_.leave_two) + 200.0);
   for (std::size_t stage = 0; stage < widths_.size(); ++stage) {
     double& width = widths_[stage];
-    const double terms = stage == 0 ? 0 : terms_of(stage - 1).size();
-    const auto cycles = [&](double slots) {
-      return (stage == 0 ? far_.head_cycles(slots) : 0) +
-             (terms + kTermsPerSlot) * term_cycles(stage == 0 ? 0 : stage - 1, slots);
-    };
-    const double at_stake = kBlocksPerNarrowing * kSlotHeaps * (cycles(width) - cycles(width / 2));
+    const double at_stake = kBlocksPerShrinking * kSlotHeaps * (cycles_at(stage, width) - cycles_at(stage, width / 2));
     width = std::max(width / (1 + pace() * at_stake / scalar), 1.0);
   }
-  blocks_since_narrowing_ = 0;
+  blocks_since_shrinking_ = 0;
 }
 
 }  // namespace grundy

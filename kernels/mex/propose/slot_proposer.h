@@ -1,8 +1,8 @@
 // Proposes on slots: for games with many terms or many values, and for those whose rare heaps keep coming.
 //
-// At each stage of terms a heap keeps only its lowest open groups, as many as the stage is wide. If all that it kept
-// fill up, it takes the scalar method, and the stage that dropped its value grows wider. Stages narrow by themselves,
-// until such heaps are a fixed share of the cost. A new rare heap only adds its terms.
+// At each stage of terms a heap keeps only its lowest open indices, as many as the stage is wide. If all that it kept
+// are struck, it takes the scalar method, and the stage that dropped its value grows wider. Stages shrink by
+// themselves, until such heaps are a fixed share of the cost. A new rare heap only adds its terms.
 //
 // Terms are divided into levels by their distance, since a farther term can be marked more blocks ahead. The first
 // level has the stages of the far terms, and works on about one block for each thread at once. In a team of five or
@@ -44,12 +44,11 @@ class SlotProposer : public SharedProposer {
 
  private:
   struct alignas(kLineBytes) Block {
-    std::vector<std::size_t> widths;  // how many slots the head has, and then each stage
+    std::vector<std::size_t> widths;  // how many groups the head has, and then how many slots each stage has
     std::vector<Slot> slots;          // those that every stage so far has marked
-    std::vector<Slot> dropped;        // by stage: the lowest group that did not fit
-    std::vector<Slot> spare;
-    std::size_t groups = 0;  // how many groups the head was tried on
-    bool own = true;         // this rank marked its far terms
+    std::vector<Slot> dropped;        // by stage: the lowest index that did not fit
+    IndexedBlock indexed{};
+    bool own = true;  // this rank marked its far terms
   };
 
   void forget_terms();
@@ -57,20 +56,19 @@ class SlotProposer : public SharedProposer {
   void take_new_terms();
   void learn(HistoryView history, Heap end);
   void resize_head();
-  void choose_singles();
-  std::size_t stage_count() const { return far_.stages().size() + levels_.size() - 1; }
+  std::size_t stage_count() const { return far_.stage_count() + levels_.size() - 1; }
   Block& block_at(std::int64_t block) { return blocks_[block % std::ssize(blocks_)]; }
   IndexBytes bytes_of(std::int64_t block) const { return window_.at(first_ + block * far_.block_heaps()); }
-  std::span<const SlotTerm> terms_of(std::size_t stage) const;
   void note_bound();
-  bool is_paged(const Block& block) const;
-  bool takes_singles(std::size_t stage, std::size_t groups) const;
-  double term_cycles(std::size_t stage, double slots) const;
+  bool has_rare_sources(Range heaps) const;
+  bool is_narrow() const { return indices_.load(std::memory_order_relaxed) <= most_narrow_indices_; }
+  double cycles_at(std::size_t number, double width) const;
+  void give_widths(Block& block) const;
   void mark_stage(HistoryView history, std::int64_t number, std::size_t stage);
   Heap settle(Block& block, IndexBytes bytes, Range lanes, std::size_t& marked) const;
   double pace() const;
   void widen_for(const Block& block, Heap lane, Value index);
-  void narrow();
+  void shrink();
 
   const OctalRules& rules_;
   const RareList& rare_;
@@ -90,7 +88,6 @@ class SlotProposer : public SharedProposer {
 
   Value typical_ = 0;
   double head_parts_ = 0;
-  std::size_t singles_stages_ = 0;  // so many of the last stages use singles
   Heap learnt_at_ = 0;
   Heap heaps_learnt_ = 0;
 
@@ -99,13 +96,13 @@ class SlotProposer : public SharedProposer {
   Heap end_ = 0;
   std::vector<Block> blocks_;       // in a ring
   std::atomic<Value> indices_ = 0;  // above every index; raised before any task can read a higher one
-  std::size_t most_indices_for_singles_ = 0;
+  Value most_narrow_indices_ = 0;
 
   // Only the proposing thread touches these.
   alignas(kLineBytes) std::int64_t blocks_done_ = 0;
   std::vector<double> widths_;
   Heap scalar_heaps_ = 0;
-  int blocks_since_narrowing_ = 0;
+  int blocks_since_shrinking_ = 0;
   SparseMex scalar_;
   Value bound_ = 0;
 };

@@ -8,9 +8,9 @@ void mark_late_terms(const OctalRules& rules, const RareList& rare, HistoryView 
                      const std::function<void(std::span<const SlotTerm>, IndexBytes)>& mark) {
   constexpr Heap kTermsAtOnce = 16;
   constexpr Heap kLength = (kTermsAtOnce + 1) * kSlotHeaps;  // a write may run on to the end of a vector
-  alignas(kLineBytes) std::uint8_t forms[3][kLength];
-  alignas(kLineBytes) ShortValue doubled[kLength];
-  const IndexBytes bytes{forms[0], forms[1], forms[2], doubled};
+  alignas(kLineBytes) std::uint8_t forms[2][kLength];
+  alignas(kLineBytes) ShortValue whole[kLength];
+  const IndexBytes bytes{forms[0], forms[1], whole};
   boost::container::static_vector<SlotTerm, kTermsAtOnce> terms;
   const DenseIndex dense(rare.mask);
 

@@ -6,13 +6,10 @@
 
 namespace grundy {
 
-// Gives each of these lanes the lowest open index of its slots that no term reaches, and writes it into the `groups`
-// and `members` of `block`. Earlier lanes must have their indices already. Returns the first lane with no open index
-// left, or the end; only the lanes before that one are right.
-Heap settle_lanes(std::span<const SlotTerm> terms, IndexBytes block, std::span<const Slot> slots, bool paged,
+// Gives each of these lanes the lowest index of its slots that no term reaches, and writes it into the lanes of
+// `block`. Earlier lanes must have their indices already. Returns the first lane with no index left, or the end; only
+// the lanes before that one are right.
+Heap settle_lanes(std::span<const SlotTerm> terms, IndexBytes block, std::span<const Slot> slots, bool narrow,
                   Range lanes);
-
-// Turns the indices in `bytes` into the common values of the heaps from `first` on.
-void write_values(const DenseIndex& dense, IndexBytes bytes, Heap first, std::span<ShortValue> values);
 
 }  // namespace grundy

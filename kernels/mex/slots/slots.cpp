@@ -1,141 +1,197 @@
 #include "kernels/mex/slots/slots.h"
 
+#include <bit>
+#include <cstring>
+
+#include "kernels/mex/slots/term_tiles.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/mex/slots/slots.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/mex/slots/term_options-inl.h"
+#include "kernels/support/vector_ops-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace grundy::HWY_NAMESPACE {
 
-// The compiler vectorises it.
-void write_index_bytes(const DenseIndex& dense, std::span<const ShortValue> values, Heap first, IndexBytes bytes) {
-  const Mask& mask = dense.mask();
-  const auto bits = static_cast<ShortValue>(mask.bits);
-  const auto below = static_cast<ShortValue>(dense.bits_below_dropped());
-  const ShortValue swaps_every = mask.phase ? 1 : 0;
-  ShortValue swaps = mask.swaps_at(first) ? 1 : 0;
-  std::uint8_t* HWY_RESTRICT const groups = bytes.groups;
-  std::uint8_t* HWY_RESTRICT const members = bytes.members;
-  std::uint8_t* HWY_RESTRICT const low = bytes.low;
-  ShortValue* HWY_RESTRICT const doubled = bytes.doubled;
-  for (std::size_t i = 0; i < values.size(); ++i, swaps += swaps_every) {
-    const ShortValue index = ((values[i] >> 1) & ~below) | (values[i] & below);
-    ShortValue parity = values[i] & bits;
-    for (const int half : {8, 4, 2, 1}) parity ^= parity >> half;
-    groups[i] = IndexBytes::group_of(index);
-    const ShortValue rare = ~(parity ^ swaps) & 1;
-    members[i] = IndexBytes::member_of(index) | rare * IndexBytes::kNoMember;
-    low[i] = index | rare * IndexBytes::kNoLow;
-    doubled[i] = 2 * index | rare * IndexBytes::kNoIndex;
-  }
-}
+constexpr std::size_t kPageGroups = 256;  // as many as a byte can number
 
-// The inner loop, for `count` slots, which are at most kSlots. Few slots take two vectors of heaps at once.
-template <bool kPaged, int kSlots>
-HWY_INLINE void mark_some(std::span<const SlotTerm> terms, IndexBytes block, Slot* slots, std::ptrdiff_t count) {
-  if constexpr (kSlots > 1) {
-    if (count < kSlots) return mark_some<kPaged, kSlots - 1>(terms, block, slots, count);
-  }
-  constexpr int kVectors = kByteLanes < kSlotHeaps && kSlots <= 5 ? 2 : 1;
-  constexpr bool kInPairs = kByteLanes == 64;  // two terms at a time, so that one three-way OR adds both
-  const ByteTag tag;
-  for (Heap first = 0; first < kSlotHeaps; first += kVectors * kByteLanes) {
-    Bytes marks[kVectors][kSlots];
-    const auto for_each = [&](auto visit) HWY_ATTR {
-#pragma GCC unroll 16
-      for (int i = 0; i < kVectors * kSlots; ++i) {
-        visit(marks[i / kSlots][i % kSlots], slots[i % kSlots], first + i / kSlots * kByteLanes);
-      }
-    };
-    for_each([&](Bytes& sum, const Slot& slot, Heap lane) HWY_ATTR { sum = hn::Load(tag, slot.marks + lane); });
-    const SlotTerm* const end = terms.data() + terms.size();
-    for (const SlotTerm* term = terms.data(); term < end; term += kInPairs ? 2 : 1) {
-#pragma GCC unroll 2
-      for (int vector = 0; vector < kVectors; ++vector) {
-        const Heap lane = first + vector * kByteLanes;
-        const TermOptions<kPaged> one(*term, block + lane);
-        const TermOptions<kPaged> other(kInPairs ? *std::min(term + 1, end - 1) : *term, block + lane);
-#pragma GCC unroll 16
-        for (int k = 0; k < kSlots; ++k) {
-          Bytes& sum = marks[vector][k];
-          if constexpr (kInPairs) {
-            sum = hn::Or3(sum, one.marks_for(slots[k], lane), other.marks_for(slots[k], lane));
-          } else {
-            add_marks(sum, one.marks_for(slots[k], lane));
-          }
-        }
-      }
-    }
-    for_each([&](Bytes sum, Slot& slot, Heap lane) HWY_ATTR { hn::Store(sum, tag, slot.marks + lane); });
-  }
-}
+// One index for each lane, by its page, its group on the page, and the marks of that group before it was taken.
+struct alignas(kLineBytes) Places {
+  std::uint8_t page[kSlotHeaps];
+  std::uint8_t group[kSlotHeaps];
+  std::uint8_t marks[kSlotHeaps];
+  std::uint8_t bit[kSlotHeaps];  // 8 where there is none
+};
 
-template <bool kPaged>
-HWY_NOINLINE void mark_all(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots) {
-  constexpr int kMostAtOnce = kByteLanes == 64 ? 12 : kByteLanes > 1 ? 5 : 1;  // their marks stay in registers
-  constexpr std::size_t kCachedTerms = 128;                                    // so many terms' sources stay in L1
-  for (std::size_t first = 0; first < terms.size(); first += kCachedTerms) {
-    const std::span tile = terms.subspan(first, std::min(kCachedTerms, terms.size() - first));
-    std::ptrdiff_t done = 0;
-    for (std::ptrdiff_t lots = (std::ssize(slots) + kMostAtOnce - 1) / kMostAtOnce; lots > 0; --lots) {
-      const std::ptrdiff_t count = (std::ssize(slots) - done) / lots;
-      mark_some<kPaged, kMostAtOnce>(tile, block, &slots[done], count);
-      done += count;
-    }
-  }
-}
-
-void mark_slots(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots, bool paged) {
-  paged ? mark_all<true>(terms, block, slots) : mark_all<false>(terms, block, slots);
-}
-
-// Closes up one vector of lanes. Each open group moves down by the number of full ones before it, one bit of that
-// number at a time. Since the lowest bit goes first, no two groups ever collide. Returns false if some group may have
-// further to go than a byte can say; it must then be called again.
-HWY_INLINE bool close_up_lanes(std::span<Slot> slots, Heap lane, std::uint8_t* moves) {
+// Marks the indices at `places`, and moves those on to the lowest that are then open.
+HWY_INLINE void take_lowest(std::span<Group> groups, Places& places, Heap lane) {
   const ByteTag tag;
   const Bytes full = hn::Set(tag, kFullGroup);
-  const auto move_of = [&](std::size_t k) { return moves + k * kByteLanes; };
-  Bytes full_before = hn::Zero(tag);
-  Bytes furthest = hn::Zero(tag);
-  std::size_t end = 0;
-  for (std::size_t k = 0; k < slots.size(); ++k) {
-    const auto is_full = hn::Eq(hn::Load(tag, slots[k].marks + lane), full);
-    const Bytes move = hn::IfThenZeroElse(is_full, full_before);
-    hn::Store(move, tag, move_of(k));
-    furthest = hn::Max(furthest, move);
-    full_before = hn::SaturatedAdd(full_before, hn::IfThenElseZero(is_full, hn::Set(tag, 1)));
-    end = hn::AllTrue(tag, is_full) ? end : k + 1;
-  }
-  for (std::size_t by = 1; by < std::min<std::size_t>(end, 256); by *= 2) {
-    const Bytes bit = hn::Set(tag, static_cast<std::uint8_t>(by));
-    for (std::size_t k = 0; k < end; ++k) {
-      const std::size_t from = std::min(k + by, end - 1);
-      const Bytes move = hn::Load(tag, move_of(k));
-      const Bytes their_move = k + by < end ? hn::Load(tag, move_of(from)) : hn::Zero(tag);
-      const auto leaves = hn::TestBit(move, bit);
-      const auto comes = hn::TestBit(their_move, bit);
-      const auto update = [&](std::uint8_t* ours, const std::uint8_t* theirs, Bytes kept) HWY_ATTR {
-        hn::Store(hn::IfThenElse(comes, hn::Load(tag, theirs + lane), kept), tag, ours + lane);
-      };
-      Slot& slot = slots[k];
-      update(slot.marks, slots[from].marks, hn::IfThenElse(leaves, full, hn::Load(tag, slot.marks + lane)));
-      update(slot.group, slots[from].group, hn::Load(tag, slot.group + lane));
-      update(slot.page, slots[from].page, hn::Load(tag, slot.page + lane));
-      hn::Store(hn::IfThenElse(comes, their_move, hn::IfThenZeroElse(leaves, move)), tag, move_of(k));
+  const Bytes taken_page = hn::Load(tag, places.page + lane);
+  const Bytes taken_group = hn::Load(tag, places.group + lane);
+  const Bytes taken_bit = one_bit_table().within(hn::Load(tag, places.bit + lane));
+  hn::Store(full, tag, places.marks + lane);
+  for (std::size_t end = groups.size(); end > 0;) {
+    const std::size_t first = (end - 1) / kPageGroups * kPageGroups;
+    const Bytes page = hn::Set(tag, static_cast<std::uint8_t>(first / kPageGroups));
+    const Bytes bit = hn::IfThenElseZero(hn::Eq(page, taken_page), taken_bit);
+    Bytes number = hn::Set(tag, static_cast<std::uint8_t>(end));
+    Bytes marks = full;
+    Bytes group = number;
+    for (; end > first; --end) {
+      std::uint8_t* const place = groups[end - 1].marks + lane;
+      number = hn::Sub(number, hn::Set(tag, 1));
+      const Bytes theirs = hn::Or(hn::Load(tag, place), hn::IfThenElseZero(hn::Eq(number, taken_group), bit));
+      hn::Store(theirs, tag, place);
+      marks = hn::IfThenElse(hn::Eq(theirs, full), marks, theirs);
+      group = hn::IfThenElse(hn::Eq(theirs, full), group, number);
     }
+    const auto update = [&](std::uint8_t* bytes, Bytes found) HWY_ATTR {
+      hn::Store(hn::IfThenElse(hn::Eq(marks, full), hn::Load(tag, bytes + lane), found), tag, bytes + lane);
+    };
+    update(places.page, page);
+    update(places.group, group);
+    update(places.marks, marks);
   }
-  return hn::AllFalse(tag, hn::Eq(furthest, hn::Set(tag, 255)));
+  hn::Store(lowest_clear_bit(hn::Load(tag, places.marks + lane)), tag, places.bit + lane);
 }
 
-void close_up(std::span<Slot> slots) {
-  thread_local AlignedVector<std::uint8_t> moves;
-  moves.resize(std::max(moves.size(), slots.size() * kByteLanes));
-  for (Heap lane = 0; lane < kSlotHeaps;) {
-    if (close_up_lanes(slots, lane, moves.data())) lane += kByteLanes;
+// The compiler vectorises the last loop.
+template <class Lane>
+HWY_INLINE void fill_lanes(std::span<Group> groups, std::span<Slot> slots) {
+  Places places{};
+  std::ranges::fill(places.bit, 8);
+  for (Slot& slot : slots) {
+    for (Heap lane = 0; lane < kSlotHeaps; lane += kByteLanes) take_lowest(groups, places, lane);
+    Lane* const indices = slot.lanes<Lane>();
+    for (Heap lane = 0; lane < kSlotHeaps; ++lane) {
+      const Lane index = 8 * (kPageGroups * places.page[lane] + places.group[lane]) + places.bit[lane];
+      indices[lane] = index | (places.bit[lane] == 8 ? static_cast<Lane>(Slot::kEmpty) : Lane{0});
+    }
   }
+}
+
+void fill_slots(std::span<Group> groups, std::span<Slot> slots, bool narrow) {
+  narrow ? fill_lanes<std::uint8_t>(groups, slots) : fill_lanes<ShortValue>(groups, slots);
+}
+
+// One vector of a slot. Trying an option on it takes two instructions: a compare and an OR, or with AVX-512, whose
+// compares give no vector, a xor and a minimum.
+template <class Lane>
+class Wanted {
+ public:
+  using Vector = hn::Vec<LaneTag<Lane>>;
+
+  HWY_INLINE void load(const Lane* lanes) {
+    indices_ = hn::Load(kTag, lanes);
+    nearest_ = hn::Set(kTag, 1);
+  }
+
+  HWY_INLINE void strike(Vector option) {
+    if constexpr (kByteLanes == 64) {
+      nearest_ = hn::Min(nearest_, hn::Xor(option, indices_));
+    } else {
+      add_bits(indices_, hn::VecFromMask(kTag, hn::Eq(option, indices_)));
+    }
+  }
+
+  HWY_INLINE void store(Lane* lanes) const {
+    hn::Store(hn::Or(indices_, hn::VecFromMask(kTag, hn::Eq(nearest_, hn::Zero(kTag)))), kTag, lanes);
+  }
+
+ private:
+  static constexpr LaneTag<Lane> kTag{};
+
+  Vector indices_;
+  Vector nearest_;  // the least xor of the index and an option
+};
+
+constexpr int kMostInRegisters = kByteLanes > 1 ? 12 : 1;
+
+// The inner loop, for `count` slots, which are at most kSlots. Few slots take several vectors of heaps at once.
+template <class Lane, int kSlots>
+HWY_INLINE void mark_some(std::span<const SlotTerm> terms, const Lane* block, Slot* slots, std::ptrdiff_t count) {
+  if constexpr (kSlots > 1) {
+    if (count < kSlots) return mark_some<Lane, kSlots - 1>(terms, block, slots, count);
+  }
+  const LaneTag<Lane> tag;
+  constexpr int kLanes = hn::MaxLanes(tag);
+  constexpr int kVectors = std::min<int>(kSlotHeaps / kLanes, std::bit_floor<unsigned>(kMostInRegisters / kSlots));
+  constexpr int kCount = kVectors * kSlots;
+  for (Heap first = 0; first < kSlotHeaps; first += kVectors * kLanes) {
+    const auto place = [&](int i) { return slots[i % kSlots].template lanes<Lane>() + first + i / kSlots * kLanes; };
+    Wanted<Lane> wanted[kCount];
+#pragma GCC unroll 16
+    for (int i = 0; i < kCount; ++i) wanted[i].load(place(i));
+    for (const SlotTerm& term : terms) {
+      const auto index = spread_lanes(tag, sizeof(Lane) == 1 ? term.low : term.whole);
+#pragma GCC unroll 4
+      for (int vector = 0; vector < kVectors; ++vector) {
+        const auto option = hn::Xor(hn::LoadU(tag, block + first + vector * kLanes + term.source), index);
+#pragma GCC unroll 16
+        for (int i = vector * kSlots; i < (vector + 1) * kSlots; ++i) wanted[i].strike(option);
+      }
+    }
+#pragma GCC unroll 16
+    for (int i = 0; i < kCount; ++i) wanted[i].store(place(i));
+  }
+}
+
+template <class Lane>
+HWY_NOINLINE void mark_all(std::span<const SlotTerm> terms, const Lane* block, std::span<Slot> slots) {
+  in_tiles<kMostInRegisters>(terms, std::ssize(slots),
+                             [&](auto tile, std::size_t first, std::ptrdiff_t count)
+                                 HWY_ATTR { mark_some<Lane, kMostInRegisters>(tile, block, &slots[first], count); });
+}
+
+void mark_slots(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots, bool narrow) {
+  narrow ? mark_all(terms, block.low, slots) : mark_all(terms, block.whole, slots);
+}
+
+void shift_slots(std::span<const Slot> slots, std::span<const Heap> shifts, std::span<Slot> copies, bool narrow) {
+  auto* copy = reinterpret_cast<std::uint8_t*>(copies.data());
+  for (const Slot& slot : slots) {
+    // The shifts fall to 0, so what runs over into the next copy fills lanes that nothing reads.
+    for (const Heap shift : shifts) {
+      std::memcpy(copy + (narrow ? shift : 2 * shift), &slot, sizeof slot);
+      copy += sizeof slot;
+    }
+  }
+}
+
+void join_slots(std::span<const Slot> copies, std::span<const Heap> shifts, std::span<Slot> slots, bool narrow) {
+  const ByteTag tag;
+  const auto* copy = reinterpret_cast<const std::uint8_t*>(copies.data());
+  for (Slot& slot : slots) {
+    for (const Heap shift : shifts) {
+      for (std::size_t at = 0; at < sizeof slot; at += kByteLanes) {
+        std::uint8_t* const ours = slot.lanes<std::uint8_t>() + at;
+        hn::Store(hn::Or(hn::Load(tag, ours), hn::LoadU(tag, copy + (narrow ? shift : 2 * shift) + at)), tag, ours);
+      }
+      copy += sizeof slot;
+    }
+  }
+}
+
+template <class Lane>
+HWY_INLINE void sort_lanes(std::span<Slot> slots, std::size_t count) {
+  const LaneTag<Lane> tag;
+  for (std::size_t k = 0; k < std::min(count, slots.size()); ++k) {
+    for (Heap lane = 0; lane < kSlotHeaps; lane += hn::MaxLanes(tag)) {
+      auto lowest = hn::Load(tag, slots[k].lanes<Lane>() + lane);
+      for (Slot& later : slots.subspan(k + 1)) {
+        const auto theirs = hn::Load(tag, later.lanes<Lane>() + lane);
+        hn::Store(hn::Max(lowest, theirs), tag, later.lanes<Lane>() + lane);
+        lowest = hn::Min(lowest, theirs);
+      }
+      hn::Store(lowest, tag, slots[k].lanes<Lane>() + lane);
+    }
+  }
+}
+
+void sort_slots(std::span<Slot> slots, std::size_t count, bool narrow) {
+  narrow ? sort_lanes<std::uint8_t>(slots, count) : sort_lanes<ShortValue>(slots, count);
 }
 
 int slot_lanes() { return kByteLanes; }
@@ -146,13 +202,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace grundy {
 
-GRUNDY_DISPATCH(void, write_index_bytes,
-                (const DenseIndex& dense, std::span<const ShortValue> values, Heap first, IndexBytes bytes), dense,
-                values, first, bytes)
+GRUNDY_DISPATCH(void, fill_slots, (std::span<Group> groups, std::span<Slot> slots, bool narrow), groups, slots, narrow)
 GRUNDY_DISPATCH(void, mark_slots,
-                (std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots, bool paged), terms, block,
-                slots, paged)
-GRUNDY_DISPATCH(void, close_up, (std::span<Slot> slots), slots)
+                (std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots, bool narrow), terms, block,
+                slots, narrow)
+GRUNDY_DISPATCH(void, shift_slots,
+                (std::span<const Slot> slots, std::span<const Heap> shifts, std::span<Slot> copies, bool narrow), slots,
+                shifts, copies, narrow)
+GRUNDY_DISPATCH(void, join_slots,
+                (std::span<const Slot> copies, std::span<const Heap> shifts, std::span<Slot> slots, bool narrow),
+                copies, shifts, slots, narrow)
+GRUNDY_DISPATCH(void, sort_slots, (std::span<Slot> slots, std::size_t count, bool narrow), slots, count, narrow)
 GRUNDY_DISPATCH(int, slot_lanes, (), )
 
 }  // namespace grundy

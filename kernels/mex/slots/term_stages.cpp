@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "kernels/mex/cost_model.h"
-#include "kernels/mex/slots/head.h"
+#include "kernels/mex/slots/slot_tables.h"
 #include "kernels/mex/space/split_search.h"
 #include "kernels/support/crew.h"
 
@@ -17,16 +17,17 @@ constexpr double kSamplesToHalveAScore = 4000;
 }  // namespace
 
 TermStages::TermStages(const OctalRules& rules, const Mask& mask)
-    : rules_(rules), dense_(mask), head_removals_(rules.leave_two), shifts_{0} {
+    : rules_(rules), dense_(mask), removals_(rules.leave_two), shifts_{0} {
   const Heap last = rules.leave_two.back();
   if (last - rules.leave_two.front() > kMostLanesForSharing) return;
-  head_removals_ = {last};
+  removals_ = {last};
   shifts_.clear();
   for (const Heap removed : rules.leave_two) shifts_.push_back(last - removed);
 }
 
-void TermStages::add_terms(std::vector<SlotTerm>& terms, Heap i, std::span<const Heap> removals) const {
-  for (const Heap removed : removals) terms.emplace_back(parts_[i] + removed, dense_.of(values_[i]));
+template <class Term>
+void TermStages::add_terms(std::vector<Term>& terms, Heap i) const {
+  for (const Heap removed : removals_) terms.emplace_back(parts_[i] + removed, dense_.of(values_[i]));
 }
 
 void TermStages::clear() {
@@ -41,7 +42,7 @@ void TermStages::add_part(Heap part, ShortValue value) {
   parts_.push_back(part);
   values_.push_back(value);
   scores_.push_back(0);
-  add_terms(stages_.back(), part_count() - 1, rules_.leave_two);
+  add_terms(stages_.back(), part_count() - 1);
 }
 
 // Scores the parts on one heap. If m terms reach a common value below the heap's own, each of them earns 1 / m^2.
@@ -104,26 +105,56 @@ void TermStages::arrange(double head_parts) {
   head_.clear();
   stages_.assign(std::max<std::size_t>(ends.size(), 3) - 2, {});
   for (Heap i = 0; i < part_count(); ++i) {
-    if (stage_of[i] == 0) add_terms(head_, i, head_removals_);
-    if (stage_of[i] > 0) add_terms(stages_[stage_of[i] - 1], i, rules_.leave_two);
+    if (stage_of[i] == 0) add_terms(head_, i);
+    if (stage_of[i] > 0) add_terms(stages_[stage_of[i] - 1], i);
   }
 }
 
-double TermStages::head_part_cycles(double slots) const {
-  return cost::head_term(slots, slot_lanes()) * static_cast<double>(head_removals_.size());
+double TermStages::head_part_cycles(double groups) const {
+  return cost::head_term(groups, slot_lanes()) * static_cast<double>(removals_.size());
 }
 
-void TermStages::mark_head(IndexBytes block, std::span<Slot> slots, bool paged) const {
-  number_slots(slots);
-  const auto count = static_cast<double>(slots.size());
-  if (paged || cost::head_term(count, slot_lanes()) >= cost::kMark) {
-    scatter_marks(head_, block, slots);
-  } else if (cost::grid_term(count, slot_lanes()) < cost::pair_term(count, slot_lanes())) {
-    mark_grid(head_, block, slots);
+double TermStages::stage_cycles(std::size_t stage, double slots, bool narrow) const {
+  return cost::stage(std::ssize(stages_[stage]), slots * static_cast<double>(shifts_.size()), slot_lanes(), narrow);
+}
+
+bool TermStages::looks_up(std::size_t stage, std::size_t slots, bool narrow) const {
+  const Heap terms = std::ssize(stages_[stage]);
+  const std::size_t tried = slots * shifts_.size();
+  return !narrow && cost::slot_tables(terms, round_up(tried, kSlotsInTable), slot_lanes()) <
+                        terms * cost::slot_term(tried, slot_lanes(), false);
+}
+
+std::size_t TermStages::fitted_width(std::size_t stage, std::size_t slots, bool narrow) const {
+  return looks_up(stage, slots, narrow) ? round_up(slots * shifts_.size(), kSlotsInTable) / shifts_.size() : slots;
+}
+
+void TermStages::mark_head(const IndexedBlock& block, std::size_t groups, std::span<Slot> slots) const {
+  thread_local std::vector<Group> storage;
+  storage.resize(std::max(storage.size(), groups + 1));
+  const std::span marks(storage.data(), groups);
+  if (block.indices > IndexBytes::kIndicesInRows || cost::head_term(groups, slot_lanes()) >= cost::kMark) {
+    scatter_marks(head_, block.bytes, marks);
   } else {
-    mark_pairs(head_, block, slots);
+    mark_rows(head_, block.bytes, marks, block.narrow);
   }
-  if (shifts_.size() > 1) share_marks(shifts_, slots);
+  if (shifts_.size() > 1) share_marks(shifts_, marks);
+  fill_slots(marks, slots, block.narrow);
+}
+
+void TermStages::mark_stage(const IndexedBlock& block, std::size_t stage, std::span<Slot> slots) const {
+  if (stages_[stage].empty()) return;
+  const auto mark = [&](std::span<Slot> tried) {
+    looks_up(stage, slots.size(), block.narrow) ? look_up_slots(stages_[stage], block.bytes, tried, block.indices)
+                                                : mark_slots(stages_[stage], block.bytes, tried, block.narrow);
+  };
+  if (shifts_.size() == 1) return mark(slots);
+  thread_local std::vector<Slot> shifted;
+  shifted.resize(slots.size() * shifts_.size() + 1);
+  const std::span copies = std::span(shifted).first(shifted.size() - 1);
+  shift_slots(slots, shifts_, copies, block.narrow);
+  mark(copies);
+  join_slots(copies, shifts_, slots, block.narrow);
 }
 
 }  // namespace grundy

@@ -1,22 +1,31 @@
 // The order in which slots try their terms. First come those that have lately reached values that few others reach.
 //
-// Each rare part, with each splitting digit, is a term. The best parts form the head, which is tried on every group, so
-// that the digits can share its marks. The others follow in stages of growing length. Within a stage, terms go by
-// distance, so that their sources stream.
+// The best parts form the head, which is tried on every index. The others follow in stages of growing length. Within a
+// stage, terms go by distance, so that their sources stream.
+//
+// Splitting digits that lie close together share their terms: a part's option by one removal is that of a later heap
+// by a larger removal. Otherwise each part, with each digit, is a term.
 #pragma once
 
+#include "kernels/mex/slots/head.h"
 #include "kernels/mex/slots/slots.h"
 #include "kernels/mex/space/sparse_space.h"
 #include "kernels/support/ranges.h"
 
 namespace grundy {
 
+struct IndexedBlock {
+  IndexBytes bytes;
+  Value indices;  // above every index of a term, a source or a slot
+  bool narrow;
+};
+
 class TermStages {
  public:
   // `rules` must outlive this.
   TermStages(const OctalRules& rules, const Mask& mask);
 
-  // How many heaps a block has. Where the digits share the head's marks, the last lanes only feed the earlier ones.
+  // How many heaps a block has. Where the digits share their terms, the last lanes only feed the earlier ones.
   Heap block_heaps() const { return kSlotHeaps - shifts_.front(); }
 
   Heap part_count() const { return std::ssize(parts_); }
@@ -34,29 +43,37 @@ class TermStages {
   void arrange(double head_parts);
   static constexpr double kGrowth = 1.5;
 
-  // Numbers the slots, and marks what the head reaches.
-  void mark_head(IndexBytes block, std::span<Slot> slots, bool paged) const;
+  // Fills the slots with the lowest indices that the head leaves open, among so many groups.
+  void mark_head(const IndexedBlock& block, std::size_t groups, std::span<Slot> slots) const;
 
-  // The modelled cycles for one heap, in a head with so many slots: of one part, and of the whole head.
-  double head_part_cycles(double slots) const;
-  double head_cycles(double slots) const { return head_part_cycles(slots) * head_.size() / head_removals_.size(); }
+  // The stages after the head. There is always at least one, which may be empty.
+  std::size_t stage_count() const { return stages_.size(); }
+  Heap part_count(std::size_t stage) const { return std::ssize(stages_[stage]) / std::ssize(removals_); }
+  void mark_stage(const IndexedBlock& block, std::size_t stage, std::span<Slot> slots) const;
 
-  // The terms after the head. There is always at least one stage, which may be empty.
-  const std::vector<std::vector<SlotTerm>>& stages() const { return stages_; }
+  // The most slots that cost a stage no more than so many.
+  std::size_t fitted_width(std::size_t stage, std::size_t slots, bool narrow) const;
+
+  // The modelled cycles for one heap: of one part in a head with so many groups, of that head, and of a stage.
+  double head_part_cycles(double groups) const;
+  double head_cycles(double groups) const { return head_part_cycles(groups) * head_.size() / removals_.size(); }
+  double stage_cycles(std::size_t stage, double slots, bool narrow) const;
 
  private:
-  void add_terms(std::vector<SlotTerm>& terms, Heap i, std::span<const Heap> removals) const;
+  template <class Term>
+  void add_terms(std::vector<Term>& terms, Heap i) const;
+  bool looks_up(std::size_t stage, std::size_t slots, bool narrow) const;
   void score_on(HistoryView history, Heap heap, std::span<float> scores) const;
 
   const OctalRules& rules_;
   const DenseIndex dense_;
-  std::vector<Heap> head_removals_;  // only the last removal if the digits share the head, and otherwise all
-  std::vector<Heap> shifts_;         // by how many lanes each digit shifts the head's marks; falling
+  std::vector<Heap> removals_;  // only the last if the digits share their terms, and otherwise all
+  std::vector<Heap> shifts_;    // by how many lanes each digit shifts their options; falling
 
   std::vector<Heap> parts_;
   std::vector<ShortValue> values_;
   std::vector<float> scores_;
-  std::vector<SlotTerm> head_;
+  std::vector<HeadTerm> head_;
   std::vector<std::vector<SlotTerm>> stages_{1};
 };
 

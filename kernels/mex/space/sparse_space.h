@@ -7,6 +7,7 @@
 
 #include "kernels/mex/space/history_view.h"
 #include "kernels/mex/space/mask.h"
+#include "kernels/support/loaded_shorts.h"
 
 namespace grundy {
 
@@ -61,19 +62,21 @@ void for_each_unsplit_option(const OctalRules& rules, HistoryView history, Heap 
   }
 }
 
-// Sets flags[option(i)] for from <= i < to. A load waits for the addresses of earlier stores,
-// so eight loads come first, and then their eight stores.
+// Sets flags[option(i)] for from <= i < to.
 template <class Option>
 void mark_each(std::uint8_t* flags, Heap from, Heap to, Option option) {
-  constexpr int kLot = 8;
-  for (; from + kLot <= to; from += kLot) {
-    std::size_t options[kLot];
-#pragma GCC unroll 8
-    for (int i = 0; i < kLot; ++i) options[i] = option(from + i);
-#pragma GCC unroll 8
-    for (const std::size_t value : options) flags[value] = 1;
+  constexpr Heap kLot = 8 * LoadedShorts::kCount;
+  for (ShortValue options[kLot]; from < to; from += kLot) {
+    const Heap count = std::min(kLot, to - from);
+    for (Heap i = 0; i < count; ++i) options[i] = option(from + i);
+    Heap done = 0;
+    for (; done + LoadedShorts::kCount <= count; done += LoadedShorts::kCount) {
+      const LoadedShorts some(options + done);
+#pragma GCC unroll 32
+      for (int i = 0; i < LoadedShorts::kCount; ++i) flags[some[i]] = 1;
+    }
+    for (; done < count; ++done) flags[options[done]] = 1;
   }
-  for (; from < to; ++from) flags[option(from)] = 1;
 }
 
 // Marks the splits of `rest` whose smaller part is from..to-1.

@@ -3,6 +3,8 @@
 #include <bit>
 #include <cstring>
 
+#include "kernels/support/loaded_shorts.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/mex/stencils/stencils.cpp"
 #include <hwy/foreach_target.h>
@@ -14,7 +16,8 @@ namespace grundy::HWY_NAMESPACE {
 
 using RowTag = hn::CappedTag<std::uint64_t, kStencilHeaps / 64>;
 constexpr Heap kRowBytes = 8 * hn::MaxLanes(RowTag());
-constexpr Heap kLot = OpenRows::kSpareRows;
+constexpr Heap kLot = LoadedShorts::kCount;
+static_assert(kLot == OpenRows::kSpareRows);
 using RowNumbers = std::array<ShortValue, kStencilHeaps>;  // for each larger part
 
 HWY_INLINE hn::Vec<RowTag> load_row(const std::uint8_t* bytes) {
@@ -66,17 +69,14 @@ HWY_INLINE void lay_stencils(const OpenRows::Block block, std::span<const Stenci
     for (Heap first = 0; first < kStencilHeaps; first += kLot) {
       __builtin_prefetch(later_values + first);
       __builtin_prefetch(ahead(2)->gaps[0] + 2 * first);
-      // A load waits for the addresses of earlier stores, so these come first.
-      std::uint64_t fours[kLot / 4];
-#pragma GCC unroll 8
-      for (int i = 0; i < kLot / 4; ++i) std::memcpy(&fours[i], &numbers[first + 4 * i], 8);
+      const LoadedShorts lot(&numbers[first]);
       number_rows(block, *ahead(1), first, numbers);
       const auto* const gaps =
           reinterpret_cast<const std::uint8_t*>(stencils[number].gaps) + (kStencilHeaps - kLot - first) / 8;
 #pragma GCC unroll 32
       for (int i = 0; i < kLot; ++i) {
         const int shift = kLot - 1 - i;
-        std::uint8_t* const row = rows + (fours[i / 4] >> i % 4 * 16 & 0xffff) * sizeof(OpenRows::Row);
+        std::uint8_t* const row = rows + lot[i] * sizeof(OpenRows::Row);
         for (Heap at = 0; at < kStencilHeaps / 8; at += kRowBytes) {
           visit(row + at, load_row(gaps + shift % 8 * sizeof stencils[0].gaps[0] + shift / 8 + at));
         }

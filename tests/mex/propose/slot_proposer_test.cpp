@@ -40,17 +40,18 @@ TEST(SlotProposer, AgreesWithTheSparseMethodFromRareHeapToRareHeap) {
           proposer.take_rare_heap();
           ++heap;
         }
-        // Without vectors the scalar method is the cheaper, and the stages narrow until it takes over.
+        // Without vectors the scalar method is the cheaper, and the stages shrink until it takes over.
         EXPECT_TRUE(slot_lanes() == 1 || proposer.scalar_heaps() < (to - from) / 2) << game << " on " << target;
       }
     });
   }
 }
 
-// No game's values: the terms are so many that the proposals pass the largest index of singles, or of the first page.
+// No game's values: the terms are so many that the proposals pass the largest index of a narrow block, of the rows, or
+// of three nibbles.
 TEST(SlotProposer, TakesValuesThatOutgrowItsKernelsWithinABatch) {
   const OctalRules rules = rules_of("0.4");
-  for (const Value bound : {256, 512, 4096}) {
+  for (const Value bound : {256, 512, 4096, 8192}) {
     const Heap last_rare = 7 * bound;
     const Heap first = bound == 256 ? last_rare + 100 : 3 * last_rare;
     constexpr Heap kHeaps = 1500;
@@ -78,7 +79,33 @@ TEST(SlotProposer, TakesValuesThatOutgrowItsKernelsWithinABatch) {
   }
 }
 
-// No game's values: a third of the heaps are rare, and the values so spread that the proposals lie on a late page.
+// No game's values: they need all eight bits of a narrow block, and a late term meets rare sources twice.
+TEST(SlotProposer, TakesNoRareSourceOfALateTermForAnIndex) {
+  constexpr Heap kLate = 5000;
+  const OctalRules rules = rules_of("0.44");
+  std::mt19937 random(7);
+  std::vector<ShortValue> expected(2 * kLate + 1000 + Proposer::kMostOverrun);
+  RareList rare{Mask{1, std::nullopt}, {}, {}, kLate};
+  for (Heap heap = 1; heap < kLate + 20; ++heap) {
+    const bool is_rare = heap >= kLate || (heap < 600 && heap % 10 == 0);
+    rare.note(heap, expected[heap] = random() % 256 * 2 + (is_rare ? 0 : 1));
+  }
+  std::vector<ShortValue> values = expected;
+  const Range heaps{kLate + 20, 2 * kLate + 1000};
+  Value bound = 512;
+  SparseMex scalar(rules, rare);
+  for (Heap heap = heaps.first; heap < heaps.end; ++heap) scalar.write_proposal({expected.data()}, heap, bound);
+  ASSERT_EQ(bound, 512);
+
+  SlotProposer proposer(rules, rare, {});
+  proposer.adapt({std::span(values).first(kLate)});
+  for (Heap first = heaps.first; first < heaps.end; first += 300) {
+    propose_batch({{values.data()}, {first, std::min(first + 300, heaps.end)}, 511}, proposer);
+  }
+  EXPECT_TRUE(std::equal(values.begin(), values.begin() + heaps.end, expected.begin()));
+}
+
+// No game's values: a third of the heaps are rare, and the values so spread that the proposals pass 30,000.
 TEST(SlotProposer, TakesHalfAMillionTermsAndValuesUpTo32767) {
   constexpr Heap kFirst = 750'000;
   constexpr Heap kHeaps = 20;
