@@ -48,8 +48,8 @@ inline constexpr double kRestartPlaneHeap = 4;   // cycles for each heap that th
 // Witnessing, for one heap, without long searches. Benchmarks `witnessing`.
 inline constexpr double kPivotValue = 0.25;         // cycles for each value up to the largest,
 inline constexpr double kPivotSpread = 1.0 / 3900;  // and for that times the square of the spread
-inline constexpr double kStencilHeap = 80;          // cycles, whatever the game
-inline constexpr double kStencilValue = 2.8;        // cycles for each value up to the largest
+inline constexpr double kStencilHeap = 70;          // cycles, whatever the game
+inline constexpr double kStencilValue = 2.2;        // cycles for each value up to the largest
 inline constexpr double kStencil = 450;             // cycles to lay one stencil on one block
 
 // Choosing pivots. Benchmark `pivots`.
