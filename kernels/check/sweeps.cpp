@@ -248,14 +248,17 @@ void stamp_stencils(std::span<const SplitStencil> stencils, const Short* own, Op
     // Laid against the larger part that lies `distance + k` before the block, the stencil starts at bit k. Options past
     // the last row go to the spare ones in turn, so that no store has to wait for the one before.
     const Short* HWY_RESTRICT const larger = own - stencil.distance - (kRowHeaps - 1);
-    alignas(64) std::uint32_t places[kRowHeaps];
+    alignas(64) Short options[kRowHeaps];
     for (Short i = 0; i < kRowHeaps; ++i) {
-      places[i] = std::min<Short>(larger[i] ^ stencil.value, count + i % kSpareOpenRows) * sizeof(OpenRow);
+      options[i] = std::min<Short>(larger[i] ^ stencil.value, count + i % kSpareOpenRows);
     }
     for (Heap k = 0; k < kRowHeaps; k += 32) {
       __builtin_prefetch(later + k);
+      // A load waits for the addresses of earlier stores, so these come first.
+      std::uint64_t fours[8];
+      for_each_of<8>([&](int i) { std::memcpy(&fours[i], &options[kRowHeaps - 4 - k - 4 * i], 8); });
       for_each_of<32>([&](int i) HWY_ATTR {
-        std::uint8_t* const row = reinterpret_cast<std::uint8_t*>(rows) + places[kRowHeaps - 1 - k - i];
+        std::uint8_t* const row = rows[fours[i / 4] >> 16 * (3 - i % 4) & 0xffff].bytes.data();
         const std::uint8_t* const gaps = &stencil.gaps[i % 8][k / 8 + i / 8];
         for (std::size_t at = 0; at < sizeof(OpenRow); at += hn::MaxLanes(tag)) {
           hn::Store(hn::And(hn::Load(tag, row + at), hn::LoadU(tag, gaps + at)), tag, row + at);
