@@ -76,7 +76,6 @@ inline constexpr double kUnslottedTerm = 10;          // cycles for each term of
 inline constexpr double kPairWithoutPivots = 1000;    // cycles for each pair of values, divided by the history's length
 inline constexpr double kLayoutInUse = 0.96;          // factor that favours the present number of planes
 inline constexpr double kSharedBlock = 21'000;        // cycles of far terms in a block that repay another core
-inline constexpr Heap kTermsWorthATable = 1000;       // far terms that repay a table of their own
 inline constexpr Heap kMostNibbleLookups = 64;        // lookups for sixteen heaps, past which steps are faster
 inline constexpr Heap kHeapsPerSearchSaved = 60'000;  // a pivot pays if it saves one search in so many heaps
 inline constexpr Heap kSearchesWorthNewPivots = 10'000;  // searches saved, beyond the cost of choosing them

@@ -14,10 +14,10 @@
 
 namespace grundy {
 
-inline constexpr Heap kStepHeaps = 64;         // proposed one by one, between two visits to the planes
-inline constexpr Heap kPlaneHeaps = 512;       // a block: what the far terms cover at once
-inline constexpr int kMostPlanes = 31;         // so that an index fits a byte,
-inline constexpr std::uint8_t kNoIndex = 255;  // with this left over
+inline constexpr Heap kStepHeaps = 64;    // proposed one by one, between two visits to the planes
+inline constexpr Heap kPlaneHeaps = 512;  // a block: what the far terms cover at once
+inline constexpr int kMostPlanes = 8;     // so that a heap's candidates fit a word
+inline constexpr std::uint8_t kNoIndex = 255;
 
 // Rows of bytes, one for each plane. rows[plane][0] belongs to one chosen heap, and earlier heaps lie before it.
 struct PlaneRows {

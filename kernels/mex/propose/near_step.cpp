@@ -11,7 +11,7 @@ namespace grundy::HWY_NAMESPACE {
 
 constexpr int kGroup = NearTables::kGroup;
 
-// Gathers each heap's bytes, from the rows that start at `plane`, into one word: its set of marked candidates.
+// Gathers each heap's bytes, from the rows that start at `plane`, into a word: its set of marked candidates.
 template <class Word>
 HWY_INLINE void transpose(PlaneRows marks, int plane, Word* sets) {
   const ByteTag tag;
@@ -70,53 +70,13 @@ HWY_NOINLINE void step_one_word(const NearTables& tables, PlaneRows marks, std::
   }
 }
 
-template <int kWords>
-HWY_NOINLINE void step_many_words(const NearTables& tables, PlaneRows marks, std::uint8_t* HWY_RESTRICT indices) {
-  using Word = std::uint64_t;
-  const WordTag tag;
-  const auto* const rows = reinterpret_cast<const Word*>(tables.rows.data());
-  const auto* const close_rows = reinterpret_cast<const Word*>(tables.close.data());
-  const std::size_t candidates = 8 * tables.planes;
-  alignas(kLineBytes) Word sets[kWords][kStepHeaps];
-  for (int word = 0; word < kWords; ++word) transpose(marks, 8 * word, sets[word]);
-
-  for (int first = 0; first < kStepHeaps; first += kGroup) {
-    const Word* close[kGroup];
-#pragma GCC unroll 8
-    for (int i = 0; i < kGroup; ++i) {
-      std::size_t index = 0;
-#pragma GCC unroll 4
-      for (int word = kWords - 1; word >= 0; --word) {
-        Word set = sets[word][first + i];
-#pragma GCC unroll 8
-        for (int j = 0; j < i; ++j) set |= close[j][(i - j) * kWords + word];
-        index = first_clear_bit(set) + (index & -static_cast<std::size_t>(set == ~Word{0}));
-      }
-      // The last word's bits past the candidates may be marked too, and any index among them means an outlier.
-      index = std::min(index, candidates);
-      close[i] = close_rows + index * (kGroup * kWords);
-      indices[first + i] = static_cast<std::uint8_t>(index);
-
-      const Word* const row = rows + (index == candidates ? 64 : index % 64) * kStepHeaps - i;
-      Word* const own_sets = sets[std::min<std::size_t>(index / 64, kWords - 1)] +
-                             first;  // an outlier's row is empty, so any word will do
-      for (std::size_t ahead = kGroup; first + ahead < kStepHeaps; ahead += hn::Lanes(tag)) {
-        hn::Store(hn::Or(hn::Load(tag, own_sets + ahead), hn::LoadU(tag, row + ahead)), tag, own_sets + ahead);
-      }
-    }
-  }
-}
-
 template <class Word>
 HWY_INLINE auto* choose_one_word(int nearest) {
   return nearest == 1 ? step_one_word<Word, 1> : nearest == 2 ? step_one_word<Word, 2> : step_one_word<Word, 3>;
 }
 
 std::uint64_t propose_step(const NearTables& tables, PlaneRows marks, std::uint8_t* indices) {
-  const auto step = tables.words == 4        ? step_many_words<4>
-                    : tables.words == 3      ? step_many_words<3>
-                    : tables.words == 2      ? step_many_words<2>
-                    : tables.word_bytes == 8 ? choose_one_word<std::uint64_t>(tables.nearest)
+  const auto step = tables.word_bytes == 8   ? choose_one_word<std::uint64_t>(tables.nearest)
                     : tables.word_bytes == 4 ? choose_one_word<std::uint32_t>(tables.nearest)
                                              : choose_one_word<std::uint16_t>(tables.nearest);
   step(tables, marks, indices);

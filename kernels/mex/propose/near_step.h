@@ -11,16 +11,13 @@ namespace grundy {
 struct NearTables {
   static constexpr int kGroup = 8;  // heaps whose sets are held in scalar registers
 
-  // With more than eight planes, no term within a step may have an index of 64 or more: a row marks one word.
   NearTables(std::span<const Term> terms, int plane_count);
 
   int planes;
-  int word_bytes;  // a heap's set of candidates takes `words` words of this size
-  int words;
+  int word_bytes;        // of a heap's set of candidates
   int nearest = kGroup;  // the least distance of a term
 
-  AlignedVector<std::uint8_t> rows;   // [index][distance < kStepHeaps]: one word; the last row is empty
-  AlignedVector<std::uint8_t> close;  // [index][distance < kGroup][word], where there are several words
+  AlignedVector<std::uint8_t> rows;  // [index][distance < kStepHeaps]: one word; the last row is empty
 };
 
 // Fills kStepHeaps indices. A heap with every candidate marked is an outlier: it gets the index

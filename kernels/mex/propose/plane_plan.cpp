@@ -16,20 +16,18 @@ constexpr std::size_t kSampleHeaps = 1 << 13;
 PlanePlan plan_planes(const OctalRules& rules, const RareList& rare, std::span<const ShortValue> sample, int threads,
                       const PlanePlan& current) {
   const DenseIndex dense(rare.mask);
-  const auto plane_of = [&](ShortValue value) { return std::min<Value>(dense.of(value) / 8, kMostPlanes + 1); };
-  std::array<Heap, kMostPlanes + 2> heaps_in{};
+  const auto plane_of = [&](ShortValue value) { return std::min<Value>(dense.of(value) / 8, kMostPlanes); };
+  std::array<Heap, kMostPlanes + 1> heaps_in{};
   Heap sampled = 0;
   const std::size_t stride = sample.size() / kSampleHeaps | 1;
   for (std::size_t i = 0; i < sample.size(); i += stride, ++sampled) ++heaps_in[plane_of(sample[i])];
 
   const auto digits = static_cast<double>(rules.leave_two.size());
-  std::array<double, kMostPlanes + 2> terms_in{};
+  std::array<double, kMostPlanes + 1> terms_in{};
   terms_in[0] = static_cast<double>(rules.leave_one.size());
-  int most_planes = kMostPlanes;
   double far_share = 0;
   for (Heap i = 0; i < rare.count(); ++i) {
     terms_in[plane_of(rare.values[i])] += rare.heaps[i] < kPlaneHeaps ? digits : 1;
-    if (rare.heaps[i] < kStepHeaps && dense.of(rare.values[i]) >= 64) most_planes = 8;
     if (rare.heaps[i] >= 3 * kPlaneHeaps) far_share += 1.0 / rare.count();
   }
 
@@ -37,16 +35,15 @@ PlanePlan plan_planes(const OctalRules& rules, const RareList& rare, std::span<c
   double best_score = std::numeric_limits<double>::infinity();
   double best_loads = 0;
   Heap outliers = sampled;
-  for (int planes = 1; planes <= most_planes; ++planes) {
+  for (int planes = 1; planes <= kMostPlanes; ++planes) {
     outliers -= heaps_in[planes - 1];
     double loads = 0;
-    for (int plane_xor = 0; plane_xor <= kMostPlanes; ++plane_xor) {
+    for (int plane_xor = 0; plane_xor < kMostPlanes; ++plane_xor) {
       for (int plane = 0; plane < planes; ++plane) loads += (plane ^ plane_xor) < planes ? terms_in[plane_xor] : 0;
     }
     loads /= heaps_per_load();
-    const int set_bytes = planes <= 4 ? static_cast<int>(std::bit_ceil<unsigned>(planes)) : (planes + 7) / 8 * 8;
     const double outlier_share = static_cast<double>(outliers) / std::max<Heap>(sampled, 1);
-    const double cycles = cost::kLoad * loads + cost::kSetByte * set_bytes +
+    const double cycles = cost::kLoad * loads + cost::kSetByte * std::bit_ceil<unsigned>(planes) +
                           outlier_share * (cost::kOutlier + cost::kOutlierTerm * digits * rare.count());
     const double score = planes == current.planes ? cost::kLayoutInUse * cycles : cycles;
     if (score < best_score) {

@@ -2,7 +2,6 @@
 
 #include <cstring>
 
-#include "kernels/mex/cost_model.h"
 #include "kernels/mex/space/split_search.h"
 
 namespace grundy {
@@ -49,11 +48,11 @@ PlaneProposer::PlaneProposer(const OctalRules& rules, const RareList& rare, cons
   sort_terms();
   far_marks_.resize((plan_.lookahead + 1) * plan_.planes * kFarStride);
   marks_stride_ = static_cast<int>(padded_row(kPlaneHeaps + digit_spread_));
-  marks_.resize((near_tables_.words * near_tables_.word_bytes + 1) * marks_stride_);
+  marks_.resize((near_tables_.word_bytes + 1) * marks_stride_);
   for (int index = 0; index < 8 * plan_.planes; ++index) {
     places_.push_back({index / 8 * marks_stride_, static_cast<std::uint8_t>(1 << index % 8)});
   }
-  places_.push_back({near_tables_.words * near_tables_.word_bytes * marks_stride_, 0});
+  places_.push_back({near_tables_.word_bytes * marks_stride_, 0});
 
   load_planes(history);
   for (std::int64_t block = -early_ / kPlaneHeaps; block < 0; ++block) {
@@ -87,29 +86,22 @@ std::vector<Term> PlaneProposer::all_terms(const OctalRules& rules, const RareLi
 void PlaneProposer::sort_terms() {
   const Heap first_removal = rules_.leave_two.front();
   const Heap far_from = (plan_.lookahead + 1) * kPlaneHeaps;
-  const Heap cached = l1_bytes() * 2 / 3;
   std::vector<Term> middle;
-  std::vector<std::vector<Term>> far;
+  std::vector<Term> far;
   RareList near{rare_.mask, {}, {}};
   for (; first_distant_ < rare_.count() && rare_.heaps[first_distant_] < distant_from(rare_); ++first_distant_) {
     const Term term{rare_.heaps[first_distant_] + first_removal, dense_.of(rare_.values[first_distant_])};
     if (term.distance < kPlaneHeaps) {
       near.note(rare_.heaps[first_distant_], rare_.values[first_distant_]);
-    } else if (term.distance < far_from) {
-      middle.push_back(term);
     } else {
-      // A table covers as many heaps as fit L1. Each further table has to permute its sums again, so the last terms get
-      // a table of their own only if they are many.
-      const bool table_full = !far.empty() && term.distance >= far.back().front().distance + cached;
-      if (far.empty() || (table_full && rare_.count() - first_distant_ > cost::kTermsWorthATable)) far.emplace_back();
-      far.back().push_back(term);
+      (term.distance < far_from ? middle : far).push_back(term);
     }
   }
   std::vector<Term> near_terms = all_terms(rules_, near, dense_);
   if (NibbleBlock::suits(near_terms, plan_.planes)) nibbles_.emplace(near_terms);
   near_terms_ = TermTable(std::move(near_terms), plan_.planes);
   middle_terms_ = TermTable(std::move(middle), plan_.planes);
-  for (std::vector<Term>& terms : far) far_terms_.emplace_back(std::move(terms), plan_.planes);
+  far_terms_ = TermTable(std::move(far), plan_.planes);
 }
 
 void PlaneProposer::load_planes(HistoryView history) {
@@ -145,7 +137,7 @@ void PlaneProposer::mark_shared(HistoryView history, PlaneRows planes, std::int6
   const int end = plan_.planes * (task + 1) / plan_.tasks;
   const PlaneRows into = far_marks(block);
   std::memset(into[first], 0, (end - first) * kFarStride);
-  for (const TermTable& table : far_terms_) mark_block(table, planes, into, first, end);
+  mark_block(far_terms_, planes, into, first, end);
   for (Heap i = first_distant_; i < rare_.count(); ++i) {
     const Heap distance = rare_.heaps[i] + rules_.leave_two.front();
     // The blocks before the start matter only as far as a later digit shifts their marks past it.

@@ -73,8 +73,8 @@ class PlaneProposer {
   NearTables near_tables_;
   TermTable near_terms_;
   TermTable middle_terms_;
-  std::vector<TermTable> far_terms_;  // by distance, in tables that fit L1
-  Heap first_distant_ = 0;            // the rare heaps from this one on are read from the history instead
+  TermTable far_terms_;
+  Heap first_distant_ = 0;  // the rare heaps from this one on are read from the history instead
 
   PlaneWindow window_;
   AlignedVector<std::uint8_t> far_marks_;

@@ -45,7 +45,7 @@ TEST(PlaneProposer, AgreesWithTheSparseMethodForEveryLayout) {
     const SparseRun expected = sparse_run(rules, start + 4 * kPlaneHeaps);
     ASSERT_LE(history_needed(rules, expected.rare.last()), start) << code;
     on_every_target([&, &game = code, first = start](const std::string& target) {
-      for (const int planes : {1, 2, 3, 4, 7, 8, 9, 17, kMostPlanes}) {
+      for (const int planes : {1, 2, 3, 4, 5, 7, kMostPlanes}) {
         const PlanePlan plan{.planes = planes, .lookahead = planes % 3, .tasks = planes % 3 == 1 ? planes : 1};
         EXPECT_TRUE(proposes(rules, expected, first, plan)) << game << " with " << planes << " planes on " << target;
       }
