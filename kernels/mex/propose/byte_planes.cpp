@@ -4,7 +4,7 @@
 #define HWY_TARGET_INCLUDE "kernels/mex/propose/byte_planes.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/support/vector_ops-inl.h"
+#include "kernels/mex/space/dense_lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace grundy::HWY_NAMESPACE {
@@ -124,49 +124,13 @@ void clear_block(PlaneRows rows) {
   }
 }
 
-// Which of the values of the heaps from `first` on are common.
-HWY_INLINE hn::Mask<ShortTag> are_common(const Mask& mask, Heap first, Shorts values) {
-  const ShortTag tag;
-  const Shorts swaps = hn::And(hn::Iota(tag, mask.swaps_at(first) ? 1 : 0), hn::Set(tag, mask.phase ? 1 : 0));
-  Shorts parity = hn::Xor(hn::And(values, hn::Set(tag, static_cast<ShortValue>(mask.bits))), swaps);
-  parity = hn::Xor(parity, hn::ShiftRight<8>(parity));
-  parity = hn::Xor(parity, hn::ShiftRight<4>(parity));
-  parity = hn::Xor(parity, hn::ShiftRight<2>(parity));
-  parity = hn::Xor(parity, hn::ShiftRight<1>(parity));
-  return hn::TestBit(parity, hn::Set(tag, 1));
-}
-
-// With an even number of lanes, every vector starts at a heap of one parity.
-constexpr Heap parity_of(Heap position) { return kShortLanes % 2 == 0 ? 0 : position; }
-
 void index_values(const DenseIndex& dense, const ShortValue* values, ShortValue other, Heap first, Heap count,
                   std::uint8_t* indices) {
-  const ShortTag tag;
-  const hn::RebindToSigned<ShortTag> signed_tag;
-  const hn::Rebind<std::uint8_t, ShortTag> byte_tag;
-  const Mask mask = dense.mask();
-  const Shorts below = hn::Set(tag, static_cast<ShortValue>(dense.bits_below_dropped()));
-  for (Heap i = 0; i < count; i += kShortLanes) {
-    const Shorts value = hn::Xor(hn::LoadU(tag, values + i), hn::Set(tag, other));
-    const Shorts index = hn::IfThenElse(are_common(mask, first + parity_of(i), value),
-                                        select_bits(below, value, hn::ShiftRight<1>(value)), hn::Set(tag, kNoIndex));
-    hn::StoreU(hn::DemoteTo(byte_tag, hn::BitCast(signed_tag, index)), byte_tag, indices + i);  // saturates
-  }
-}
-
-void values_of_indices(const DenseIndex& dense, const std::uint8_t* indices, Heap first, Heap count,
-                       ShortValue* values) {
-  const ShortTag tag;
-  const hn::Rebind<std::uint8_t, ShortTag> byte_tag;
-  const Mask mask = dense.mask();
-  const Shorts below = hn::Set(tag, static_cast<ShortValue>(dense.bits_below_dropped()));
-  const Shorts dropped = hn::Add(below, hn::Set(tag, 1));
-  for (Heap i = 0; i < count; i += kShortLanes) {
-    const Shorts index = hn::PromoteTo(tag, hn::LoadU(byte_tag, indices + i));
-    const Shorts spread = hn::Add(index, hn::AndNot(below, index));
-    const Shorts last_bit = hn::IfThenZeroElse(are_common(mask, first + parity_of(i), spread), dropped);
-    hn::StoreU(hn::Or(spread, last_bit), tag, values + i);
-  }
+  for_each_vector(dense, first, count, [=](auto tag, const auto& lanes, Heap place) HWY_ATTR {
+    const auto options = hn::Xor(hn::LoadU(tag, values + place), hn::Set(tag, other));
+    store_as_bytes(hn::OrAnd(lanes.index_of(options), lanes.rare(options), hn::Set(tag, kNoIndex)), tag,
+                   indices + place);
+  });
 }
 
 int heaps_per_load() { return kWordsBytes; }
@@ -190,9 +154,6 @@ GRUNDY_DISPATCH(void, index_values,
                 (const DenseIndex& dense, const ShortValue* values, ShortValue other, Heap first, Heap count,
                  std::uint8_t* indices),
                 dense, values, other, first, count, indices)
-GRUNDY_DISPATCH(void, values_of_indices,
-                (const DenseIndex& dense, const std::uint8_t* indices, Heap first, Heap count, ShortValue* values),
-                dense, indices, first, count, values)
 GRUNDY_DISPATCH(void, clear_block, (PlaneRows rows), rows)
 GRUNDY_DISPATCH(int, heaps_per_load, (), )
 

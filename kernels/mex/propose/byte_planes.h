@@ -82,10 +82,6 @@ void merge_marks(PlaneRows from, Heap count, PlaneRows into);
 void index_values(const DenseIndex& dense, const ShortValue* values, ShortValue other, Heap first, Heap count,
                   std::uint8_t* indices);
 
-// The reverse: the common value of heap first + i that has the index indices[i].
-void values_of_indices(const DenseIndex& dense, const std::uint8_t* indices, Heap first, Heap count,
-                       ShortValue* values);
-
 // How many heaps one load covers on the chosen target.
 int heaps_per_load();
 

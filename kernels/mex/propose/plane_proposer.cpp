@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "kernels/mex/space/common_values.h"
 #include "kernels/mex/space/split_search.h"
 
 namespace grundy {
@@ -228,7 +229,7 @@ bool PlaneProposer::propose_by_nibbles(HistoryView history, PlaneRows planes) {
   const std::span<const std::uint8_t> indices = nibbles_->propose(marks());
   if (indices.empty()) return false;
   nibbles_block_ = blocks_done_ + 1;
-  values_of_indices(dense_, indices.data(), proposed_end(), kPlaneHeaps, history.at(proposed_end()));
+  values_of_bytes(dense_, indices.data(), proposed_end(), {history.at(proposed_end()), kPlaneHeaps});
   write_planes(indices.data(), kPlaneHeaps, planes);
   return true;
 }
@@ -246,7 +247,7 @@ void PlaneProposer::propose_step_at(const HistoryView& history, Heap offset, Pla
   const Heap first = proposed_end() + offset;
   alignas(kLineBytes) std::uint8_t indices[kStepHeaps];
   const std::uint64_t open = propose_step(near_tables_, marks() + offset, indices);
-  values_of_indices(dense_, indices, first, kStepHeaps, history.at(first));
+  values_of_bytes(dense_, indices, first, {history.at(first), kStepHeaps});
   if (open != 0) settle_outliers(history, offset, open, indices);
   write_planes(indices, kStepHeaps, planes);
 }
@@ -262,7 +263,7 @@ void PlaneProposer::settle_outliers(HistoryView history, Heap offset, std::uint6
     outliers_.push_back({heap, dense_.of(history[heap]), 0});
     if (mark_from_outlier(outliers_.back(), first + kStepHeaps)) {
       open = propose_step(near_tables_, marks() + offset, indices);
-      values_of_indices(dense_, indices, first, kStepHeaps, history.at(first));
+      values_of_bytes(dense_, indices, first, {history.at(first), kStepHeaps});
       for (const Outlier& outlier : std::span(outliers_).subspan(first_new)) {
         history[outlier.heap] = static_cast<ShortValue>(dense_.common_value(outlier.heap, outlier.index));
       }

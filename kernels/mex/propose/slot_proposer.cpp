@@ -6,6 +6,7 @@
 #include "kernels/mex/cost_model.h"
 #include "kernels/mex/slots/late_terms.h"
 #include "kernels/mex/slots/near_terms.h"
+#include "kernels/mex/space/common_values.h"
 #include "kernels/mex/space/split_search.h"
 #include "kernels/support/packing.h"
 
@@ -255,15 +256,17 @@ Heap SlotProposer::settle(Block& block, IndexBytes bytes, Range lanes, std::size
 void SlotProposer::propose_block(HistoryView history) {
   Block& block = block_at(blocks_done_);
   const IndexBytes bytes = bytes_of(blocks_done_);
+  const bool narrow = block.indexed.narrow;
   const Heap count = far_.block_heaps();
   const Heap first = first_ + blocks_done_ * count;
   std::size_t marked = 0;
   for (Heap lane = 0; lane < count; ++lane) {
     // The values may have outgrown a narrow block since it was marked.
-    const bool holds = first + lane > rare_.last() + last_swapping_ && (!block.indexed.narrow || is_narrow());
+    const bool holds = first + lane > rare_.last() + last_swapping_ && (!narrow || is_narrow());
     const Heap end = holds ? settle(block, bytes, {lane, count}, marked) : lane;
     const std::span values(history.at(first + lane), end - lane);
-    write_values(dense_, bytes + lane, block.indexed.narrow, first + lane, values);
+    narrow ? values_of_bytes(dense_, bytes.low + lane, first + lane, values)
+           : values_of_shorts(dense_, bytes.whole + lane, first + lane, values);
     bound_ = std::max(bound_, std::bit_ceil(largest_of(values.data(), end - lane) + 1U));
     note_bound();
     if ((lane = end) == count) break;

@@ -40,7 +40,4 @@ struct IndexBytes {
 // Writes the indices of the heaps from `first` on, whose values these are.
 void write_index_bytes(const DenseIndex& dense, std::span<const ShortValue> values, Heap first, IndexBytes bytes);
 
-// Turns the indices in the lanes of `bytes` into the common values of the heaps from `first` on.
-void write_values(const DenseIndex& dense, IndexBytes bytes, bool narrow, Heap first, std::span<ShortValue> values);
-
 }  // namespace grundy

@@ -9,7 +9,7 @@
 #define HWY_TARGET_INCLUDE "kernels/mex/stencils/stencils.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/support/vector_ops-inl.h"
+#include "kernels/mex/space/dense_lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace grundy::HWY_NAMESPACE {
@@ -33,23 +33,14 @@ HWY_INLINE Heap sources_back(const Stencil& stencil) { return stencil.distance +
 // For a lot of the larger parts that the stencil is laid against, counted from the furthest, finds the rows of the
 // options that the two give. A rare part gets a spare row.
 HWY_INLINE void number_rows(const OpenRows::Block& block, const Stencil& stencil, Heap first, RowNumbers& numbers) {
-  constexpr ShortValue kOtherClass = 1 << 15;  // past every row
-  const ShortTag tag;
-  const Mask& mask = block.mask;
-  const Shorts below = hn::Set(tag, block.bits_below_dropped);
-  const Shorts flips =
-      hn::Set(tag, stencil.index | (mask.swaps_at(block.first - sources_back(stencil)) ? 0 : kOtherClass));
-#pragma GCC unroll 4
-  for (ShortValue i = 0; i < kLot; i += kShortLanes) {
-    const Shorts values = hn::LoadU(tag, block.first_value - sources_back(stencil) + first + i);
-    const Shorts place = hn::Iota(tag, i);
-    Shorts parity = hn::And(values, hn::Set(tag, static_cast<ShortValue>(mask.bits)));
-    parity = hn::Xor(parity, hn::And(place, hn::Set(tag, mask.phase ? 1 : 0)));
-    for (const int half : {8, 4, 2, 1}) parity = hn::Xor(parity, hn::ShiftLeftSame(parity, half));
-    const Shorts index = select_bits(below, values, hn::ShiftRight<1>(values));
-    const Shorts row = hn::Xor(hn::OrAnd(index, parity, hn::Set(tag, kOtherClass)), flips);
-    hn::StoreU(hn::Min(row, hn::Add(place, hn::Set(tag, block.row_count))), tag, &numbers[first + i]);
-  }
+  const Heap source = block.first - sources_back(stencil) + first;
+  const ShortValue* const sources = block.first_value + (source - block.first);
+  for_each_vector(block.dense, source, kLot, [&](auto tag, const auto& lanes, Heap place) HWY_ATTR {
+    const auto values = hn::LoadU(tag, sources + place);
+    const auto row = hn::Or(hn::Xor(lanes.index_of(values), hn::Set(tag, stencil.index)), lanes.rare(values));
+    const auto spare = hn::Add(hn::Iota(tag, static_cast<ShortValue>(place)), hn::Set(tag, block.row_count));
+    hn::StoreU(hn::Min(row, spare), tag, &numbers[first + place]);
+  });
 }
 
 // Calls `visit` with the words of a row and the gaps that fall on them, and `finish` after each stencil. The stores
@@ -64,21 +55,21 @@ HWY_INLINE void lay_stencils(const OpenRows::Block block, std::span<const Stenci
     number_rows(block, stencils[0], first, numbers);
   }
   for (std::size_t number = 0; number < stencils.size(); ++number) {
+    const Stencil& stencil = stencils[number];
     const auto ahead = [&](std::size_t by) { return &stencils[std::min(number + by, stencils.size() - 1)]; };
     const ShortValue* const later_values = block.first_value - sources_back(*ahead(kFetchedAhead));
     for (Heap first = 0; first < kStencilHeaps; first += kLot) {
       __builtin_prefetch(later_values + first);
-      __builtin_prefetch(ahead(2)->gaps[0] + 2 * first);
+      __builtin_prefetch(ahead(2)->gaps[first / kLot]);
       const LoadedShorts lot(&numbers[first]);
       number_rows(block, *ahead(1), first, numbers);
-      const auto* const gaps =
-          reinterpret_cast<const std::uint8_t*>(stencils[number].gaps) + (kStencilHeaps - kLot - first) / 8;
+      const Heap byte = (kStencilHeaps - kLot - first) / 8;
 #pragma GCC unroll 32
       for (int i = 0; i < kLot; ++i) {
         const int shift = kLot - 1 - i;
         std::uint8_t* const row = rows + lot[i] * sizeof(OpenRows::Row);
         for (Heap at = 0; at < kStencilHeaps / 8; at += kRowBytes) {
-          visit(row + at, load_row(gaps + shift % 8 * sizeof stencils[0].gaps[0] + shift / 8 + at));
+          visit(row + at, load_row(&stencil.gaps[shift % 8][byte + shift / 8 + at]));
         }
       }
     }
@@ -163,9 +154,7 @@ void OpenRows::open(const DenseIndex& dense, HistoryView history, Range heaps) {
   for (Value index = count; index-- > 0;) {
     for (Heap word = 0; word < kStencilHeaps / 64; ++word) rows_[index].heaps[word] |= rows_[index + 1].heaps[word];
   }
-  block_ = {dense.mask(), static_cast<ShortValue>(dense.bits_below_dropped()),
-            heaps.first,  history.at(heaps.first),
-            rows_.data(), static_cast<ShortValue>(count)};
+  block_ = {dense, heaps.first, history.at(heaps.first), rows_.data(), static_cast<ShortValue>(count)};
 }
 
 void OpenRows::stamp(std::span<const Stencil> stencils) { stamp_rows(block_, stencils); }

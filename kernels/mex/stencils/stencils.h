@@ -54,8 +54,7 @@ class OpenRows {
 
   // What the vector code needs.
   struct Block {
-    Mask mask;
-    ShortValue bits_below_dropped = 0;
+    DenseIndex dense{Mask{}};
     Heap first = 0;
     const ShortValue* first_value = nullptr;
     Row* rows = nullptr;

@@ -9,6 +9,7 @@
 #include "kernels/mex/slots/index_window.h"
 #include "kernels/mex/slots/near_terms.h"
 #include "kernels/mex/slots/slot_tables.h"
+#include "kernels/mex/space/common_values.h"
 #include "tests/mex/reference.h"
 
 namespace grundy {
@@ -202,9 +203,10 @@ TEST(Slots, SettleLanesAsOneAfterAnother) {
       window.cover({values.data()}, 0, kFirst + lanes.first, kFirst + 2 * kSlotHeaps);
       ASSERT_EQ(settle_lanes(terms, window.at(kFirst), slots, narrow, lanes), end) << trial << " on " << target;
       std::vector<ShortValue> settled(end - lanes.first);
-      write_values(dense, window.at(kFirst + lanes.first), narrow, kFirst + lanes.first, settled);
-      EXPECT_TRUE(std::equal(settled.begin(), settled.end(), &values[kFirst + lanes.first]))
-          << trial << " on " << target;
+      const Heap first = kFirst + lanes.first;
+      narrow ? values_of_bytes(dense, window.at(first).low, first, settled)
+             : values_of_shorts(dense, window.at(first).whole, first, settled);
+      EXPECT_TRUE(std::equal(settled.begin(), settled.end(), &values[first])) << trial << " on " << target;
     });
   }
   EXPECT_GT(cut_short, 3);
