@@ -24,7 +24,7 @@ inline constexpr double kProposedHeap = 100;  // cycles, whatever the game; half
 inline constexpr Value kNarrowValues = 320;   // blocks are narrow if their largest value is typically below this
 inline constexpr double kScalarTerm = 3;      // cycles for one term, by the scalar method
 inline constexpr double kSlotVector = 0.5;    // cycles to try one term on one vector of a slot
-inline constexpr double kGroupVector = 0.8;   // the same for a group of the head; half as many with AVX-512
+inline constexpr double kGroupVector = 0.8;   // the same for a group of the head
 inline constexpr double kTurnedVector = 4.5;  // cycles to turn one vector of options, for the slots' tables,
 inline constexpr double kTableVector = 0.21;  // and to look it up, for each slot
 inline constexpr double kTableSlot = 2.5;     // cycles to enter one heap's slot in its tables
@@ -120,8 +120,11 @@ inline double stage(double terms, double slots, int lanes, bool narrow) {
          (narrow ? compared : std::min(compared, slot_tables(terms, slots, lanes)));
 }
 
+inline bool head_scatters(double groups, int lanes) { return (groups + 1) * kGroupVector / lanes >= kMark; }
+
+// With AVX-512 a group takes half the instructions, and those processors store twice as many bytes in a cycle.
 inline double head_term(double groups, int lanes) {
-  return std::min((groups * (lanes == 64 ? 0.5 : 1) + 1) * kGroupVector / lanes, kMark);
+  return (lanes == 64 ? 0.5 : 1) * (head_scatters(groups, lanes) ? kMark : (groups + 1) * kGroupVector / lanes);
 }
 
 inline double slot_proposal(Heap rare_heaps, Heap digits, Value typical, int lanes) {

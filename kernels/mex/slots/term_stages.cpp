@@ -133,7 +133,7 @@ void TermStages::mark_head(const IndexedBlock& block, std::size_t groups, std::s
   thread_local std::vector<Group> storage;
   storage.resize(std::max(storage.size(), groups + 1));
   const std::span marks(storage.data(), groups);
-  if (block.indices > IndexBytes::kIndicesInRows || cost::head_term(groups, slot_lanes()) >= cost::kMark) {
+  if (block.indices > IndexBytes::kIndicesInRows || cost::head_scatters(groups, slot_lanes())) {
     scatter_marks(head_, block.bytes, marks);
   } else {
     mark_rows(head_, block.bytes, marks, block.narrow);
