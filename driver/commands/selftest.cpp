@@ -16,17 +16,18 @@ struct Known {
   Rung rung = Rung::kPlanes;
 };
 
-// From scalar programs that share no code with the kernels. The games have many rare heaps, few, classes that depend
-// on parity, no sparse space, and three parts.
+// From scalar programs that share no code with the kernels. The games have many rare heaps, few, many values, classes
+// that depend on parity, no sparse space, and three parts.
 constexpr std::array kKnown{
     Known{"grundy", 1 << 15, 0xa5af943f, 30'000},
-    Known{"0.6", 1 << 15, 0x63890fcc, 20'000},
     Known{"0.161", 1 << 17, 0x24ae879f, 20'000},
     Known{"0.167", 1 << 19, 0x4f23d748},
     Known{"0.106", 1 << 19, 0xa90d87e5},
     Known{"0.104", 1 << 18, 0xb0ad7327},
     Known{"0.6", 1 << 15, 0x63890fcc, 4000, Rung::kSlots},
     Known{"0.104", 1 << 18, 0xb0ad7327, 250'000, Rung::kSlots},
+    Known{"0.264", 1 << 14, 0x8f54b85a, 14'000, Rung::kSlots},
+    Known{"0.564", 1 << 14, 0x67f35698, 14'000, Rung::kSlots},
     Known{"0.06", 1 << 14, 0xda58edda},
     Known{"0.F7", 400, 0xe09f4436},
 };

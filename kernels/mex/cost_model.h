@@ -12,19 +12,19 @@ namespace grundy::cost {
 // Searching the splits of a heap. Benchmarks `scan` and `deep_search`.
 inline constexpr double kScanHeap = 2000;       // cycles, whatever the game
 inline constexpr Heap kMarksPerValue = 14;      // splits in a row that are marked, for each value up to the largest
-inline constexpr double kMark = 1.5;            // cycles for each of those
+inline constexpr double kMark = 1.25;           // cycles for each of those
 inline constexpr Heap kPartsPerValue = 6;       // the same for the most useful parts
 inline constexpr double kMarkedPart = 2;        // cycles for each of those
 inline constexpr double kFilteredSplit = 0.07;  // cycles to filter one split for a value of each class
 inline constexpr double kFind = 200;            // cycles for each value that the filter finds
 inline constexpr double kDeepSplit = 0.15;      // cycles to compare one split with one value
 
-// Proposing, for one heap. Benchmarks `proposing`.
+// Proposing, for one heap. Benchmarks `proposing`, `head` and `stage`.
 inline constexpr double kProposedHeap = 100;  // cycles, whatever the game; half as many in a narrow block
 inline constexpr Value kNarrowValues = 320;   // blocks are narrow if their largest value is typically below this
 inline constexpr double kScalarTerm = 3;      // cycles for one term, by the scalar method
 inline constexpr double kSlotVector = 0.5;    // cycles to try one term on one vector of a slot
-inline constexpr double kGroupVector = 0.8;   // the same for a group of the head
+inline constexpr double kGroupVector = 0.72;  // the same for a group of the head
 inline constexpr double kTurnedVector = 4.5;  // cycles to turn one vector of options, for the slots' tables,
 inline constexpr double kTableVector = 0.21;  // and to look it up, for each slot
 inline constexpr double kTableSlot = 2.5;     // cycles to enter one heap's slot in its tables

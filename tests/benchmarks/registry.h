@@ -21,6 +21,13 @@ inline void count_heaps(benchmark::State& state, Heap each_time) {
                                 benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
 }
 
+// Puts what the cost model says of one unit of the work beside the cycles that it took, at the nominal clock rate.
+inline void count_cycles(benchmark::State& state, double units_each_time, double model) {
+  state.counters["cycles"] = {units_each_time / benchmark::CPUInfo::Get().cycles_per_second,
+                              benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
+  state.counters["model"] = model;
+}
+
 // `check`, of the last `checked` heaps below `size`.
 void add_check(const std::string& code, Heap size, Heap checked);
 

@@ -23,13 +23,6 @@ constexpr Heap kPlaneRun = Heap{1} << 21;
 constexpr Heap kSlotRun = Heap{1} << 17;
 constexpr Heap kScalarRun = Heap{1} << 10;
 
-// Puts what the cost model says of one unit of the work beside the cycles that it took, at the nominal clock rate.
-void count_cycles(benchmark::State& state, double units_each_time, double model) {
-  state.counters["cycles"] = {units_each_time / benchmark::CPUInfo::Get().cycles_per_second,
-                              benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
-  state.counters["model"] = model;
-}
-
 // The newest heaps, none of them rare.
 Range last_heaps(const SteadyState& game, Rung rung) {
   const Heap wanted = rung == Rung::kPlanes ? kPlaneRun : rung == Rung::kSlots ? kSlotRun : 16 * kScalarRun;
@@ -189,8 +182,7 @@ void add(const std::string& rung, void (*run)(benchmark::State&, SteadyState&), 
   add_benchmark(code, rung, [=](benchmark::State& state) { run(state, steady_state(code, size)); });
 }
 
-void add_every_rung(const std::string& code, Heap size) {
-  add("proposing/planes", proposing<Rung::kPlanes, false>, code, size);
+void add_halves(const std::string& code, Heap size) {
   add("proposing/slots", proposing<Rung::kSlots, false>, code, size);
   add("proposing/scalar", proposing<Rung::kScalar, false>, code, size);
   add("witnessing/pivots", witnessing<Rung::kPlanes>, code, size);
@@ -205,18 +197,21 @@ int main(int argc, char** argv) {
   for (const char* code : {"grundy", "0.6", "0.161", "0.167", "0.106"}) {
     add("definition", definition, code, kSparseSize);
     add("sparse_space", sparse_space, code, kSparseSize);
-    add("planes", proposing<Rung::kPlanes, true>, code, kSparseSize);
     add("slots", proposing<Rung::kSlots, true>, code, kSparseSize);
-    add("restart", restart, code, kSparseSize);
     add("pivots", pivots, code, kSparseSize);
     add("deep_search", deep_search, code, kSparseSize);
-    add_every_rung(code, kSparseSize);
+    add_halves(code, kSparseSize);
     add_check(code, kSparseSize, kPlaneRun);
+  }
+  for (const char* code : {"0.161", "0.167", "0.106"}) {
+    add("planes", proposing<Rung::kPlanes, true>, code, kSparseSize);
+    add("proposing/planes", proposing<Rung::kPlanes, false>, code, kSparseSize);
+    add("restart", restart, code, kSparseSize);
   }
   for (const char* code : {"0.143", "0.146", "0.264", "0.564"}) {
     add("sparse_space", sparse_space, code, kHeavySize);
     add("slots", proposing<Rung::kSlots, true>, code, kHeavySize);
-    add_every_rung(code, kHeavySize);
+    add_halves(code, kHeavySize);
     add_check(code, kHeavySize, kSlotRun);
   }
   for (const char* code : {"0.004", "0.007", "0.06"}) {

@@ -38,7 +38,8 @@ Heap BlockScanner::block_heaps(Heap first, int members) {
 
 // The first choices follow each other quickly. Choosing is serial, so the later ones serve several blocks.
 void BlockScanner::choose_parts(Heap own_heaps) {
-  if (!cost::scan_takes_useful_parts(first_, std::ssize(rules_.leave_two), largest_)) {
+  // Without vectors, marking a split is cheaper than filtering it.
+  if (filter_lanes() == 1 || !cost::scan_takes_useful_parts(first_, std::ssize(rules_.leave_two), largest_)) {
     marked_.reset();
   } else if (!marked_ || choice_served_ >= choice_lasts_) {
     marked_.emplace(useful_.choose(rules_, first_, largest_), values_);
