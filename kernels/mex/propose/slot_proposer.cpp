@@ -197,8 +197,8 @@ void SlotProposer::mark_stage(HistoryView history, std::int64_t number, std::siz
   const auto mark = [&](std::span<const SlotTerm> terms, IndexBytes bytes) {
     mark_slots(terms, bytes, block.slots, block.indexed.narrow);
   };
-  stage < far_.stage_count() ? far_.mark_stage(block.indexed, stage, block.slots)
-                             : mark(later_[stage - far_.stage_count()], bytes_of(number));
+  if (stage >= far_.stage_count()) return mark(later_[stage - far_.stage_count()], block.indexed.bytes);
+  far_.mark_stage(block.indexed, stage, block.slots);
   if (stage + 1 == far_.stage_count() && rare_.has_late()) {
     mark_late_terms(rules_, rare_, history, first_ + number * far_.block_heaps(), mark);
   }

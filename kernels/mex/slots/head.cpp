@@ -64,9 +64,9 @@ HWY_INLINE void mark_some_rows(std::span<const HeadTerm> terms, IndexBytes block
 template <bool kNarrow>
 HWY_NOINLINE void mark_all_rows(std::span<const HeadTerm> terms, IndexBytes block, std::span<Group> groups) {
   constexpr int kMostAtOnce = kByteLanes == 64 ? 12 : kByteLanes > 1 ? 5 : 1;  // their marks stay in registers
-  in_tiles<kMostAtOnce>(terms, std::ssize(groups) / 2,
-                        [&](auto tile, std::size_t first, std::ptrdiff_t count)
-                            HWY_ATTR { mark_some_rows<kNarrow, kMostAtOnce>(tile, block, groups, first, count); });
+  const auto mark = [&](auto tile, std::size_t first, std::ptrdiff_t count)
+                        HWY_ATTR { mark_some_rows<kNarrow, kMostAtOnce>(tile, block, groups, first, count); };
+  in_tiles<kMostAtOnce>(terms, std::ssize(groups) / 2, mark);
 }
 
 void mark_rows(std::span<const HeadTerm> terms, IndexBytes block, std::span<Group> groups, bool narrow) {
@@ -92,6 +92,7 @@ HWY_INLINE void scatter_lanes(std::span<const HeadTerm> terms, const ShortValue*
         hn::Store(hn::ShiftLeft<1>(hn::Min(option, hn::Set(tag, static_cast<ShortValue>(indices)))), tag, end);
       }
     }
+    // The terms are taken in twos, and an odd one twice.
     static_assert(LoadedShorts::kCount == 2 * kScatterLanes);
     if ((end - options) % LoadedShorts::kCount != 0) std::copy(end - kScatterLanes, end, end);
     for (const ShortValue* next = options; next < end; next += LoadedShorts::kCount) {
@@ -107,11 +108,10 @@ void scatter_marks(std::span<const HeadTerm> terms, IndexBytes block, std::span<
   thread_local std::vector<std::uint8_t> table;
   for (Heap first = 0; first < kSlotHeaps; first += kScatterLanes) {
     table.assign((8 * groups.size() + 1) * kScatterLanes, 0);
-    const std::uint8_t* const flags = table.data();
     scatter_lanes(terms, block.whole + first, 8 * groups.size(), table.data());
     const hn::CappedTag<std::uint8_t, kScatterLanes> tag;
     for (Heap lane = 0; lane < kScatterLanes; lane += hn::MaxLanes(tag)) {
-      const std::uint8_t* row = flags + lane;
+      const std::uint8_t* row = table.data() + lane;
       for (Group& group : groups) {
         auto marks = hn::Zero(tag);
         for (int member = 0; member < 8; ++member, row += kScatterLanes) {

@@ -83,6 +83,9 @@ class Wanted {
  public:
   using Vector = hn::Vec<LaneTag<Lane>>;
 
+  // An implicit constructor would not be compiled for the target, and NEON's vectors need that.
+  HWY_INLINE Wanted() {}
+
   HWY_INLINE void load(const Lane* lanes) {
     indices_ = hn::Load(kTag, lanes);
     nearest_ = hn::Set(kTag, 1);

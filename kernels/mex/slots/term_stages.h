@@ -7,7 +7,6 @@
 // by a larger removal. Otherwise each part, with each digit, is a term.
 #pragma once
 
-#include "kernels/mex/slots/head.h"
 #include "kernels/mex/slots/slots.h"
 #include "kernels/mex/space/sparse_space.h"
 #include "kernels/support/ranges.h"
