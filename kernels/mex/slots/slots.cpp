@@ -143,9 +143,9 @@ HWY_INLINE void mark_some(std::span<const SlotTerm> terms, const Lane* block, Sl
 
 template <class Lane>
 HWY_NOINLINE void mark_all(std::span<const SlotTerm> terms, const Lane* block, std::span<Slot> slots) {
-  in_tiles<kMostInRegisters>(terms, std::ssize(slots),
-                             [&](auto tile, std::size_t first, std::ptrdiff_t count)
-                                 HWY_ATTR { mark_some<Lane, kMostInRegisters>(tile, block, &slots[first], count); });
+  const auto mark = [&](auto tile, std::size_t first, std::ptrdiff_t count)
+                        HWY_ATTR { mark_some<Lane, kMostInRegisters>(tile, block, &slots[first], count); };
+  in_tiles<kMostInRegisters>(terms, std::ssize(slots), mark);
 }
 
 void mark_slots(std::span<const SlotTerm> terms, IndexBytes block, std::span<Slot> slots, bool narrow) {
