@@ -36,6 +36,16 @@ inline constexpr std::ptrdiff_t kByteLanes = hn::MaxLanes(ByteTag());
 inline constexpr std::ptrdiff_t kShortLanes = hn::MaxLanes(ShortTag());
 inline constexpr std::ptrdiff_t kWordsBytes = hn::MaxLanes(WordTag()) * 8;
 
+// Prepares indices for TableLookupBytesOr0 on 16 entries, so that any from 16 on gives 0.
+HWY_INLINE Bytes negative_past_nibble(Bytes index) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
+  // Highway leaves the indices 16..127 to the target. These targets use PSHUFB, which ignores bits 4 to 6.
+  return hn::SaturatedAdd(index, hn::Set(ByteTag(), 0x70));
+#else
+  return hn::Or(index, hn::VecFromMask(ByteTag(), hn::Gt(index, hn::Set(ByteTag(), 15))));
+#endif
+}
+
 // A lookup in a table of 16 bytes. With operator[], any index from 16 on gives 0. `within` is faster, but needs every
 // index to be below 16. `unless_negative` is as fast, and also allows indices from 128 on, which give 0.
 class NibbleTable;
@@ -98,15 +108,7 @@ HWY_INLINE int count_nonzero_bytes(Words words) {
 class NibbleTable {
  public:
   HWY_INLINE explicit NibbleTable(const std::uint8_t* entries) : entries_(hn::LoadDup128(ByteTag(), entries)) {}
-  HWY_INLINE Bytes operator[](Bytes index) const {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
-    // Highway leaves the indices 16..127 to the target. These targets use PSHUFB, which ignores bits 4 to 6.
-    index = hn::SaturatedAdd(index, hn::Set(ByteTag(), 0x70));
-#else
-    index = hn::Or(index, hn::VecFromMask(ByteTag(), hn::Gt(index, hn::Set(ByteTag(), 15))));
-#endif
-    return hn::TableLookupBytesOr0(entries_, index);
-  }
+  HWY_INLINE Bytes operator[](Bytes index) const { return unless_negative(negative_past_nibble(index)); }
   HWY_INLINE Bytes within(Bytes index) const { return hn::TableLookupBytes(entries_, index); }
   HWY_INLINE Bytes unless_negative(Bytes index) const { return hn::TableLookupBytesOr0(entries_, index); }
 
@@ -206,7 +208,7 @@ class NibbleMatcher {
     const ByteTag tag;
     if constexpr (kLooksUp) {
       if constexpr (kShift > 0) bytes = hn::ShiftRight<kShift>(bytes);
-      return hn::SaturatedAdd(hn::Sub(bytes, hn::Set(tag, first_)), hn::Set(tag, 0x70));
+      return negative_past_nibble(hn::Sub(bytes, hn::Set(tag, first_)));
     }
     return kShift == 0 ? bytes : hn::And(bytes, hn::Set(tag, static_cast<std::uint8_t>(255 << kShift)));
   }

@@ -115,7 +115,7 @@ HWY_INLINE void cut_options(Bytes some, Bytes others, Nibbles<kNibbles>& nibbles
   const Bytes high = hn::BitCast(tag, hn::InterleaveUpper(WordTag(), one, other));
   put(0, hn::And(low, hn::Set(tag, 15)));
   put(1, hn::ShiftRight<4>(low));
-  put(2, kNibbles == 3 ? hn::SaturatedAdd(high, hn::Set(tag, 0x70)) : hn::And(high, hn::Set(tag, 15)));
+  put(2, kNibbles == 3 ? negative_past_nibble(high) : hn::And(high, hn::Set(tag, 15)));
   if constexpr (kNibbles == 4) put(3, hn::ShiftRight<4>(high));
 }
 

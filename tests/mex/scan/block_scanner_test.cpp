@@ -53,7 +53,7 @@ TEST(BlockScanner, AgreesOnceItMarksUsefulParts) {
 
 // No game has such values so early. They need the filter's second lookup on every target.
 TEST(BlockScanner, AgreesWithTheDefinitionOnLargeMadeUpValues) {
-  constexpr Heap kFirst = 250'000;
+  constexpr Heap kFirst = 300'000;
   constexpr Heap kSize = kFirst + 150;
   constexpr Value kLargest = 20'000;
   const OctalRules rules = rules_of("0.164");
