@@ -231,6 +231,7 @@ void SlotProposer::put_block(std::int64_t number, std::string& message) {
 void SlotProposer::take_block(std::int64_t number, std::string_view& message) {
   Block& block = block_at(number);
   std::size_t count = 0;
+  block.indexed.bytes = bytes_of(number);
   take_field(message, block.indexed.narrow);
   take_field(message, count);
   block.slots.resize(count);
